@@ -1,0 +1,1 @@
+"""The drafting agents, their rulebooks, and the queue and web app in which people review drafts."""

@@ -1,0 +1,1 @@
+"""Decoding, voices, recognition, quality checks and speaker attributes."""

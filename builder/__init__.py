@@ -1,0 +1,1 @@
+"""Corpus readers, question generators, bench recipes and export."""

@@ -1,0 +1,74 @@
+"""What every recipe takes and gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, Protocol
+
+from kspeech.bench import Bench
+from kspeech.errors import unknown_name
+from kspeech.progress import say
+from kspeech.settings import Profile, load_profile
+
+
+@dataclass(frozen=True)
+class BuildRequest:
+    """The options of `kspeech build`."""
+
+    bench: str
+    out: Path
+    corpora: Sequence[Path] = ()
+    english_corpora: Sequence[Path] = ()
+    source: str | None = None
+    """A file or folder, or `hub` for the benchmark's own data set there. None means the bundled samples."""
+    tasks: Sequence[str] = ()
+    limit: int | None = None
+    """Per task and language."""
+    seed: int = 0
+    review: Literal["human", "none"] = "human"
+    reviewers: int = 1
+    """Approvals that a draft needs."""
+    profile_name: str | Path | None = None
+    base_url: str | None = None
+    """Serves the agents' model."""
+    agent_model: str | None = None
+    concurrency: int | None = None
+    english_audio: Literal["render", "original"] = "render"
+    accept_licences: Sequence[str] = ()
+    """Model licences that the user accepts."""
+    spoken: bool = False
+    """Exams: also render each question as speech."""
+    shots: int | None = None
+    """Exams: worked examples before each question. None means the benchmark's own number."""
+    chain_of_thought: bool = False
+    ocr: bool = False
+    labels: Path | None = None
+    """Exams: a table of the user's own labels for the items."""
+
+    @cached_property
+    def profile(self) -> Profile:
+        """Chosen and announced on first use, so that a build by rule alone never needs one."""
+        profile = load_profile(self.profile_name)
+        say(f"Profile: {profile.name}")
+        return profile
+
+    def chosen_tasks(self, known: Sequence[str]) -> list[str]:
+        for task in self.tasks:
+            if task not in known:
+                raise unknown_name(f"{self.bench} task", task, known)
+        return [task for task in known if not self.tasks or task in self.tasks]
+
+
+@dataclass(frozen=True)
+class BuildResult:
+    bench: Bench
+    waiting: int = 0
+    """Drafts, clips and rules that wait for a reviewer."""
+    failed: list[str] = field(default_factory=list)
+    """One line for each item that a model or server failed on. Repeating the build tries them again."""
+
+
+class Recipe(Protocol):
+    def __call__(self, request: BuildRequest) -> BuildResult:
+        """Build the bench in `request.out`, which exists and is locked, or continue building it."""

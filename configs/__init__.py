@@ -1,0 +1,1 @@
+"""Bundled settings: benches, models, profiles, rulebooks and sample items."""

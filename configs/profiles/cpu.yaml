@@ -1,0 +1,10 @@
+device: cpu
+voice:
+  engine: kokoro
+  model: onnx-community/Kokoro-82M-v1.0-ONNX
+recognizer:
+  engine: openvino
+  model: openai/whisper-large-v3-turbo
+text_model:
+  engine: openvino
+  model: ibm-granite/granite-3.3-2b-instruct

@@ -1,0 +1,117 @@
+"""The records of a run: a Reply and a Score for each item and input."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from kspeech import __version__
+from kspeech.bench import Manifest
+from kspeech.records import Record
+
+RUN_FORMAT_VERSION = 1
+
+Status = Literal["scored", "unparsed", "failed", "skipped", "unjudged"]
+SpeechLevel = Literal["hapsyo", "haeyo", "hae", "plain"]
+ErrorKind = Literal["misheard", "local-convention", "knowledge", "rule-induction", "unfinished", "other"]
+RowKey = tuple[str, str, str]
+
+
+class RunRow(Record):
+    bench: str
+    input: str
+    """The label of a `Condition`."""
+    id: str
+
+    @property
+    def key(self) -> RowKey:
+        return self.bench, self.input, self.id
+
+
+class Reply(RunRow):
+    reply: str | None
+    """None when there is no reply; `failed` or `skipped` then says why."""
+    failed: str | None = None
+    skipped: str | None = None
+    model: str | None = None
+    request: str | None = None
+    """A hash of the model, its settings, the prompt and the clip. A reply is reused only while it holds."""
+    cut_off: bool = False
+    """The reply reached its token budget."""
+    truncated: bool = False
+    """The model was given only the start of the clip, at the user's request."""
+    clip: str | None = None
+    """A hash of the audio that was sent."""
+    clip_seconds: float | None = None
+    heard: str | None = None
+    prompt_characters: int | None = None
+    prompt_tokens: int | None = None
+    reply_tokens: int | None = None
+    seconds: float | None = None
+
+
+class Verdict(Record):
+    """What a judge was asked and what it said, unchanged."""
+
+    judge: str
+    prompt: str
+    raw: str
+
+
+class Score(RunRow):
+    status: Status
+    score: float | None
+    """0 to 1; 0 when unparsed; None when failed, skipped or unjudged."""
+    extracted: str | None
+    """What the scorer read the reply as. For `choice`, the option's text."""
+    reason: str | None = None
+    metrics: dict[str, float] = Field(default_factory=dict)
+    """Figures on other scales, such as `rating`, `loose` or `character_errors`."""
+    verdict: Verdict | None = None
+    wrong_language: bool = False
+    speech_level: SpeechLevel | None = None
+    level_falls: bool = False
+    """The reply becomes less polite as it goes on."""
+    error_kind: ErrorKind | None = None
+    """Why a wrong reply was wrong, model-labelled by the judge."""
+
+
+class BenchInfo(Record):
+    name: str
+    folder: str
+    """Where the bench's audio is, relative to the run folder."""
+    total_items: int
+    """Before `--limit`."""
+    manifest: Manifest | None = None
+
+
+class ModelInfo(Record):
+    name: str
+    backend: str = "replies"
+    """`replies` when they were made elsewhere."""
+    settings: dict[str, Any] = Field(default_factory=dict)
+    recognizer: str | None = None
+    """Hub id of a cascade's recognizer. A cascade reads a transcript and cannot hear speaker traits."""
+    max_seconds: float | None = None
+
+
+class JudgeAgreement(Record):
+    """The judge against people's verdicts on a sample, for one kind of verdict."""
+
+    scorer: str
+    items: int
+    agreement: float
+    kappa: float | None
+
+
+class RunInfo(Record):
+    """A run's `run.json`."""
+
+    format_version: int = RUN_FORMAT_VERSION
+    kspeech_version: str = __version__
+    model: ModelInfo
+    benches: list[BenchInfo]
+    inputs: list[str]
+    limit: int | None = None
+    seed: int = 0
+    judge: str | None = None
+    judge_agreement: list[JudgeAgreement] = Field(default_factory=list)

@@ -1,0 +1,99 @@
+"""A run folder: what was asked, the replies and their scores."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from kspeech.bench import Bench
+from kspeech.errors import BadInput
+from kspeech.evals.records import RUN_FORMAT_VERSION, BenchInfo, Reply, RowKey, RunInfo, Score
+from kspeech.files import write_records, write_text
+from kspeech.records import Item
+from kspeech.settings import validated
+from kspeech.tables import explain, read_json
+
+R = TypeVar("R", bound=BaseModel)
+
+RUN_FILE = "run.json"
+REPLIES_FILE = "replies.jsonl"
+SCORES_FILE = "scores.jsonl"
+ASKED_FOLDER = "asked"
+"""A copy of each bench's items, so that a run stays readable when its benches move or change."""
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    info: RunInfo
+    benches: Sequence[Bench]
+    """With only the items that were asked."""
+    replies: Mapping[RowKey, Reply]
+    scores: Sequence[Score]
+    """One for each item under each input that applies to it."""
+
+
+def describe_bench(bench: Bench, total_items: int, run_folder: Path) -> BenchInfo:
+    folder = os.path.relpath(bench.folder, run_folder.resolve())
+    return BenchInfo(name=bench.name, folder=folder, total_items=total_items, manifest=bench.manifest)
+
+
+def write_run(run: Run) -> None:
+    for number, bench in enumerate(run.benches, 1):
+        write_records(run.folder / ASKED_FOLDER / f"{number}.jsonl", bench.items)
+    write_records(run.folder / REPLIES_FILE, run.replies.values())
+    write_records(run.folder / SCORES_FILE, run.scores)
+    write_text(run.folder / RUN_FILE, run.info.model_dump_json(indent=2) + "\n")
+
+
+def read_run_info(folder: Path) -> RunInfo:
+    path = folder / RUN_FILE
+    if not path.is_file():
+        raise BadInput(f"this is not a finished run: it has no {RUN_FILE}.", folder)
+    info = validated(RunInfo, read_json(path), path)
+    if info.format_version > RUN_FORMAT_VERSION:
+        raise BadInput(f"format {info.format_version} is from a later kspeech. Upgrade to open it.", path)
+    return info
+
+
+def open_runs(folders: Sequence[Path]) -> Iterator[Run]:
+    """Runs that asked the same items share one copy of them."""
+    shared: dict[bytes, list[Item]] = {}
+    for folder in folders:
+        info = read_run_info(folder)
+        benches = []
+        for number, bench in enumerate(info.benches, 1):
+            path = folder / ASKED_FOLDER / f"{number}.jsonl"
+            digest = hashlib.sha256(_read(path)).digest()
+            if digest not in shared:
+                shared[digest] = list(read_own_records(path, Item))
+            benches.append(Bench(bench.name, (folder / bench.folder).resolve(), shared[digest], bench.manifest))
+        replies = {reply.key: reply for reply in read_own_records(folder / REPLIES_FILE, Reply)}
+        yield Run(folder, info, benches, replies, list(read_own_records(folder / SCORES_FILE, Score)))
+
+
+def open_run(folder: Path) -> Run:
+    return next(open_runs([folder]))
+
+
+def read_own_records(path: Path, record: type[R]) -> Iterator[R]:
+    """The rows of a file that kspeech wrote. A last line that a crash left unfinished is not a row."""
+    lines = _read(path).split(b"\n")
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                yield record.model_validate_json(line)
+        except ValidationError as error:
+            if number < len(lines):
+                raise BadInput(explain(error), path, number) from error
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}.", path) from error

@@ -1,0 +1,3 @@
+from kspeech.cli import main
+
+main()

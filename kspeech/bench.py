@@ -1,0 +1,171 @@
+"""A bench folder: `items.jsonl`, its audio and images, and the manifest of a built one."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from kspeech import __version__
+from kspeech.cache import content_key, file_digest
+from kspeech.errors import BadInput
+from kspeech.files import file_inside, write_records, write_text
+from kspeech.records import Basis, Item, Language, Record
+from kspeech.settings import validated
+from kspeech.tables import read_json, read_rows
+
+FORMAT_VERSION = 1
+ITEMS_FILE = "items.jsonl"
+MANIFEST_FILE = "manifest.json"
+
+
+class Licence(Record):
+    """The terms of one source of text or audio."""
+
+    source: str
+    name: str
+    credit: str = ""
+    share_audio: bool = True
+    """False when the recordings may not be passed on: an export refers to them instead."""
+    share_text: bool = True
+    """False when the items may not be passed on, as under a no-derivatives licence."""
+
+
+class TaskSummary(Record):
+    """What a recipe made of one task in one language."""
+
+    task: str
+    language: Language
+    items: int
+    wanted: int | None = None
+    shortfall: str | None = None
+    """Why there are fewer items than wanted, or none."""
+    speakers_per_class: dict[str, int] = Field(default_factory=dict)
+
+
+class LeftOut(Record):
+    """A source item or clip that is not in the bench."""
+
+    id: str
+    stage: str
+    reason: str
+    language: Language | None = None
+
+
+class Manifest(Record):
+    format_version: int = FORMAT_VERSION
+    kspeech_version: str = __version__
+    recipe: str
+    seed: int = 0
+    options: dict[str, Any] = Field(default_factory=dict)
+    profile: str | None = None
+    models: dict[str, str] = Field(default_factory=dict)
+    """By role: `voice`, `recognizer`, `agent`."""
+    rulebooks: dict[str, str] = Field(default_factory=dict)
+    revisions: dict[str, str] = Field(default_factory=dict)
+    """Commit of each hub data set that was read."""
+    licences: list[Licence] = Field(default_factory=list)
+    review: Literal["human", "none"] | None = None
+    """None when no model wrote any of the items."""
+    sample: bool = False
+    """Built from the bundled samples, which show the workflow and rank nothing."""
+    basis: dict[str, Basis] = Field(default_factory=dict)
+    """By task, where the items alone cannot tell: `different-tests`."""
+    tasks: list[TaskSummary] = Field(default_factory=list)
+    left_out: list[LeftOut] = Field(default_factory=list)
+    retries: dict[Language, int] = Field(default_factory=dict)
+    """Extra takes that rendering needed."""
+    notes: list[str] = Field(default_factory=list)
+    content_hash: str = ""
+
+
+@dataclass(frozen=True)
+class Bench:
+    name: str
+    folder: Path
+    items: Sequence[Item]
+    manifest: Manifest | None = None
+
+    def file(self, name: str) -> Path:
+        """An item's audio or image. Never a file outside the bench."""
+        return file_inside(self.folder, name)
+
+
+def is_bench(folder: Path) -> bool:
+    return (folder / ITEMS_FILE).is_file()
+
+
+def read_manifest(folder: Path) -> Manifest | None:
+    path = folder / MANIFEST_FILE
+    if not path.exists():
+        return None
+    manifest = validated(Manifest, read_json(path), path)
+    if manifest.format_version > FORMAT_VERSION:
+        raise BadInput(f"format {manifest.format_version} is from a later kspeech. Upgrade to open it.", path)
+    return manifest
+
+
+def open_bench(folder: Path) -> Bench:
+    if not is_bench(folder):
+        raise BadInput(f"this is not a bench: it has no {ITEMS_FILE}.", folder)
+    root, manifest = folder.resolve(), read_manifest(folder)
+    items: list[Item] = []
+    id_lines: dict[str, int] = {}
+    twin_lines: dict[tuple[str, str, Language], int] = {}
+    for row in read_rows(folder / ITEMS_FILE):
+        item = row.parsed(Item)
+        if (first := id_lines.setdefault(item.id, len(items))) != len(items):
+            raise row.error(f"the id {item.id!r} is already used, by item {first + 1} of the file.")
+        if item.pair and twin_lines.setdefault((item.task, item.pair, item.language), len(items)) != len(items):
+            raise row.error(f"the pair {item.pair!r} already has an item in language '{item.language}'.")
+        try:
+            for name in media_of(item):
+                file_inside(root, name)
+        except BadInput as error:
+            raise row.error(str(error)) from error
+        items.append(item)
+    return Bench(root.name, root, items, manifest)
+
+
+def media_of(item: Item) -> list[str]:
+    return [item.audio, *item.images] if item.audio else item.images
+
+
+def write_bench(folder: Path, items: Sequence[Item], manifest: Manifest) -> Bench:
+    """Write the items and the manifest, with its content hash. Audio and images are already in place."""
+    root = folder.resolve()
+    write_records(root / ITEMS_FILE, items)
+    media = (file_inside(root, name) for item in items for name in media_of(item))
+    digests = [file_digest(path) for path in (root / ITEMS_FILE, *media) if path.exists()]
+    manifest = manifest.model_copy(update={"content_hash": content_key(digests)})
+    write_text(root / MANIFEST_FILE, manifest.model_dump_json(indent=2) + "\n")
+    return Bench(root.name, root, items, manifest)
+
+
+def sample_items(items: Iterable[Item], limit: int | None, seed: int) -> list[Item]:
+    """At most `limit` items per task and language, twins together and before items that have none.
+
+    A larger limit keeps every item of a smaller one, so a run can be extended.
+    """
+    everything = list(items)
+    if limit is None:
+        return everything
+    units: dict[tuple[str, str], list[Item]] = defaultdict(list)
+    for item in everything:
+        units[item.task, f"pair {item.pair}" if item.pair else f"id {item.id}"].append(item)
+    taken: dict[tuple[str, Language], int] = defaultdict(int)
+    chosen = set()
+    for key in sorted(units, key=lambda key: (-len(units[key]), content_key(seed, key))):
+        if all(taken[item.task, item.language] < limit for item in units[key]):
+            for item in units[key]:
+                taken[item.task, item.language] += 1
+                chosen.add(item.id)
+    return [item for item in everything if item.id in chosen]
+
+
+def seeded(*parts: object) -> random.Random:
+    """A generator that depends on its parts alone, so that one task's draws do not shift another's."""
+    return random.Random(content_key(*parts))

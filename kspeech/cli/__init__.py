@@ -1,0 +1,73 @@
+"""The command line. Each command is one module, which imports what it needs only when it runs."""
+
+import errno
+import importlib
+import importlib.util
+import sys
+
+import typer
+
+from kspeech import __version__
+from kspeech.errors import KspeechError
+
+COMMANDS = (
+    "demo",
+    "build",
+    "review",
+    "status",
+    "eval",
+    "score",
+    "report",
+    "filter",
+    "tag",
+    "normalize",
+    "speak",
+    "check",
+    "export",
+    "doctor",
+)
+
+app = typer.Typer(
+    help="Build Korean speech benchmarks and measure a speech model's English-Korean gap.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Rich's help takes longer to draw than the rest of the start-up, and its tracebacks can show keys.
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"kspeech {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(False, "--version", callback=_show_version, help="Show the version and exit."),
+) -> None:
+    pass
+
+
+for _name in COMMANDS:
+    if importlib.util.find_spec(f"kspeech.cli.{_name}"):
+        app.command(_name)(importlib.import_module(f"kspeech.cli.{_name}").command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="kspeech")
+    except KspeechError as error:
+        _stop(str(error), error.exit_status)
+    except OSError as error:
+        advice = " Make room and repeat the command to continue." if error.errno == errno.ENOSPC else ""
+        _stop(f"{error}.{advice}", 1)
+
+
+def _stop(message: str, status: int) -> None:
+    from kspeech.progress import say
+
+    say(f"Error: {message}", style="red")
+    sys.exit(status)

@@ -1,0 +1,93 @@
+"""Reading users' text files, and writing files so that a crash loses nothing."""
+
+import os
+import re
+import threading
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import charset_normalizer
+import filelock
+from pydantic import BaseModel
+
+from kspeech.errors import BadInput
+
+MAX_TEXT_BYTES = 2**31
+_ENCODINGS = ["utf_8", "cp949", "utf_16"]
+
+
+def decode_text(data: bytes, origin: Path | str) -> str:
+    """The text of a file saved as UTF-8, CP949 or UTF-16, with Unix line ends."""
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise BadInput("this is not UTF-8, CP949 or UTF-16 text. Save it as UTF-8.", origin)
+    return re.sub(r"\r+\n?", "\n", str(match))
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_TEXT_BYTES:
+            raise BadInput(f"the file is over the limit of {MAX_TEXT_BYTES // 2**30} GiB. Split it.", path)
+        return decode_text(path.read_bytes(), path)
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}.", path) from error
+
+
+def file_inside(folder: Path, name: str) -> Path:
+    """The file that `name` means in `folder`, which must be resolved. It need not exist, but cannot lead out."""
+    relative = name.replace("\\", "/")
+    # An archive made on macOS spells its Hangul file names in jamo.
+    spellings = (relative, unicodedata.normalize("NFC", relative), unicodedata.normalize("NFD", relative))
+    paths = [os.path.join(folder, spelling) for spelling in dict.fromkeys(spellings)]  # noqa: PTH118
+    found = paths[0] if len(paths) == 1 else next(filter(os.path.exists, paths), paths[0])
+    if "\0" in found or not (real := os.path.realpath(found)).startswith(f"{folder}{os.sep}"):
+        raise BadInput(f"the path {name!r} leads outside {folder}.")
+    return Path(real)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary path that takes the place of `path` only once it is written in full."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{os.getpid()}-{threading.get_ident()}-{path.name}")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as partial:
+        partial.write_bytes(data)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
+
+
+def write_records(path: Path, records: Iterable[BaseModel]) -> None:
+    with replacing(path) as partial, partial.open("wb") as file:
+        file.writelines(map(json_line, records))
+
+
+def json_line(record: BaseModel) -> bytes:
+    return record.model_dump_json(exclude_defaults=True).encode() + b"\n"
+
+
+@contextmanager
+def working_in(folder: Path) -> Iterator[None]:
+    """Create an output folder and keep other kspeech commands from writing to it."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(folder / ".lock", timeout=0).acquire()
+    except filelock.Timeout as error:
+        raise BadInput("another kspeech command is writing to this folder. Wait for it to end.", folder) from error
+    except OSError as error:
+        raise BadInput(f"cannot be used as an output folder: {error.strerror}.", folder) from error
+    with lock:
+        yield

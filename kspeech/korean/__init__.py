@@ -1,0 +1,1 @@
+"""Korean text: syllables, particles, morphemes, numerals and speech levels."""

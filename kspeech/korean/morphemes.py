@@ -1,0 +1,35 @@
+"""Morpheme analysis, by one shared Kiwi."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+
+class Morpheme(NamedTuple):
+    form: str
+    tag: str
+    """A Sejong part-of-speech tag, as Kiwi extends them."""
+    start: int
+    end: int
+
+
+@cache
+def kiwi() -> Any:
+    """Takes a second or two to load, so ask for it only when there is Korean to analyse."""
+    from kiwipiepy import Kiwi
+
+    # The multi-word dictionary would join a title or a name into one morpheme and hide its words.
+    return Kiwi(load_multi_dict=False, load_typo_dict=False)
+
+
+def morphemes(text: str) -> list[Morpheme]:
+    return _as_morphemes(kiwi().tokenize(text))
+
+
+def morphemes_of_each(texts: Iterable[str]) -> Iterator[list[Morpheme]]:
+    """The same for many texts, on every core."""
+    return map(_as_morphemes, kiwi().tokenize(iter(texts)))
+
+
+def _as_morphemes(tokens: Iterable[Any]) -> list[Morpheme]:
+    return [Morpheme(token.form, token.tag, token.start, token.end) for token in tokens]

@@ -1,0 +1,15 @@
+"""Text models, for the agents, the judge and the cascade."""
+
+from kspeech.settings import Device, Engine, look_up
+from kspeech.text_models.chat import Chat, Completion, TextModel
+
+__all__ = ["Chat", "Completion", "TextModel", "open_text_model"]
+
+ENGINES = {
+    "served": "kspeech.text_models.served:ServedTextModel",
+}
+
+
+def open_text_model(engine: Engine, device: Device = "cpu") -> TextModel:
+    model: TextModel = look_up(ENGINES, engine.engine, "text model engine")(engine, device)
+    return model
