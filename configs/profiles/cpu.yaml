@@ -3,8 +3,8 @@ voice:
   engine: kokoro
   model: onnx-community/Kokoro-82M-v1.0-ONNX
 recognizer:
-  engine: openvino
+  engine: onnx
   model: openai/whisper-large-v3-turbo
 text_model:
-  engine: openvino
+  engine: onnx
   model: ibm-granite/granite-3.3-2b-instruct

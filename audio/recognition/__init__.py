@@ -1,0 +1,15 @@
+"""Speech recognition with Whisper, for the quality checks and the cascade."""
+
+from kspeech.audio.recognition.cached import CachedRecognizer
+from kspeech.audio.recognition.speech import Heard, Recognizer, Speech
+from kspeech.settings import Device, Engine, look_up
+
+__all__ = ["Heard", "Recognizer", "Speech", "open_recognizer"]
+
+ENGINES = {
+    "onnx": "kspeech.audio.recognition.onnx_whisper:OnnxWhisper",
+}
+
+
+def open_recognizer(engine: Engine, device: Device = "cpu") -> Recognizer:
+    return CachedRecognizer(look_up(ENGINES, engine.engine, "recognizer engine"), engine, device)

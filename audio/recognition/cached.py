@@ -1,0 +1,87 @@
+"""The part of recognition that every engine shares: long clips, batches and the cache."""
+
+import hashlib
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+import orjson
+
+from kspeech.audio.recognition.speech import WINDOW_SECONDS, Heard, Listener, Speech
+from kspeech.audio.sound import SPEECH_RATE, Sound
+from kspeech.cache import Cache, content_key
+from kspeech.errors import needs_extra
+from kspeech.local.weights import Weights
+from kspeech.settings import Device, Engine, Settings
+
+_METHOD_VERSION = 1
+"""Raise it with any change that alters transcripts."""
+_CLIPS_AT_ONCE: dict[Device, int] = {"cpu": 1, "cuda": 128}
+_FRAME = SPEECH_RATE // 100
+_PAUSE_FRAMES = 30
+
+
+class RecognizerOptions(Settings):
+    revision: str | None = None
+
+
+class CachedRecognizer:
+    def __init__(self, listener: type[Listener], engine: Engine, device: Device) -> None:
+        self.name = engine.model
+        self._weights = Weights(engine.model, engine.options_as(RecognizerOptions).revision)
+        self._listener_type, self._engine, self._device = listener, engine.engine, device
+        self._one_at_a_time = threading.Lock()
+
+    @property
+    def identity(self) -> str:
+        return f"{self.name}@{self._weights.version} by {self._engine} {_METHOD_VERSION} on {self._device}"
+
+    def transcribe(self, clips: Iterable[Speech]) -> Iterator[Heard]:
+        cache, remaining = Cache("transcripts"), iter(clips)
+        while batch := list(islice(remaining, _CLIPS_AT_ONCE[self._device])):
+            keys = [self._key(clip) for clip in batch]
+            known = {key: Heard(**orjson.loads(stored)) for key in keys if (stored := cache.get(key))}
+            if missing := {key: clip for key, clip in zip(keys, batch, strict=True) if key not in known}:
+                known.update(zip(missing, self._hear(list(missing.values())), strict=True))
+                cache.put_all((key, orjson.dumps(known[key])) for key in missing)
+            yield from (known[key] for key in keys)
+
+    def _key(self, clip: Speech) -> str:
+        samples = hashlib.sha256(np.ascontiguousarray(clip.sound.samples).data).hexdigest()
+        return content_key(self.identity, samples, clip.sound.rate, clip.language)
+
+    def _hear(self, clips: Sequence[Speech]) -> list[Heard]:
+        cut = [[Speech(window, clip.language) for window in windows_of(clip.sound)] for clip in clips]
+        with self._one_at_a_time:
+            heard = iter(self._listener.listen([window for windows in cut for window in windows]))
+        return [_joined(list(islice(heard, len(windows)))) for windows in cut]
+
+    @cached_property
+    def _listener(self) -> Listener:
+        with needs_extra("gpu" if self._device == "cuda" else "cpu", "Speech recognition"):
+            return self._listener_type(self._weights, self._device)
+
+
+def windows_of(sound: Sound) -> Iterator[Sound]:
+    """The whole clip at 16 kHz, cut in its quietest pauses into pieces that Whisper can hear."""
+    rest, longest = sound.at_rate(SPEECH_RATE).samples, WINDOW_SECONDS * SPEECH_RATE
+    while len(rest) > longest:
+        # Whisper invents words for a scrap of silence, so the last piece is kept to a useful length.
+        earliest, latest = longest // 2, min(longest, len(rest) - longest // 6) // _FRAME * _FRAME
+        power = np.square(rest[earliest:latest]).reshape(-1, _FRAME).sum(axis=1)
+        quietest = int(np.convolve(power, np.ones(_PAUSE_FRAMES), "valid").argmin())
+        end = earliest + (quietest + _PAUSE_FRAMES // 2) * _FRAME
+        yield Sound(rest[:end], SPEECH_RATE)
+        rest = rest[end:]
+    yield Sound(rest, SPEECH_RATE)
+
+
+def _joined(windows: Sequence[Heard]) -> Heard:
+    return Heard(
+        " ".join(window.text for window in windows if window.text),
+        any(window.looped for window in windows),
+        min(window.confidence for window in windows),
+        max(window.no_speech for window in windows),
+    )

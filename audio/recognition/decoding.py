@@ -1,0 +1,51 @@
+"""Greedy decoding for Whisper: the opening tokens, the choice of each next one, and when to stop."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from kspeech.audio.recognition.speech import Heard
+from kspeech.errors import BadInput
+from kspeech.local.weights import Weights
+from kspeech.records import Language
+from kspeech.tables import read_json
+
+_MOST_TOKENS = 440
+_TOKENS_A_SECOND = 15
+"""About twice the rate of fast Korean speech."""
+_SPARE_TOKENS = 20
+
+
+def require_whisper(weights: Weights) -> None:
+    if weights.config.get("model_type") != "whisper":
+        raise BadInput(f"The recognizer {weights.name!r} is not a Whisper model in the transformers format.")
+
+
+def token_budget(seconds: float) -> int:
+    """A transcript that is longer than this is a loop."""
+    return min(_SPARE_TOKENS + round(seconds * _TOKENS_A_SECOND), _MOST_TOKENS)
+
+
+class Vocabulary:
+    def __init__(self, folder: Path) -> None:
+        from tokenizers import Tokenizer
+
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._generation = read_json(folder / "generation_config.json")
+        if not self._generation.get("is_multilingual"):
+            raise BadInput("this Whisper model is not multilingual, so it cannot hear Korean.", folder)
+        self.end: int = self._tokenizer.token_to_id("<|endoftext|>")
+        """Every token after this one is a special token or a timestamp."""
+        self.no_speech: int = self._generation["no_timestamps_token_id"] - 1
+        self.never: list[int] = [token for token in self._generation["suppress_tokens"] if token < self.end]
+        self.never_first: list[int] = self._generation["begin_suppress_tokens"]
+
+    def opening(self, language: Language) -> list[int]:
+        names = ("startoftranscript", language, "transcribe", "notimestamps")
+        return [self._tokenizer.token_to_id(f"<|{name}|>") for name in names]
+
+    def heard(self, tokens: Sequence[int], log_probabilities: Sequence[float], no_speech: float) -> Heard:
+        """`tokens` ends with the end token, unless the budget ran out."""
+        text = self._tokenizer.decode(list(tokens)).strip()
+        return Heard(text, tokens[-1] != self.end, float(np.mean(log_probabilities)), no_speech)

@@ -1,0 +1,25 @@
+"""ONNX Runtime sessions on the CPU."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+
+def open_session(path: Path) -> Any:
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # Threads that spin between runs would take the cores from the next model of the pipeline.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.intra_op_num_threads = _allowed_threads()
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def _allowed_threads() -> int:
+    """What a scheduler or a worker pool allows this process; 0 leaves the choice to ONNX Runtime."""
+    if (limit := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+        return int(limit)
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
+    return 0 if allowed == os.cpu_count() else allowed
