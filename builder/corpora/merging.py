@@ -1,0 +1,113 @@
+"""Several corpora as one, with ids that cannot collide and labels that agree."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from kspeech.bench import LeftOut
+from kspeech.builder.corpora.part import Part
+from kspeech.builder.corpora.utterance import Corpus, Utterance
+from kspeech.cache import content_key
+from kspeech.records import Language, composed
+
+
+def merged(parts: Sequence[Part], language: Language) -> Corpus:
+    named = _named(parts, language)
+    left_out = [entry for part in parts for entry in part.left_out]
+    notes = [note for _, part in named for note in (*part.notes, *_unread_labels(part))]
+    utterances = _without_repeats(named, left_out)
+    utterances = _with_agreed_labels(_with_unique_sources(utterances), notes)
+    return Corpus(
+        language,
+        sorted(utterances, key=lambda each: (each.session or "", _in_counting_order(each.source), each.start, each.id)),
+        list({name: part.licence.model_copy(update={"source": name}) for name, part in named}.values()),
+        [entry.model_copy(update={"language": language}) for entry in sorted(left_out, key=lambda e: (e.id, e.reason))],
+        list(dict.fromkeys(notes)),
+    )
+
+
+def _named(parts: Sequence[Part], language: Language) -> list[tuple[str, Part]]:
+    """Names come from content, not from folders, so that a corpus gives the same bench wherever it lies."""
+
+    def rank(part: Part) -> tuple[bool, str]:
+        said = sorted((each.source, each.text) for each in part.utterances) if len(parts) > 1 else []
+        return not part.one_of_a_kind, content_key(said)
+
+    named, seen = [], Counter[str]()
+    for part in sorted(parts, key=rank):
+        name = part.licence.source
+        if not part.one_of_a_kind:
+            seen[name] += 1
+            name = f"{name} {language}{seen[name]}"
+        named.append((name, part))
+    return named
+
+
+def _without_repeats(named: Sequence[tuple[str, Part]], left_out: list[LeftOut]) -> list[Utterance]:
+    """A recording that is listed twice is taken once, and not at all when one corpus says two things about it."""
+    taken: dict[object, Utterance] = {}
+    disputed = set()
+    for name, part in named:
+        prefix = re.sub(r"\W+", "-", name.lower()).strip("-")
+        for each in part.utterances:
+            # Copies and releases of a published corpus repeat its recordings under their own names.
+            released = part.one_of_a_kind and not each.session
+            key = (name, each.id) if released else (each.audio, each.start, each.end)
+            utterance = replace(each, licence=name, speaker=each.speaker and f"{prefix}:{each.speaker}")
+            first = taken.setdefault(key, utterance)
+            if first is not utterance and first.audio == each.audio and first.licence == name and first != utterance:
+                disputed.add(key)
+    for key in disputed:
+        left_out.append(LeftOut(id=taken.pop(key).id, stage="corpus", reason="it is listed twice, with different rows"))  # noqa: PERF401
+    return list(taken.values())
+
+
+def _with_unique_sources(utterances: list[Utterance]) -> list[Utterance]:
+    recordings: dict[str, dict[Any, str]] = defaultdict(dict)
+    for each in utterances:
+        recordings[each.source][each.audio] = each.licence
+    renamed = {
+        audio: name
+        for stem, sharing in recordings.items()
+        if len(sharing) > 1
+        for audio, name in _told_apart(stem, sharing).items()
+    }
+    return [replace(each, source=renamed[each.audio]) if each.audio in renamed else each for each in utterances]
+
+
+def _told_apart(stem: str, corpus_of: dict[Any, str]) -> dict[Any, str]:
+    """The stem behind its corpus, or behind the fewest folders that make it unique."""
+    if len(set(corpus_of.values())) == len(corpus_of):
+        return {audio: f"{corpus}/{stem}" for audio, corpus in corpus_of.items()}
+    folders = {audio: audio.parts[:-1] for audio in corpus_of if isinstance(audio, Path)}
+    for depth in range(1, max(map(len, folders.values()), default=0) + 1):
+        names = {audio: composed("/".join((*steps[-depth:], stem))) for audio, steps in folders.items()}
+        if len(set(names.values())) == len(corpus_of):
+            return names
+    return {audio: f"{stem}#{number}" for number, audio in enumerate(sorted(corpus_of, key=str), 1)}
+
+
+def _with_agreed_labels(utterances: list[Utterance], notes: list[str]) -> list[Utterance]:
+    """A speaker with two genders or two ages has neither, and may be two people."""
+    for label in ("gender", "age"):
+        pairs = {(each.speaker, value) for each in utterances if each.speaker and (value := getattr(each, label))}
+        torn = {speaker for speaker, count in Counter(speaker for speaker, _ in pairs).items() if count > 1}
+        if torn:
+            notes.append(f"Speakers with more than one {label} label, whose {label} is taken as unknown: {len(torn)}.")
+            unknown: dict[str, Any] = {label: None, "speaker_is_sure": False}
+            utterances = [replace(each, **unknown) if each.speaker in torn else each for each in utterances]
+    return utterances
+
+
+def _unread_labels(part: Part) -> list[str]:
+    commonest = sorted(part.unread_labels.items(), key=lambda entry: (-entry[1], entry[0]))[:5]
+    listed = ", ".join(f"{label} ({count})" for label, count in commonest)
+    return [f"{part.licence.source}: labels that fit no class are taken as unknown: {listed}."] if listed else []
+
+
+def _in_counting_order(name: str) -> str:
+    """`turn2` before `turn10`."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)

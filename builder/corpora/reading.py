@@ -1,0 +1,137 @@
+"""Recognizing corpora by their files, and reading them."""
+
+import pkgutil
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from kspeech.builder.corpora.folder import Folder
+from kspeech.builder.corpora.merging import merged
+from kspeech.builder.corpora.part import Part
+from kspeech.builder.corpora.utterance import Corpus
+from kspeech.errors import BadInput
+from kspeech.records import LANGUAGE_NAMES, Language
+
+HUB_PREFIX = "hf:"
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    marker: str
+    """The end of the path of a file that shows the format, as a regular expression."""
+    reader: str
+    """A module of this package. Its `read` takes the Folder and the marker, and gives a Part or None."""
+    scattered: bool = False
+    """One corpus has many markers, and `read` takes a list of them. Otherwise a marker lies at a corpus's root."""
+
+
+FORMATS = (
+    Format("KSS", r"transcript\.v\.[\d.]+\.txt", "kss"),
+    Format("metadata.csv", r"metadata\.(?:csv|tsv|xlsx|jsonl)", "metadata"),
+    Format("Common Voice", r"validated\.tsv", "common_voice"),
+    Format("Seoul Corpus", r"s\d\d[mf]\d\d[mf]\d\.TextGrid", "seoul", scattered=True),
+    Format("KMSAV", r"[\w-]{11}/(?:utts/)?\d{6}\.txt", "kmsav", scattered=True),
+    Format("Zeroth-Korean", r"\d+_\d+\.trans\.txt", "zeroth", scattered=True),
+    Format("LibriSpeech", r"\d+-\d+\.trans\.txt", "librispeech", scattered=True),
+    Format("Pansori", r"(?!\d+-\d+\.)\w+-[\w-]+\.trans\.txt", "pansori", scattered=True),
+    Format("KsponSpeech", r"[^/]+\.trn|KsponSpeech_\w+\.txt", "kspon", scattered=True),
+    Format("FLEURS", r"(?:train|dev|test)\.tsv", "fleurs", scattered=True),
+    Format("AI Hub", r"[^/]+\.json", "ai_hub", scattered=True),
+    Format("Kaldi", r"wav\.scp", "kaldi", scattered=True),
+    Format("Lhotse", r"[^/]*(?:cuts|supervisions)[^/]*\.jsonl?(?:\.gz)?", "lhotse", scattered=True),
+    Format("Parquet", r"[^/]+\.parquet", "parquet", scattered=True),
+)
+
+_ARCHIVE = r"[^/]+\.(?:zip|tar|tgz|tar\.gz|7z|zip\.part\d+)"
+_HANGUL, _LATIN = re.compile("[가-힣]"), re.compile("[A-Za-z]")
+_LEAST_SHARE_OF_LANGUAGE = 0.25
+
+
+def read_corpora(sources: Sequence[str | Path], language: Language) -> Corpus:
+    """Index the corpora in these folders, and hub data sets named `hf:owner/name[/config]`. No audio is decoded."""
+    return merged([part for source in dict.fromkeys(map(str, sources)) for part in _read(source, language)], language)
+
+
+def refuse_output_inside(out: Path, sources: Iterable[str | Path]) -> None:
+    for source in sources:
+        if out.expanduser().resolve().is_relative_to(Path(source).expanduser().resolve()):
+            raise BadInput(f"nothing is written inside a corpus. Choose an output folder outside {source}.", out)
+
+
+def _read(source: str, language: Language) -> list[Part]:
+    if source.startswith(HUB_PREFIX):
+        found = [pkgutil.resolve_name(f"{__package__}.parquet:read_hub")(source.removeprefix(HUB_PREFIX), language)]
+    else:
+        found = _read_path(Path(source).expanduser())
+    if not any(part.utterances for part in found):
+        missing = [entry for part in found for entry in part.left_out]
+        example = f"; {len(missing)} were left out, such as {missing[0].id}: {missing[0].reason}" if missing else ""
+        raise BadInput(f"{found[0].licence.source} has no usable utterance{example}.", source)
+    parts = [part for part in found if _keep_language(part, language)]
+    if not any(part.utterances for part in parts):
+        raise BadInput(
+            f"the text of this corpus is not {LANGUAGE_NAMES[language]}. "
+            "Name Korean corpora with --corpus and English ones with --english-corpus.",
+            source,
+        )
+    if len(parts) < len(found):
+        parts[0].notes.append(f"Corpora passed over as not {LANGUAGE_NAMES[language]}: {len(found) - len(parts)}.")
+    return parts
+
+
+def _read_path(path: Path) -> list[Part]:
+    if not path.exists():
+        raise BadInput(f"there is no such folder. A hub data set is named {HUB_PREFIX}owner/name.", path)
+    folder = Folder((path if path.is_dir() else path.parent).resolve())
+    parts = list(_recognized(folder, None if path.is_dir() else path.name))
+    if not parts:
+        packed = " Unpack its archives first." if folder.documents(_ARCHIVE) else ""
+        raise BadInput(
+            f"no corpus was recognized here.{packed} The simplest is audio beside a metadata.csv with `file_name` "
+            f"and `text`. Known formats: {', '.join(each.name for each in FORMATS)}.",
+            path,
+        )
+    return parts
+
+
+def _recognized(folder: Folder, only: str | None) -> Iterator[Part]:
+    """Every corpus in the folder. A corpus with a root owns all that lies below it."""
+    markers = {each: [name for name in folder.documents(each.marker) if only in (None, name)] for each in FORMATS}
+    rooted = [(name, each) for each in FORMATS if not each.scattered for name in markers[each]]
+    roots: tuple[str, ...] = ()
+    for name, each in sorted(rooted, key=lambda entry: entry[0].count("/")):
+        if not name.startswith(roots):
+            roots += (posixpath.join(posixpath.dirname(name), ""),)
+            yield from _parts(each, folder, name)
+    for each in FORMATS:
+        if each.scattered and (names := [name for name in markers[each] if not name.startswith(roots)]):
+            yield from _parts(each, folder, names)
+
+
+def _parts(kind: Format, folder: Folder, markers: str | list[str]) -> list[Part]:
+    part = pkgutil.resolve_name(f"{__package__}.{kind.reader}:read")(folder, markers)
+    return [part] if part else []
+
+
+def _keep_language(part: Part, language: Language) -> bool:
+    """Leave out stray rows of another language. False when the corpus as a whole is in another."""
+    fits = [_is_in(each.text, language) for each in part.utterances]
+    if sum(map(bool, fits)) < _LEAST_SHARE_OF_LANGUAGE * sum(fit is not None for fit in fits):
+        return False
+    for each, fit in zip(part.utterances, fits, strict=True):
+        if fit is False:
+            part.skip(each.id, f"its text is not {LANGUAGE_NAMES[language]}")
+    part.utterances = [each for each, fit in zip(part.utterances, fits, strict=True) if fit is not False]
+    return True
+
+
+def _is_in(text: str, language: Language) -> bool | None:
+    """None when there are no letters to tell by."""
+    if _HANGUL.search(text):
+        return language == "ko"
+    if _LATIN.search(text):
+        return language == "en"
+    return False if any(map(str.isalpha, text)) else None
