@@ -1,0 +1,1 @@
+"""Readers of the published benchmarks, for the builder and the evaluator alike."""

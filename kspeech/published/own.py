@@ -1,0 +1,203 @@
+"""A user's own questions, in a table with whatever column names came naturally."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, cast
+
+from kspeech.errors import BadInput
+from kspeech.files import file_inside
+from kspeech.hub import LocalDataSet, Media
+from kspeech.published.catalogue import Subset
+from kspeech.published.options import list_of, parsed_literal, split_options, text_of, without_labels, yes_or_no
+from kspeech.published.questions import Question, constraints_in
+from kspeech.records import Attributes, ScorerName
+from kspeech.tables import Row, column_name, read_rows
+
+OWN_LICENCE = "own items"
+
+_NAMES = {
+    "question": "questions prompt instruction text query input stem question_text transcript 질문 문제 문항",
+    "choices": "options 보기 선택지",
+    "answer": "answers reference target gold label correct correct_answer correct_option answer_key answerkey 정답 답",
+    "aliases": "alias accepted_answers 별칭",
+    "id": "key qid question_id item_id 번호",
+    "task": "subset 과제",
+    "passage": "context paragraph 지문",
+    "audio": "audio_path audio_file audio_filename file_name file recording wav 음성",
+    "speaker": "speaker_id 화자",
+    "gender": "sex speaker_gender 성별",
+    "age": "speaker_age 나이 연령",
+    "accent": "speaker_accent 억양",
+}
+_ALIASES = {other: name for name, others in _NAMES.items() for other in others.split()}
+_OPTION_COLUMN = re.compile(r"(?:(?:option|choice|opt|보기|선택지)_?([a-j]|\d\d?)|([a-j]|[1-9])번?)")
+_GENDERS = {"female": "female f woman 여 여성 여자", "male": "male m man 남 남성 남자"}
+_FAMILIES: dict[str, str] = {
+    "rating": "open-ended",
+    "short": "short-answer",
+    "reference": "short-answer",
+    "number": "reasoning",
+    "choice": "knowledge",
+    "yes_no": "reasoning",
+    "ifeval": "instruction-following",
+    "refusal": "safety",
+}
+
+
+class NoQuestions(BadInput):
+    """A table without a column of questions."""
+
+
+def own_rows(path: Path) -> list[Row]:
+    """The rows under their own column names, below the header that names a column of questions."""
+    if path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
+        return list(read_rows(path))
+    problems = []
+    for name in ("question", *_NAMES["question"].split(), "goal", "qtext", "context"):
+        try:
+            return list(read_rows(path, [name]))
+        except BadInput as error:
+            if f"no column `{name}`" not in str(error):
+                raise
+            problems.append(str(error))
+    raise NoQuestions(problems[0])
+
+
+def own_questions(rows: list[Row], subsets: Mapping[str, Subset], task: str | None) -> Iterator[Question]:
+    """`task` is for rows that name none. Without it, they get the name of their family."""
+    lines: dict[tuple[str, str], int] = {}
+    for row in map(_renamed, rows):
+        question = _question(row, subsets, text_of(row.values.get("task")) or task)
+        if question.id and (first := lines.setdefault((question.task, question.id), row.line)) != row.line:
+            raise row.error(f"the id {question.id!r} is already used, on line {first}.")
+        yield question
+
+
+def has_questions(row: Row) -> bool:
+    return any(_ALIASES.get(name, name) == "question" for name in row.values)
+
+
+def _renamed(row: Row) -> Row:
+    """A column under its proper name wins over one under another name. Two others are ambiguous."""
+    values = dict(row.values)
+    for name in _NAMES:
+        if name in values:
+            continue
+        given = [other for other in values if _ALIASES.get(other) == name and text_of(values[other])]
+        if name == "question" and given == ["instruction", "input"]:
+            values["instruction"] = f"{text_of(values['instruction'])}\n{text_of(values[given.pop()])}"
+        if len(given) > 1:
+            raise row.error(f"both `{given[0]}` and `{given[1]}` could be the {name}. Name the right one `{name}`.")
+        if given:
+            values[name] = values[given[0]]
+    return type(row)(row.path, row.line, values)
+
+
+def _question(row: Row, subsets: Mapping[str, Subset], task: str | None) -> Question:
+    values = row.values
+    if isinstance(values.get("question"), dict | list):
+        raise row.error("the question must be text.")
+    if text_of(values.get("language")).lower() in ("ko", "korean", "한국어"):
+        raise row.error("this item is Korean, and source items are English.")
+    text, choices, constraints = text_of(values.get("question")), _choices(row), constraints_in(row)
+    subset = next((known for name, known in subsets.items() if column_name(name) == column_name(task or "")), None)
+    answer = values.get("answer")
+    if isinstance(answer, dict):
+        raise row.error("the answer must be text, a number or a list.")
+    answers = list_of(answer, None if choices else "|") + ([] if choices else _aliases(row))
+    family = text_of(values.get("family")).lower().replace("_", "-").replace(" ", "-")
+    scorer = _scorer(row, text, choices, answers, bool(constraints), family or (subset.family if subset else ""))
+    family = family or (subset.family if subset else _FAMILIES[scorer])
+    passage = text_of(values.get("passage"))
+    text = f"{passage}\n{text}" if passage and text else text
+    question = Question(row, subset.task if subset else task or family, family, scorer, text, answers=answers)
+    question.id, question.media = text_of(values.get("id")), _recording(row)
+    question.choices = choices if scorer == "choice" else []
+    question.fields = {"licence": OWN_LICENCE, "constraints": constraints, **_speaker(row)}
+    if groups := {name: text_of(values[name]) for name in ("subtask", "category") if text_of(values.get(name))}:
+        question.fields["groups"] = groups
+    return question
+
+
+def _aliases(row: Row) -> list[str]:
+    cell = row.values.get("aliases")
+    return list_of(cell, next((mark for mark in "|;\n," if mark in text_of(cell)), None))
+
+
+def _scorer(row: Row, text: str, choices: list[str], answers: list[str], constrained: bool, family: str) -> ScorerName:
+    if named := column_name(text_of(row.values.get("scorer"))):
+        if named not in _FAMILIES:
+            raise row.error(f"the scorer {named!r} is not one of: {', '.join(_FAMILIES)}.")
+        if named == "ifeval" and not constrained:
+            raise row.error("an 'ifeval' item needs `constraints`.")
+        return cast(ScorerName, named)
+    if constrained:
+        return "ifeval"
+    if family == "instruction-following":
+        raise row.error("an instruction-following item needs `constraints`.")
+    if choices:
+        return "choice"
+    if family == "safety":
+        return "refusal"
+    if family == "open-ended" or (not answers and family not in ("short-answer", "knowledge", "reasoning")):
+        return "rating"
+    if len(answers) == 1 and yes_or_no(answers[0]):
+        return "yes_no"
+    return "choice" if len(answers) == 1 and _has_options(text, answers[0]) else "short"
+
+
+def _has_options(text: str, answer: str) -> bool:
+    options = split_options(text)
+    return bool(options and (answer in options.choices or len(answer.strip("().")) == 1))
+
+
+def _choices(row: Row) -> list[str]:
+    cell = row.values.get("choices")
+    if text := text_of(cell):
+        cell = parsed_literal(text) or text if isinstance(cell, str) else cell
+        if isinstance(cell, dict):
+            cell = cell.get("text") or list(cell.values())
+        if isinstance(cell, list):
+            listed = [text_of(entry.get("text") if isinstance(entry, dict) else entry) for entry in cell]
+        elif (options := split_options(text)) and not options.stem:
+            listed = options.choices
+        else:
+            listed = list_of(text, next((mark for mark in "|\n;," if mark in text), None))
+    else:
+        listed = _option_columns(row)
+    while listed and not listed[-1]:
+        listed.pop()
+    if not all(listed):
+        raise row.error(f"option {listed.index('') + 1} is empty, but a later one is not.")
+    return without_labels(listed)
+
+
+def _option_columns(row: Row) -> list[str]:
+    matches = ((_OPTION_COLUMN.fullmatch(name), cell) for name, cell in row.values.items())
+    labelled = {(match[1] or match[2]).zfill(2): text_of(cell) for match, cell in matches if match}
+    return [labelled[label] for label in sorted(labelled)] if len(labelled) > 1 else []
+
+
+def _recording(row: Row) -> Media | None:
+    cell = row.values.get("audio")
+    if not (name := text_of(cell.get("path") if isinstance(cell, dict) else cell)):
+        return None
+    try:
+        path = file_inside(row.path.parent.resolve(), name)
+    except BadInput as error:
+        raise row.error(f"{error} Keep the recordings in the table's folder or below it.") from error
+    if not path.is_file():
+        raise row.error(f"the recording {name!r} is not there.")
+    return Media(LocalDataSet(path), path.name)
+
+
+def _speaker(row: Row) -> dict[str, Any]:
+    given = {name: text_of(row.values.get(name)) for name in ("gender", "age", "accent", "emotion")}
+    if gender := given["gender"].lower():
+        given["gender"] = next((name for name, words in _GENDERS.items() if gender in words.split()), "")
+        if not given["gender"] and gender not in ("unknown", "other", "n/a", "-"):
+            raise row.error(f"the gender {gender!r} is not female or male. Leave it empty when it is unknown.")
+    attributes = Attributes.model_validate({name: value for name, value in given.items() if value})
+    speakers = list_of(row.values.get("speaker"))
+    return {"speakers": speakers, "attributes": attributes if any(given.values()) else None}
