@@ -117,12 +117,17 @@ def _open(source: Path | bytes) -> soundfile.SoundFile:
         file = soundfile.SoundFile(io.BytesIO(source) if isinstance(source, bytes) else source)
     except (soundfile.LibsndfileError, TypeError) as error:
         raise _broken(source, "it is not WAV, FLAC, MP3, Ogg, Opus or M4A, or its header is damaged") from error
-    # libsndfile reads a WAV that was cut short without complaint, and mentions it only in its log.
-    sizes = re.search(r"data : (\d+) \(should be (\d+)\)", file.extra_info)
-    if sizes and int(sizes[2]) + 2 < int(sizes[1]) < _UNKNOWN_LENGTH:
+    if _is_cut_short(file.extra_info):
         file.close()
-        raise _broken(source, f"it is cut short, with {sizes[2]} of {sizes[1]} bytes")
+        raise _broken(source, "it is cut short")
     return file
+
+
+def _is_cut_short(log: str) -> bool:
+    """libsndfile reads what there is of a WAV or Ogg file without complaint, and tells only its log."""
+    if sizes := re.search(r"data : (\d+) \(should be (\d+)\)", log):
+        return int(sizes[2]) + 2 < int(sizes[1]) < _UNKNOWN_LENGTH
+    return "lacks an end-of-stream bit" in log and "Junk after the last page" in log
 
 
 def _read_mp4(source: Path | bytes) -> Sound:

@@ -1,3 +1,48 @@
-"""Build Korean speech benchmarks and measure a speech model's English-Korean gap."""
+"""Build Korean speech benchmarks and measure a speech model's English-Korean gap.
+
+Each command is a function here. They are imported on first use, which keeps the command line quick to start.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from kspeech.api.build import build as build
+    from kspeech.api.choices import Judge as Judge
+    from kspeech.api.choices import Model as Model
+    from kspeech.api.evaluate import evaluate as evaluate
+    from kspeech.api.filter import filter_items as filter_items
+    from kspeech.api.score import score as score
 
 __version__ = "0.1.0"
+
+_MODULES = {
+    "Judge": "choices",
+    "Model": "choices",
+    "build": "build",
+    "check": "check",
+    "demo": "demo",
+    "doctor": "doctor",
+    "evaluate": "evaluate",
+    "export": "export",
+    "filter_items": "filter",
+    "normalize": "normalize",
+    "report": "report",
+    "review": "review",
+    "score": "score",
+    "speak": "speak",
+    "status": "status",
+    "tag": "tag",
+}
+
+
+def __dir__() -> list[str]:
+    return [*_MODULES, "__version__"]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'kspeech' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"kspeech.api.{_MODULES[name]}"), name)

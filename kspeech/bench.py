@@ -18,6 +18,7 @@ from kspeech.settings import validated
 from kspeech.tables import read_json, read_rows
 
 FORMAT_VERSION = 1
+BENCHES_FOLDER = Path("benches")
 ITEMS_FILE = "items.jsonl"
 MANIFEST_FILE = "manifest.json"
 
@@ -108,19 +109,32 @@ def read_manifest(folder: Path) -> Manifest | None:
     return manifest
 
 
+def require_own_folder(folder: Path, recipe: str) -> None:
+    """Refuse to write a bench over one that something else made."""
+    manifest = read_manifest(folder)
+    if manifest and manifest.recipe != recipe:
+        raise BadInput(f"this folder holds a '{manifest.recipe}' bench. Change --out.", folder)
+    if not manifest and is_bench(folder):
+        raise BadInput("this folder holds a hand-made bench, which would be replaced. Change --out.", folder)
+
+
 def open_bench(folder: Path) -> Bench:
     if not is_bench(folder):
         raise BadInput(f"this is not a bench: it has no {ITEMS_FILE}.", folder)
     root, manifest = folder.resolve(), read_manifest(folder)
     items: list[Item] = []
     id_lines: dict[str, int] = {}
-    twin_lines: dict[tuple[str, str, Language], int] = {}
+    twin_lines: dict[tuple[str, str | None, Language], int] = {}
     for row in read_rows(folder / ITEMS_FILE):
         item = row.parsed(Item)
-        if (first := id_lines.setdefault(item.id, len(items))) != len(items):
-            raise row.error(f"the id {item.id!r} is already used, by item {first + 1} of the file.")
-        if item.pair and twin_lines.setdefault((item.task, item.pair, item.language), len(items)) != len(items):
-            raise row.error(f"the pair {item.pair!r} already has an item in language '{item.language}'.")
+        twin = (item.task, item.pair, item.language)
+        if item.id in id_lines:
+            raise row.error(f"the id {item.id!r} is already used, on line {id_lines[item.id]}.")
+        if item.pair and twin in twin_lines:
+            raise row.error(
+                f"the pair {item.pair!r} already has its '{item.language}' item, on line {twin_lines[twin]}."
+            )
+        id_lines[item.id] = twin_lines[twin] = row.line
         try:
             for name in media_of(item):
                 file_inside(root, name)
@@ -137,6 +151,9 @@ def media_of(item: Item) -> list[str]:
 def write_bench(folder: Path, items: Sequence[Item], manifest: Manifest) -> Bench:
     """Write the items and the manifest, with its content hash. Audio and images are already in place."""
     root = folder.resolve()
+    if not (root / MANIFEST_FILE).exists():
+        # Items without a manifest would pass for a hand-made bench if the process died here.
+        write_text(root / MANIFEST_FILE, manifest.model_dump_json())
     write_records(root / ITEMS_FILE, items)
     media = (file_inside(root, name) for item in items for name in media_of(item))
     digests = [file_digest(path) for path in (root / ITEMS_FILE, *media) if path.exists()]

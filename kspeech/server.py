@@ -71,6 +71,13 @@ class Server:
                 backoff = _FIRST_WAIT * 2 ** (tries - 1) * random.uniform(0.75, 1.25)
                 time.sleep(min(max(trouble.wait, backoff), _LONGEST_WAIT))
 
+    def model_names(self) -> list[str]:
+        """The models that the server lists; none when it keeps no list."""
+        try:
+            return [str(model["id"]) for model in orjson.loads(self._send("models", None))["data"]]
+        except (_TryAgain, CallFailed, ModelUnavailable, ValueError, LookupError, TypeError):
+            return []
+
     def quote(self, body: bytes) -> str:
         """What the server said, short and without the key, which some servers echo."""
         text = body[:100_000].decode(errors="replace")
@@ -88,10 +95,10 @@ class Server:
             text = text.replace(secret, "[key]") if len(secret) > 7 else text
         return text
 
-    def _send(self, route: str, body: bytes) -> bytes:
+    def _send(self, route: str, body: bytes | None) -> bytes:
         try:
             response = self._pool.request(
-                "POST",
+                "POST" if body else "GET",
                 f"{self.address}/{route}{self._query}",
                 body=body,
                 headers=self._headers,

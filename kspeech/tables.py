@@ -98,7 +98,9 @@ class _ColumnNames(dict[str, str]):
 
 def _parse_json(text: str, path: Path, line: int | None = None) -> Any:
     try:
-        return orjson.loads(text)
+        value = orjson.loads(text)
+        # Jamo that were written as escapes can be composed only now.
+        return orjson.loads(composed(orjson.dumps(value).decode())) if "\\u11" in text else value
     except orjson.JSONDecodeError as error:
         problem = f"not valid JSON ({error.msg}, at column {error.colno})."
         raise BadInput(problem, path, line or error.lineno) from error

@@ -27,8 +27,8 @@ class BuildRequest:
     """Per task and language."""
     seed: int = 0
     review: Literal["human", "none"] = "human"
-    reviewers: int = 1
-    """Approvals that a draft needs."""
+    reviewers: int | None = None
+    """Approvals that a draft needs. None keeps the folder's number, which starts at one."""
     profile_name: str | Path | None = None
     base_url: str | None = None
     """Serves the agents' model."""

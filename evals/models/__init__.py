@@ -1,0 +1,49 @@
+"""The models that can be evaluated: a YAML entry each, over a few shared back ends."""
+
+from pathlib import Path
+
+from kspeech.errors import BadInput
+from kspeech.evals.models.interface import Access, ModelEntry, SpeechModel
+from kspeech.settings import bundled_names, config_path, look_up, read_config, validated
+
+BACKENDS = {
+    "cascade": "kspeech.evals.models.cascade:Cascade",
+    "python": "kspeech.evals.models.custom:PythonModel",
+    "served": "kspeech.evals.models.served:ServedModel",
+}
+
+
+def read_entry(name: str | Path) -> ModelEntry:
+    return validated(ModelEntry, read_config("models", name), config_path("models", name))
+
+
+def find_entry(name: str, *, served: bool) -> ModelEntry:
+    """The entry for a bundled name or its hub id, a YAML file, `FILE.py:Class`, or any name that a server knows."""
+    if name.lower() in bundled_names("models") or name.lower().endswith((".yaml", ".yml")):
+        entry = read_entry(name)
+    elif known := [entry for entry in map(read_entry, bundled_names("models")) if entry.model == name]:
+        entry = known[0]
+    elif served:
+        return ModelEntry(name=name, backend="served", model=name, vision=True)
+    elif ":" in name:
+        from kspeech.evals.models.custom import entry_for_class
+
+        return entry_for_class(name)
+    else:
+        return read_entry(name)
+    return _through_server(entry) if served and entry.backend != "served" else entry
+
+
+def _through_server(entry: ModelEntry) -> ModelEntry:
+    if entry.backend in ("cascade", "python"):
+        raise BadInput(
+            f"The model '{entry.name}' runs in this process, so it takes no --base-url. "
+            "To serve a judge, use --judge-base-url; to serve the cascade's text model, use a --profile."
+        )
+    # The audio limit and system prompt are the model's; the other settings were for its local back end.
+    return entry.model_copy(update={"backend": "served", "options": {}, "decoding": {}, "remote_code": False})
+
+
+def open_model(entry: ModelEntry, access: Access) -> SpeechModel:
+    model: SpeechModel = look_up(BACKENDS, entry.backend, "model back end")(entry, access)
+    return model

@@ -1,0 +1,129 @@
+"""What a run will ask: a Question for each item and input, or the reason why there is none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from kspeech.bench import Bench
+from kspeech.cache import content_key
+from kspeech.errors import CallFailed
+from kspeech.evals.conditions import Condition
+from kspeech.evals.media import MediaIndex, Playback
+from kspeech.evals.models.interface import ModelEntry, Question
+from kspeech.evals.prompts import question_text, reply_budget
+from kspeech.evals.records import Reply
+from kspeech.records import Item
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """One row of a run."""
+
+    bench: Bench
+    item: Item
+    """As the model sees it, with its options rotated."""
+    condition: Condition
+
+    def reply(self, text: str | None = None, **how: Any) -> Reply:
+        return Reply(bench=self.bench.name, input=str(self.condition), id=self.item.id, reply=text, **how)
+
+
+@dataclass(frozen=True, slots=True)
+class Planned:
+    blank: Reply
+    """The row without its reply: the request's hash, or why nothing is asked."""
+    question: Question | None = None
+
+
+def slots_of(benches: Sequence[Bench], conditions: Sequence[Condition]) -> Iterator[Slot]:
+    for bench in benches:
+        for condition in conditions:
+            for item in filter(condition.applies_to, bench.items):
+                yield Slot(bench, condition.shown(item), condition)
+
+
+class Planner:
+    def __init__(self, entry: ModelEntry, fingerprint: str, *, truncate: bool, max_tokens: int | None) -> None:
+        self._entry, self._fingerprint = entry, fingerprint
+        self._truncate, self._max_tokens = truncate, max_tokens
+        self._media = MediaIndex()
+
+    def plan(self, slots: Iterator[Slot]) -> list[Planned]:
+        planned = []
+        for slot in slots:
+            try:
+                planned.append(self._plan(slot))
+            except _Skip as reason:
+                planned.append(Planned(slot.reply(skipped=str(reason))))
+            except CallFailed as reason:
+                planned.append(Planned(slot.reply(failed=str(reason))))
+        self._media.save()
+        return planned
+
+    def _plan(self, slot: Slot) -> Planned:
+        item, condition = slot.item, slot.condition
+        text = question_text(item, condition.medium)
+        if reason := self._reason_to_skip(slot, text):
+            raise _Skip(reason)
+        playback, seconds = self._playback(slot)
+        images = [slot.bench.file(name) for name in item.images]
+        question = Question(
+            language=item.language,
+            text=text,
+            max_tokens=reply_budget(item, self._max_tokens),
+            system=self._entry.system.get(item.language),
+            sound=playback,
+            wav=playback.path if playback and playback.unchanged and playback.facts.plain_wav else None,
+            seconds=seconds,
+            images=images,
+        )
+        clip = playback and _clip_digest(playback)
+        sent = (item.language, text, question.system, question.max_tokens, clip, *map(self._media.image, images))
+        blank = slot.reply(
+            model=self._entry.name,
+            request=content_key(self._fingerprint, sent),
+            truncated=bool(playback and playback.stop),
+            clip=clip,
+            clip_seconds=round(seconds, 2) if playback else None,
+            prompt_characters=len(text or ""),
+        )
+        return Planned(blank, question)
+
+    def _reason_to_skip(self, slot: Slot, text: str | None) -> str | None:
+        item, medium = slot.item, slot.condition.medium
+        if item.skip:
+            return item.skip
+        if item.scorer == "ifeval" and not item.constraints:
+            return "the item has no constraints to check"
+        if item.images and not self._entry.vision:
+            return "the item has images and the model has no vision"
+        if slot.condition.rotation and not item.prompt:
+            return "the options are part of the clip, so they cannot be rotated"
+        if medium == "text" and item.audio and item.scorer == "transcript":
+            return "a transcription task has no text form"
+        if medium == "text" and item.audio and not item.transcript:
+            return "the item has no transcript"
+        return None if text or item.audio or item.images else "the item has no audio, text or image to ask with"
+
+    def _playback(self, slot: Slot) -> tuple[Playback | None, float]:
+        if not slot.item.audio or slot.condition.medium == "text":
+            return None, 0.0
+        path = slot.bench.file(slot.item.audio)
+        facts = self._media.clip(path)
+        seconds, limit = facts.seconds / (slot.condition.speed or 1), self._entry.max_seconds
+        if limit is None or seconds <= limit:
+            return Playback(path, facts, slot.condition, None), seconds
+        if not self._truncate:
+            raise _Skip(f"the clip is longer than the {limit:g} s that the model can hear")
+        return Playback(path, facts, slot.condition, limit), limit
+
+
+class _Skip(Exception):
+    pass
+
+
+def _clip_digest(playback: Playback) -> str:
+    if playback.unchanged:
+        return playback.facts.digest
+    condition = playback.condition
+    return content_key(playback.facts.digest, condition.medium, condition.noise, condition.speed, playback.stop)

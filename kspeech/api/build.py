@@ -1,0 +1,90 @@
+"""Build a bench, or continue building it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from kspeech.bench import BENCHES_FOLDER, require_own_folder
+from kspeech.builder.corpora import refuse_output_inside
+from kspeech.builder.recipes import find_recipe
+from kspeech.builder.recipes.request import BuildRequest, BuildResult
+from kspeech.errors import BadInput
+from kspeech.files import working_in
+from kspeech.progress import say
+from kspeech.server import Server
+
+Paths = str | Path | Sequence[str | Path]
+
+
+def build(
+    bench: str,
+    *,
+    out: str | Path | None = None,
+    corpus: Paths = (),
+    english_corpus: Paths = (),
+    source: str | Path | None = None,
+    tasks: Sequence[str] = (),
+    limit: int | None = None,
+    seed: int = 0,
+    review: Literal["human", "none"] = "human",
+    reviewers: int | None = None,
+    profile: str | Path | None = None,
+    base_url: str | None = None,
+    agent_model: str | None = None,
+    concurrency: int | None = None,
+    english_audio: Literal["render", "original"] = "render",
+    accept_licences: Sequence[str] = (),
+    spoken: bool = False,
+    shots: int | None = None,
+    chain_of_thought: bool = False,
+    ocr: bool = False,
+    labels: str | Path | None = None,
+) -> BuildResult:
+    """`kspeech build`. `BuildRequest` describes each option."""
+    name = bench.lower()
+    recipe = find_recipe(name)
+    if limit is not None and limit < 1:
+        raise BadInput("--limit must be at least 1.")
+    request = BuildRequest(
+        bench=name,
+        out=Path(out) if out else BENCHES_FOLDER / name,
+        corpora=_paths(corpus),
+        english_corpora=_paths(english_corpus),
+        source=None if source is None else str(source),
+        tasks=[
+            task.strip().lower() for task in (tasks.split(",") if isinstance(tasks, str) else tasks) if task.strip()
+        ],
+        limit=limit,
+        seed=seed,
+        review=review,
+        reviewers=reviewers,
+        profile_name=profile,
+        base_url=base_url,
+        agent_model=agent_model or (served_model_name(base_url) if base_url else None),
+        concurrency=concurrency,
+        english_audio=english_audio,
+        accept_licences=accept_licences,
+        spoken=spoken,
+        shots=shots,
+        chain_of_thought=chain_of_thought,
+        ocr=ocr,
+        labels=Path(labels) if labels else None,
+    )
+    refuse_output_inside(request.out, [*request.corpora, *request.english_corpora])
+    require_own_folder(request.out, name)
+    with working_in(request.out):
+        return recipe(request)
+
+
+def served_model_name(base_url: str) -> str:
+    """The agents' model, when the user named only its server."""
+    names = Server(base_url).model_names()
+    if len(names) > 1:
+        raise BadInput(f"The server has {len(names)} models. Choose one with --agent-model: {', '.join(names[:20])}.")
+    if not names:
+        say("The server lists no model, so it is asked for 'default'. Name another with --agent-model.")
+    return names[0] if names else "default"
+
+
+def _paths(paths: Paths) -> list[Path]:
+    return [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]

@@ -1,0 +1,124 @@
+"""Ask a model, score its replies and report the gap."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from kspeech.api.benches import find_benches
+from kspeech.api.choices import Judge, Model
+from kspeech.api.finish import Evaluation, OpenRun, open_judge
+from kspeech.bench import Bench
+from kspeech.cache import content_key
+from kspeech.errors import BadInput
+from kspeech.evals.conditions import Condition, parse_condition
+from kspeech.evals.models import find_entry, open_model
+from kspeech.evals.models.interface import Access, ModelEntry
+from kspeech.evals.planning import Planner, slots_of
+from kspeech.evals.records import ModelInfo, RunInfo
+from kspeech.evals.reply_log import ReplyLog
+from kspeech.evals.run import describe_bench
+from kspeech.evals.runner import ask_missing
+from kspeech.files import working_in
+from kspeech.progress import say
+from kspeech.records import Language
+from kspeech.server import DEFAULT_CONCURRENCY
+from kspeech.settings import load_profile, validated
+
+RUNS_FOLDER = Path("runs")
+
+
+def evaluate(
+    model: str | Model = "cascade",
+    benches: str | Path | Sequence[str | Path] = (),
+    *,
+    out: str | Path | None = None,
+    inputs: Sequence[str] = (),
+    rotate: bool = False,
+    limit: int | None = None,
+    seed: int = 0,
+    base_url: str | None = None,
+    concurrency: int = DEFAULT_CONCURRENCY,
+    profile: str | Path | None = None,
+    judge: str | Judge | None = None,
+    published: str | Path | None = None,
+    language: Language = "en",
+) -> Evaluation:
+    """`kspeech eval`. Calling it again with the same `out` asks only what is missing.
+
+    Raises BadInput before anything is asked, and ModelUnavailable when no call can succeed.
+    """
+    chosen = Model(model) if isinstance(model, str) else model
+    entry = _entry(chosen, served=base_url is not None)
+    named_conditions = [parse_condition(label) for label in ([inputs] if isinstance(inputs, str) else inputs)]
+    speech_model = open_model(entry, _access(chosen, entry, base_url, concurrency, profile))
+    judging = open_judge(judge, base_url, concurrency, profile)
+    sampled = find_benches(benches, limit, seed, published)
+    asked_benches = [each.bench for each in sampled]
+    conditions = _conditions(named_conditions, asked_benches, rotate)
+    slots = list(slots_of(asked_benches, conditions))
+    if not slots:
+        raise BadInput(f"No item of these benches can be asked as {', '.join(map(str, conditions))}.")
+
+    folder = Path(out) if out else RUNS_FOLDER / re.sub(r"[^\w.-]+", "-", entry.name).strip(".-")
+    settings = entry.model_dump(exclude={"name", "serve", "notes", "vision", "max_seconds"}) | speech_model.identity
+    info = RunInfo(
+        model=_model_info(entry, chosen, settings),
+        benches=[describe_bench(each.bench, each.total_items, folder) for each in sampled],
+        inputs=list(map(str, conditions)),
+        limit=limit,
+        seed=seed,
+    )
+    planner = Planner(entry, content_key(settings), truncate=chosen.truncate, max_tokens=chosen.max_tokens)
+    with working_in(folder):
+        log = ReplyLog(folder)
+        asked = ask_missing(speech_model, planner.plan(iter(slots)), log)
+        # A mistyped address must not replace a finished run's report with one of failures.
+        if asked.stopped and not asked.received and any(folder.glob("report.*")):
+            raise asked.stopped
+        evaluation = OpenRun(folder, info, asked_benches, slots).finish(asked.replies, log, judging, language)
+    if asked.stopped:
+        raise asked.stopped
+    return evaluation
+
+
+def _entry(chosen: Model, *, served: bool) -> ModelEntry:
+    changes = {"model": chosen.weights, "max_seconds": chosen.max_seconds}
+    values = find_entry(chosen.name, served=served).model_dump()
+    values |= {key: value for key, value in changes.items() if value is not None}
+    return validated(ModelEntry, values, f"model '{chosen.name}'")
+
+
+def _access(
+    chosen: Model, entry: ModelEntry, base_url: str | None, concurrency: int, profile_name: str | Path | None
+) -> Access:
+    access = Access(base_url, concurrency, chosen.timeout, chosen.batch_size, chosen.trust_remote_code)
+    if entry.backend in ("served", "python"):
+        return access
+    profile = load_profile(profile_name)
+    say(f"Profile: {profile.name}")
+    return replace(access, profile=profile)
+
+
+def _conditions(named: Sequence[Condition], benches: Sequence[Bench], rotate: bool) -> list[Condition]:
+    items = [item for bench in benches for item in bench.items]
+    conditions = list(named) or [Condition("audio" if any(item.audio for item in items) else "text")]
+    if rotate:
+        most = max((len(item.choices) for item in items if item.scorer == "choice" and item.prompt), default=0)
+        if not most:
+            raise BadInput("--rotate needs multiple-choice items whose options are sent as text.")
+        plain = [condition for condition in conditions if condition == Condition(condition.medium)]
+        conditions += [replace(condition, rotation=places) for condition in plain for places in range(1, most)]
+    return list(dict.fromkeys(conditions))
+
+
+def _model_info(entry: ModelEntry, chosen: Model, settings: dict[str, Any]) -> ModelInfo:
+    asking = {"truncate": chosen.truncate, "max_tokens": chosen.max_tokens, "batch_size": chosen.batch_size}
+    return ModelInfo(
+        name=entry.name,
+        backend=entry.backend,
+        settings=settings | asking,
+        recognizer=settings.get("recognizer"),
+        max_seconds=entry.max_seconds,
+    )

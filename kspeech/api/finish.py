@@ -1,0 +1,87 @@
+"""The end that `evaluate` and `score` share: score the replies, store the run and report it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from kspeech.api.choices import Judge
+from kspeech.bench import Bench
+from kspeech.errors import BadInput
+from kspeech.evals.judge_agreement import judge_agreement
+from kspeech.evals.planning import Slot
+from kspeech.evals.records import Reply, RunInfo
+from kspeech.evals.reply_log import ReplyLog
+from kspeech.evals.report import Report, write_report
+from kspeech.evals.run import Run, write_run
+from kspeech.evals.scoring import score_replies
+from kspeech.records import Language
+from kspeech.server import KEY_VARIABLE
+from kspeech.settings import Engine, load_profile
+from kspeech.text_models import TextModel, open_text_model
+
+JUDGE_KEY_VARIABLE = "KSPEECH_JUDGE_API_KEY"
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    run: Run
+    report: Report
+    failures: Counter[str]
+    """How many rows the model or the judge failed on, by reason."""
+
+
+@dataclass(frozen=True)
+class Judging:
+    model: TextModel | None = None
+    label_errors: bool = False
+    verdicts: Path | None = None
+
+
+def open_judge(
+    judge: str | Judge | None, base_url: str | None, concurrency: int, profile_name: str | Path | None
+) -> Judging:
+    if judge is None:
+        return Judging()
+    judge = Judge(judge) if isinstance(judge, str) else judge
+    verdicts = Path(judge.verdicts) if judge.verdicts else None
+    if verdicts and not verdicts.is_file():
+        raise BadInput("there is no such file of verdicts.", verdicts)
+    if judge.base_url or (base_url and judge.name != "local"):
+        # The model's key is not sent to the judge's server.
+        key_variable = KEY_VARIABLE if judge.base_url in (None, base_url) else JUDGE_KEY_VARIABLE
+        options = {"concurrency": concurrency, "key_variable": key_variable}
+        engine = Engine(engine="served", model=judge.name, base_url=judge.base_url or base_url, options=options)
+        return Judging(open_text_model(engine), judge.label_errors, verdicts)
+    if judge.name != "local" and "/" not in judge.name:
+        raise BadInput(
+            f"The judge {judge.name!r} needs --judge-base-url. To judge here, use --judge local or a hub id."
+        )
+    profile = load_profile(profile_name)
+    engine = (
+        profile.text_model if judge.name == "local" else profile.text_model.model_copy(update={"model": judge.name})
+    )
+    return Judging(open_text_model(engine, profile.device), judge.label_errors, verdicts)
+
+
+@dataclass(frozen=True)
+class OpenRun:
+    """A run whose folder is locked and whose replies are about to be scored."""
+
+    folder: Path
+    info: RunInfo
+    benches: Sequence[Bench]
+    slots: Sequence[Slot]
+
+    def finish(self, replies: Sequence[Reply], log: ReplyLog, judging: Judging, language: Language) -> Evaluation:
+        items = [slot.item for slot in self.slots]
+        scores = score_replies(list(zip(items, replies, strict=True)), judging.model, label_errors=judging.label_errors)
+        agreement = judge_agreement(judging.verdicts, list(zip(items, scores, strict=True))) if judging.verdicts else []
+        judge = judging.model.name if judging.model else None
+        info = self.info.model_copy(update={"judge": judge, "judge_agreement": agreement})
+        run = Run(self.folder, info, self.benches, {reply.key: reply for reply in replies}, scores)
+        log.keep_only(replies)
+        write_run(run)
+        failing = ("failed", "unjudged") if judge else ("failed",)
+        failures = Counter(score.reason or score.status for score in scores if score.status in failing)
+        return Evaluation(run, write_report([run], self.folder, language=language), failures)

@@ -1,0 +1,78 @@
+import av
+import numpy as np
+import pytest
+import soundfile
+
+from kspeech.audio.effects import at_speed, with_noise
+from kspeech.audio.sound import BrokenAudio, read_header, read_sound
+from tests.support.benches import tone
+
+FORMATS = {
+    "wav": ("WAV", "PCM_24"),
+    "float": ("WAV", "FLOAT"),
+    "flac": ("FLAC", "PCM_16"),
+    "mp3": ("MP3", "MPEG_LAYER_III"),
+    "opus": ("OGG", "OPUS"),
+    "m4a": None,
+}
+
+
+def pitch_of(sound):
+    return np.abs(np.fft.rfft(sound.samples)).argmax() / sound.seconds
+
+
+def save(path, kind, rate, channels):
+    samples = np.tile(tone(440, 2, rate).samples, (channels, 1))
+    if FORMATS[kind]:
+        soundfile.write(path, samples.T, rate, format=FORMATS[kind][0], subtype=FORMATS[kind][1])
+        return path
+    layout = "mono" if channels == 1 else "stereo"
+    with av.open(str(path), "w", format="mp4") as file:
+        stream = file.add_stream("aac", rate=rate, layout=layout)
+        frame = av.AudioFrame.from_ndarray(samples, format="fltp", layout=layout)
+        frame.sample_rate = rate
+        file.mux([*stream.encode(frame), *stream.encode(None)])
+    return path
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize(("rate", "channels"), [(8000, 1), (48_000, 2)])
+def test_any_format_reads_correctly_whatever_its_name(tmp_path, kind, rate, channels):
+    path = save(tmp_path / "녹음 1.wav", kind, rate, channels)
+    for source in (path, path.read_bytes()):
+        sound = read_sound(source, 16_000)
+        assert sound.seconds == pytest.approx(2, abs=0.2)
+        assert read_header(source).seconds == pytest.approx(2, abs=0.2)
+        assert pitch_of(sound) == pytest.approx(440, abs=2)
+        assert sound.samples.std() == pytest.approx(0.3 / 2**0.5, rel=0.1)
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_file_that_was_cut_short_is_not_taken_for_a_shorter_clip(tmp_path, kind):
+    data = save(tmp_path / "clip", kind, 48_000, 1).read_bytes()
+    with pytest.raises(BrokenAudio):
+        read_sound(data[: len(data) * 3 // 4])
+
+
+@pytest.mark.parametrize("data", [b"", b"<html>not found</html>" * 20, tone(seconds=0).encoded()])
+def test_what_is_not_audio_is_named(tmp_path, data):
+    (tmp_path / "clip.wav").write_bytes(data)
+    with pytest.raises(BrokenAudio, match=r"clip\.wav"):
+        read_sound(tmp_path / "clip.wav")
+
+
+def test_a_part_of_a_file_is_the_same_as_that_part_of_the_whole(tmp_path):
+    path = save(tmp_path / "clip.flac", "flac", 22_050, 1)
+    assert np.array_equal(read_sound(path, start=0.5, end=1.25).samples, read_sound(path).between(0.5, 1.25).samples)
+
+
+def test_speed_changes_the_length_and_not_the_pitch():
+    faster = at_speed(tone(440, 2), 1.25)
+    assert faster.seconds == pytest.approx(1.6, abs=0.05)
+    assert pitch_of(faster) == pytest.approx(440, abs=3)
+
+
+def test_noise_has_the_level_asked_for():
+    clean = tone(440, 2)
+    noise = with_noise(clean, 10, seed=1).samples - clean.samples
+    assert 20 * np.log10(clean.samples.std() / noise.std()) == pytest.approx(10, abs=0.1)
