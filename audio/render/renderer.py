@@ -1,0 +1,183 @@
+"""Scripts to clips: a voice for each, takes until one passes, and a count of what that took."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+
+from kspeech.audio.attributes.casting import delivery_for, outcomes, ranked_voices
+from kspeech.audio.attributes.meter import Meter
+from kspeech.audio.quality import Checker
+from kspeech.audio.recognition import open_recognizer
+from kspeech.audio.render.clips import Clip, Script
+from kspeech.audio.render.retries import Attempts, Line, attempts
+from kspeech.audio.render.takes import Order, Take, make_takes
+from kspeech.audio.sound import BrokenAudio
+from kspeech.audio.voices import Delivery, Voice, open_synthesizer
+from kspeech.cache import content_key
+from kspeech.errors import BadInput, CallFailed, unknown_name
+from kspeech.records import Attributes, Language, Rendering, composed
+from kspeech.settings import Profile
+from kspeech.spoken import spoken_form
+
+MAX_SCRIPT_CHARACTERS = 20_000
+ACCENT_NOTE = "The Korean clips are synthetic, in a voice that speaks Korean with a foreign accent."
+
+_BATCH = {"cpu": 4, "cuda": 32}
+
+
+@dataclass
+class Tally:
+    """By language, over everything that a Renderer has given out, cached or not."""
+
+    clips: Counter[Language] = field(default_factory=Counter)
+    retries: Counter[Language] = field(default_factory=Counter)
+    """Takes after the first."""
+    rejections: Counter[Language] = field(default_factory=Counter)
+    """Clips of which no take passed."""
+    accented: Counter[Language] = field(default_factory=Counter)
+
+
+class Renderer:
+    """Cheap to create: no model loads until a take or a transcript is missing from the cache."""
+
+    def __init__(self, profile: Profile, *, seed: int = 0, accept_licences: Sequence[str] = ()) -> None:
+        self._synthesizer = synthesizer = open_synthesizer(profile.voice, profile.device)
+        self.licence = synthesizer.licence
+        if synthesizer.terms_to_accept and self.licence.name.lower() not in map(str.lower, accept_licences):
+            raise BadInput(f"{synthesizer.terms_to_accept} To accept, add: --accept-licence {self.licence.name}")
+        recognizer = open_recognizer(profile.recognizer, profile.device)
+        self._checker, self._meter = Checker(recognizer), Meter(recognizer)
+        self._engine, self._seed = profile.voice.engine, seed
+        self._batch = max(_BATCH[profile.device], 2 * synthesizer.concurrency)
+        self._voice_of_key: dict[str, Voice] = {}
+        self.voices = synthesizer.voices
+        self.models = {"voice": synthesizer.name, "recognizer": recognizer.name}
+        self.tally = Tally()
+
+    @property
+    def notes(self) -> list[str]:
+        """What a manifest should say of the clips so far."""
+        return [ACCENT_NOTE] if self.tally.accented["ko"] else []
+
+    def render(self, scripts: Iterable[Script]) -> Iterator[Clip | CallFailed]:
+        """In order. CallFailed when there is no take at all: the engine failed, or cannot say the text."""
+        lines = [Line(script) for script in scripts]
+        waiting = (self._attempts(group, shared) for group, shared in _groups(lines))
+        running: dict[Attempts, list[Order]] = {}
+        for line in lines:
+            while line.outcome is None:
+                fresh = islice(waiting, self._batch - len(running))
+                running |= {group: orders for group in fresh if (orders := next(group, None))}
+                running = self._next_round(running)
+            yield line.outcome if isinstance(line.outcome, CallFailed) else self._clip(line, line.outcome)
+
+    def _next_round(self, running: dict[Attempts, list[Order]]) -> dict[Attempts, list[Order]]:
+        every_order = [order for orders in running.values() for order in orders]
+        takes = iter(make_takes(every_order, self._synthesizer, self._checker))
+        following = {}
+        for group, orders in running.items():
+            with suppress(StopIteration):
+                following[group] = group.send(list(islice(takes, len(orders))))
+        return following
+
+    def _attempts(self, lines: list[Line], shared: list[Line]) -> Attempts:
+        """`shared` is every line with the same voice key, and `lines` those of them that are retried together."""
+        described = next((line for line in shared if line.script.attributes or line.script.reference), shared[0])
+        for line in lines:
+            try:
+                self._prepare(
+                    line, line.script if line.script.attributes or line.script.reference else described.script
+                )
+            except (BrokenAudio, CallFailed) as problem:
+                line.outcome = CallFailed(str(problem))
+        if not (ready := [line for line in lines if line.outcome is None]):
+            return
+        voices = self._voices(ready[0], shared)
+        key = lines[0].script.voice_key
+        # A voice that others may be using, in this call or another, cannot change.
+        if key is not None and len({line.script.language for line in ready}) < 2:
+            voices = voices[:1]
+            self._voice_of_key[key] = voices[0]
+        yield from attempts(ready, voices, self._delivery)
+        for line in ready:
+            if key is not None and isinstance(line.outcome, Take):
+                self._voice_of_key[key] = line.outcome.order.delivery.voice
+
+    def _prepare(self, line: Line, source: Script) -> None:
+        script = line.script
+        if len(script.spoken or script.text) > MAX_SCRIPT_CHARACTERS:
+            raise CallFailed(f"the text is over the limit of {MAX_SCRIPT_CHARACTERS:,} characters for one clip.")
+        if script.spoken is None:
+            form = spoken_form(composed(script.text), script.language)
+            line.spoken, line.flags = form.text, tuple(form.flags)
+        else:
+            line.spoken = composed(script.spoken)
+        line.wanted = source.attributes or Attributes()
+        if source.reference:
+            heard = self._meter.of_source(source.reference, source.reference_text, source.reference_language)
+            line.wanted = heard.model_copy(update=line.wanted.model_dump(exclude_none=True))
+            line.reference = source
+
+    def _voices(self, line: Line, shared: list[Line]) -> list[Voice]:
+        key = line.script.voice_key
+        if name := next(filter(None, (other.script.voice for other in shared)), None):
+            if not (named := [voice for voice in self.voices if voice.name == name]):
+                raise unknown_name("voice", name, (voice.name for voice in self.voices))
+            return named
+        if key in self._voice_of_key:
+            return [self._voice_of_key[key]]
+        if line.reference and "cloning" in self._synthesizer.controls:
+            return [_source_voice(line.reference, line.wanted)]
+        return ranked_voices(self.voices, line.wanted, content_key(self._seed, key or composed(line.script.text)))
+
+    def _delivery(self, line: Line, voice: Voice) -> Delivery:
+        return delivery_for(voice, line.wanted, self._synthesizer.controls, self._seed)
+
+    def _clip(self, line: Line, take: Take) -> Clip:
+        language, delivery = line.script.language, take.order.delivery
+        voice = delivery.voice
+        measured = self._meter.of_clip(take.path, line.spoken, language, with_pitch=bool(line.wanted.pitch))
+        found = outcomes(line.wanted, delivery, measured, self.voices, language)
+        rendering = Rendering(
+            engine=self._engine,
+            voice=voice.name,
+            licence=self.licence.name,
+            seed=delivery.seed,
+            takes=len(line.takes),
+            accented=bool(voice.native) and language not in voice.native,
+            requested=line.wanted if found else None,
+            outcomes=found,
+        )
+        self.tally.clips[language] += 1
+        self.tally.retries[language] += len(line.takes) - 1
+        self.tally.rejections[language] += not take.check.passed
+        self.tally.accented[language] += rendering.accented
+        attributes = measured.model_copy(update={"gender": voice.gender, "age": voice.age})
+        return Clip(take.path, line.spoken, rendering, take.check, attributes, line.flags)
+
+
+def _groups(lines: list[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
+    """The lines that are retried together, with all that share their key. Only twins are retried together."""
+    by_key: dict[str | int, list[Line]] = defaultdict(list)
+    keys = [place if line.script.voice_key is None else line.script.voice_key for place, line in enumerate(lines)]
+    for key, line in zip(keys, lines, strict=True):
+        by_key[key].append(line)
+    for key, line in zip(keys, lines, strict=True):
+        shared = by_key[key]
+        if len(shared) != 2:
+            yield [line], shared
+        elif line is shared[0]:
+            yield shared, shared
+
+
+def _source_voice(source: Script, wanted: Attributes) -> Voice:
+    assert source.reference
+    return Voice(
+        name=f"clone of {source.reference.stem}",
+        gender=wanted.gender,
+        native=[source.reference_language],
+        reference=source.reference,
+        reference_text=source.reference_text,
+    )

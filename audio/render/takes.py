@@ -1,0 +1,91 @@
+"""One attempt at a text: made, levelled, kept in the cache, and checked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from kspeech.audio.attributes.measure import speech_level
+from kspeech.audio.quality import Checker, Expected
+from kspeech.audio.sound import Sound
+from kspeech.audio.voices import Delivery, Synthesizer, Unsayable
+from kspeech.cache import cache_folder, content_key, file_digest
+from kspeech.calls import in_parallel
+from kspeech.errors import CallFailed
+from kspeech.files import write_bytes
+from kspeech.records import Check, Language
+
+_SPEECH_LEVEL = 10 ** (-23 / 20)
+_HIGHEST_PEAK = 10 ** (-1 / 20)
+_MOST_GAIN = 10 ** (30 / 20)
+"""An engine's near silence has to stay quiet enough for the check to call it silence."""
+
+
+@dataclass(frozen=True)
+class Order:
+    spoken: str
+    language: Language
+    delivery: Delivery
+    expected: str
+    """The text that the take is checked against."""
+    options: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Take:
+    order: Order
+    path: Path
+    check: Check
+
+    @property
+    def badness(self) -> tuple[bool, int, float]:
+        return (
+            not self.check.passed,
+            len(self.check.reasons),
+            float("inf") if self.check.cer is None else self.check.cer,
+        )
+
+
+def make_takes(orders: Sequence[Order], synthesizer: Synthesizer, checker: Checker) -> list[Take | CallFailed]:
+    paths = [take_path(order.spoken, order.language, order.delivery, synthesizer) for order in orders]
+    failures = record_missing(dict(zip(paths, orders, strict=True)), synthesizer)
+    made = [(path, order) for path, order in zip(paths, orders, strict=True) if path not in failures]
+    checks = checker.check([Expected(path, order.expected, order.language, order.options) for path, order in made])
+    return [failures.get(path) or Take(order, path, next(checks)) for path, order in zip(paths, orders, strict=True)]
+
+
+def take_path(spoken: str, language: Language, delivery: Delivery, synthesizer: Synthesizer) -> Path:
+    voice = delivery.voice
+    described = [voice.model_dump(mode="json", exclude={"reference"}), voice.reference and file_digest(voice.reference)]
+    settings = [delivery.seed, delivery.rate, delivery.speed, delivery.pitch, delivery.emotion, delivery.accent]
+    key = content_key(synthesizer.identity, spoken, language, described, settings)
+    return cache_folder("clips") / key[:2] / f"{key}.wav"
+
+
+def record_missing(orders: dict[Path, Order], synthesizer: Synthesizer) -> dict[Path, CallFailed]:
+    """Make the files that the cache lacks, and give the failures."""
+    failures: dict[Path, CallFailed] = {}
+
+    def record(path: Path) -> None:
+        order = orders[path]
+        try:
+            sound = synthesizer.speak(order.spoken, order.language, order.delivery)
+        except Unsayable as problem:
+            # The text's fault: a run of these must not look like an engine that is down.
+            failures[path] = problem
+        else:
+            write_bytes(path, levelled(sound).encoded())
+
+    missing = [path for path in orders if not path.exists()]
+    for path, outcome in in_parallel(record, missing, synthesizer.concurrency):
+        if outcome:
+            failures[path] = outcome
+    return failures
+
+
+def levelled(sound: Sound) -> Sound:
+    """At one loudness for every voice and language, unless that would clip."""
+    level = speech_level(sound)
+    gain = min(_SPEECH_LEVEL / level, _HIGHEST_PEAK / np.abs(sound.samples).max(), _MOST_GAIN) if level else 1.0
+    return replace(sound, samples=sound.samples * np.float32(gain))

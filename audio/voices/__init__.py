@@ -1,0 +1,18 @@
+"""Speech engines, behind one interface."""
+
+from kspeech.audio.voices.interface import Delivery, Synthesizer, Unsayable, Voice
+from kspeech.settings import Device, Engine, look_up
+
+__all__ = ["Delivery", "Synthesizer", "Unsayable", "Voice", "open_synthesizer"]
+
+ENGINES = {
+    "kokoro": "kspeech.audio.voices.kokoro.engine:Kokoro",
+    "qwen3-tts": "kspeech.audio.voices.qwen:open_qwen",
+    "served": "kspeech.audio.voices.served:ServedSynthesizer",
+    "xtts": "kspeech.audio.voices.xtts:Xtts",
+}
+
+
+def open_synthesizer(engine: Engine, device: Device = "cpu") -> Synthesizer:
+    synthesizer: Synthesizer = look_up(ENGINES, engine.engine, "voice engine")(engine, device)
+    return synthesizer

@@ -1,0 +1,1 @@
+"""The embedded voice: Kokoro through ONNX Runtime, with a Korean front end."""

@@ -1,0 +1,63 @@
+"""The embedded engine."""
+
+import os
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+from kspeech.audio.sound import Sound
+from kspeech.audio.voices.interface import Control, Delivery
+from kspeech.audio.voices.kokoro.graphs import MAX_SYMBOLS, MODEL_FILES, SAMPLE_RATE, Graphs
+from kspeech.audio.voices.kokoro.reading import phones_of, plan_reading
+from kspeech.audio.voices.kokoro.tuning import BUNDLED, SETTINGS_FILE, VECTORS_FILE, read_tuning
+from kspeech.audio.voices.pieces import joined, pieces, sayable
+from kspeech.bench import Licence
+from kspeech.cache import content_key, file_digest
+from kspeech.local.weights import Weights
+from kspeech.records import Language
+from kspeech.settings import Device, Engine, Settings
+
+_FRONT_END_VERSION = 1
+_PIECE_CHARACTERS: dict[Language, int] = {"ko": 80, "en": 220}
+_MOST_THREADS = 16
+
+
+class KokoroOptions(Settings):
+    tuning: Path = BUNDLED
+    """A folder with `kokoro.yaml` and `kokoro.npz`."""
+    concurrency: int | None = None
+
+
+class Kokoro:
+    licence = Licence(source="Kokoro-82M", name="Apache-2.0", credit="Synthetic speech by Kokoro-82M (hexgrad).")
+    terms_to_accept: str | None = None
+    controls: frozenset[Control] = frozenset({"pitch", "rate"})
+
+    def __init__(self, engine: Engine, device: Device) -> None:
+        options = engine.options_as(KokoroOptions)
+        self._tuning = read_tuning(options.tuning)
+        self._graphs: Graphs | None = None
+        self._loading = threading.Lock()
+        self.name = engine.model
+        digests = [file_digest(options.tuning / name) for name in (SETTINGS_FILE, VECTORS_FILE)]
+        self.identity = content_key(_FRONT_END_VERSION, engine.model, digests)
+        self.voices = self._tuning.settings.voices
+        self.concurrency = max(options.concurrency or min(os.cpu_count() or 1, _MOST_THREADS), 1)
+
+    def speak(self, text: str, language: Language, delivery: Delivery) -> Sound:
+        return joined(self._sounds(sayable(text, language), language, delivery, _PIECE_CHARACTERS[language]))
+
+    def _sounds(self, text: str, language: Language, delivery: Delivery, limit: int) -> Iterator[Sound]:
+        for piece in pieces(text, limit):
+            phones = phones_of(piece, language, self._tuning)
+            if len(phones.symbols) > MAX_SYMBOLS:
+                yield from self._sounds(piece, language, delivery, limit // 2)
+            else:
+                reading = plan_reading(piece, phones, language, delivery, self._tuning, self._loaded())
+                yield Sound(reading.samples(self._loaded()), SAMPLE_RATE)
+
+    def _loaded(self) -> Graphs:
+        with self._loading:
+            if self._graphs is None:
+                self._graphs = Graphs(Weights(self.name, self._tuning.settings.revision, MODEL_FILES))
+            return self._graphs
