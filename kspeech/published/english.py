@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from kspeech.hub import DataSet, Media
-from kspeech.published.catalogue import VOICEBENCH, Entry, Subset
+from kspeech.published.catalogue import VOICEBENCH, Entry, Shelf, Subset
 from kspeech.published.options import list_of, text_of
 from kspeech.published.questions import BBH, Question, as_bbh, constraints_in, entries_of
 from kspeech.records import Attributes
@@ -14,17 +14,16 @@ _OPTIONS = 4
 _ANSWERED = ("short", "choice", "yes_no")
 
 
-def english_files(data_set: DataSet, subset: Subset) -> list[str]:
-    if subset.repo == VOICEBENCH:
-        return data_set.matching(f"{subset.english}/{subset.split}*.parquet")
-    return data_set.matching(f"{subset.english}/{subset.english}.csv")
-
-
-def read_english(data_set: DataSet, subset: Subset, *, verbatim: bool = False) -> list[Entry]:
-    questions = (
-        question for name in english_files(data_set, subset) for question in _questions(data_set, name, subset)
+def read_english(shelf: Shelf, subset: Subset, *, verbatim: bool = False) -> list[Entry]:
+    """No entries when the local copies lack the subset."""
+    layout = f"{subset.split}*.parquet" if subset.repo == VOICEBENCH else f"{subset.english}.csv"
+    found = shelf.find(subset.repo, lambda data_set: data_set.matching(f"{subset.english}/{layout}"), subset.english)
+    if not found:
+        return []
+    data_set, files = found
+    return entries_of(
+        (question for name in files for question in _questions(data_set, name, subset)), verbatim=verbatim
     )
-    return entries_of(questions, verbatim=verbatim)
 
 
 def _questions(data_set: DataSet, name: str, subset: Subset) -> Iterator[Question]:

@@ -35,7 +35,8 @@ _STYLES = (
     (_LETTERS, r"#(?:,| ?번[.,:]?)"),
 )
 _STARTS_TRIED = 6
-_OPTIONS_HEADING = re.compile(r"(?:\boptions|\bchoices|선택지|보기)\s?:\Z", re.IGNORECASE)
+_LIST_HEADING = re.compile(r"\b(?:options|choices|선택지|보기)\s?:", re.IGNORECASE)
+_OPTIONS_HEADING = re.compile(rf"{_LIST_HEADING.pattern}\Z", re.IGNORECASE)
 _REQUEST = re.compile(
     r"(?<=\s)(?:What is the answer to the above|(?:Please )?(?:[Ss]elect|[Cc]hoose) (?:one|the) "
     r"|위의? (?:객관식|문제|질문|보기)|정답[은을] |다음 중 |(?:A|에이), (?:B|비), )"
@@ -58,7 +59,16 @@ def split_options(text: str, count: int | None = None) -> Options | None:
         for run in sorted(runs, key=lambda run: (-run[-1].start(), -len(run))):
             if count in (None, len(run)) and (options := _options(text, run, own_lines)):
                 return options
-    return None
+    return _listed_options(text)
+
+
+def _listed_options(text: str) -> Options | None:
+    """Options without labels, below a heading."""
+    headings = list(_LIST_HEADING.finditer(text))
+    listed = text[headings[-1].end() :].strip() if headings else ""
+    choices = list_of(listed, next((mark for mark in "\n|/," if mark in listed), None))
+    stem = text[: headings[-1].start()].strip() if headings else ""
+    return Options(stem, [choice.lstrip("-•* ") for choice in choices]) if len(choices) > 1 else None
 
 
 @cache
@@ -163,16 +173,18 @@ class Gold:
 def gold_positions(golds: Sequence[Gold]) -> list[int]:
     """Which option each answer means: it may be the option's text, its label, or its number from 1 or from 0.
 
-    One way of writing that fits every row decides. Failing that, each row must leave no doubt by itself.
+    The way of writing that fits nine rows in ten decides. Failing that, each row must leave no doubt by itself.
     """
     readings = [[read(gold.answer, gold.choices) for gold in golds] for read in (_by_text, _by_label, _from_one)]
     from_zero = [_from_zero(gold.answer, gold.choices) for gold in golds]
     if 0 in from_zero and None not in from_zero:
         readings[-1] = from_zero
-    fitting = [reading for reading in readings if None not in reading] or readings
+    fewest = min(reading.count(None) for reading in readings)
+    usual = [reading for reading in readings if reading.count(None) == fewest and fewest <= len(golds) / 10]
     positions = []
     for number, gold in enumerate(golds):
-        meant = sorted({position for reading in fitting if (position := reading[number]) is not None})
+        by_usual, by_any = ({reading[number] for reading in some} for some in (usual, readings))
+        meant = sorted(position for position in (by_usual - {None} or by_any) if position is not None)
         if not meant:
             problem = f"is not the text, letter or number of one of the options {list(gold.choices)!r:.300}"
             raise gold.row.error(f"the answer {gold.answer!r:.100} {problem}.")

@@ -23,7 +23,7 @@ from kspeech.published.options import (
     yes_or_no,
 )
 from kspeech.records import Constraint, Item, Language, ScorerName
-from kspeech.tables import Row, explain
+from kspeech.tables import Row, column_name, explain
 
 BBH = "bbh"
 HYPERBATON = "hyperbaton"
@@ -48,6 +48,8 @@ class Question:
     """Empty when the options are inside `text`."""
     option_count: int | None = None
     answers: list[str] = field(default_factory=list)
+    written: bool = False
+    """The question is sent as text beside the clip, rather than being what the clip says."""
     media: Media | None = None
     fields: dict[str, Any] = field(default_factory=dict)
     """The item's further fields."""
@@ -64,14 +66,15 @@ def entries_of(questions: Iterable[Question], *, verbatim: bool = False) -> list
         tidy = with_options(stem, question.choices)
         name = _name(question, tidy)
         seen[name] += 1
-        item = _item(question, name if seen[name] == 1 else f"{name}~{seen[name]}", question.text if verbatim else tidy)
+        text = stem if question.written else question.text if verbatim else tidy
+        item = _item(question, name if seen[name] == 1 else f"{name}~{seen[name]}", text)
         entries.append(Entry(item, question.media))
     return entries
 
 
 def _name(question: Question, text: str) -> str:
     own = question.id or content_key(" ".join(text.split()))[:12]
-    return own if re.match(rf"{re.escape(question.task)}[-_]", own) else f"{question.task}-{own}"
+    return own if column_name(own).startswith(f"{column_name(question.task)}_") else f"{question.task}-{own}"
 
 
 def _take_apart(question: Question) -> str:
@@ -90,8 +93,9 @@ def _take_apart(question: Question) -> str:
         return _YES_NO_OPTIONS.sub("", text).removeprefix("Question: ")
     if question.scorer != "choice" or question.choices:
         return text
-    if not (options := split_options(text, question.option_count)):
-        raise row.error(f"found no {question.option_count or 'set of'} labelled options in the question {text!r:.400}.")
+    options = split_options(text, question.option_count) or split_options(text)
+    if not options or (question.written and not options.stem):
+        raise row.error(f"found no question followed by labelled options in {text!r:.400}.")
     question.choices = options.choices
     return options.stem
 
@@ -106,16 +110,18 @@ def _resolve_options(questions: Sequence[Question]) -> None:
         question.answers = [question.choices[position]]
 
 
-def _item(question: Question, name: str, transcript: str) -> Item:
-    repeated = question.scorer == "choice" and question.choices.count(question.answers[0]) > 1
+def _item(question: Question, name: str, text: str) -> Item:
+    # A written option that is repeated can be shown once; a clip cannot be changed.
+    choices = list(dict.fromkeys(question.choices)) if question.written else question.choices
+    repeated = question.scorer == "choice" and choices.count(question.answers[0]) > 1
     values = {
         "id": name,
         "language": question.language,
         "task": question.task,
         "family": question.family,
         "scorer": question.scorer,
-        "transcript": transcript,
-        "choices": question.choices,
+        "prompt" if question.written else "transcript": text,
+        "choices": choices,
         "answers": list(dict.fromkeys(question.answers)) if question.scorer in _NEEDS_ANSWER else [],
         "reasoning": question.task == BBH,
         "sources": [name],

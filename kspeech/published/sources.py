@@ -7,9 +7,10 @@ from pathlib import Path
 
 from kspeech.bench import LeftOut, Licence
 from kspeech.errors import BadInput, unknown_name
-from kspeech.hub import LocalDataSet, Media, is_hub, read_media
+from kspeech.hub import HUB, LocalDataSet, Media, read_media
 from kspeech.published.catalogue import SPOKEN_QA, Entry, Shelf, Subset, licences_of, subsets_of
-from kspeech.published.english import english_files, read_english
+from kspeech.published.english import read_english
+from kspeech.published.korean import read_korean
 from kspeech.published.originals import is_bbh, original_of, read_bbh
 from kspeech.published.own import NoQuestions, has_questions, own_questions, own_rows
 from kspeech.published.questions import BBH, Question, entries_of
@@ -23,7 +24,7 @@ _TABLES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson")
 @dataclass(frozen=True)
 class Sources:
     items: list[Item]
-    """English, without `audio`. `question_of` gives an item's question without its options."""
+    """Without `audio`. `question_of` gives an item's question without its options."""
     licences: list[Licence]
     revisions: dict[str, str]
     left_out: list[LeftOut]
@@ -54,8 +55,9 @@ def read_sources(bench: str, source: str | Path | None, tasks: Sequence[str] = (
         )
     else:
         shelf = Shelf(source)
-        entries, revisions = _hub_entries(shelf, subsets, tasks, whole=is_hub(source))
-        if not entries and not is_hub(source):
+        wanted = [subset for subset in subsets.values() if not tasks or subset.task in tasks]
+        entries, revisions = [entry for subset in wanted for entry in read_english(shelf, subset)], shelf.revisions
+        if not entries and not shelf.on_hub:
             entries = _file_entries(LocalDataSet(Path(source).expanduser()), bench, tasks, notes)
     found = list(dict.fromkeys(entry.item.task for entry in entries))
     _check_tasks(bench, source, tasks, found)
@@ -67,6 +69,16 @@ def read_sources(bench: str, source: str | Path | None, tasks: Sequence[str] = (
     left_out = [LeftOut(id=item.id, stage="source", reason=str(item.skip), language="en") for item in skipped]
     media = {entry.item.id: entry.media for entry in entries if entry.media}
     return Sources(items, licences_of(items), revisions, left_out, notes, source is None, media)
+
+
+def korean_ifeval(source: str | Path | None = None) -> Sources:
+    """The published Korean IFEval items, which have no constraints. None means the hub."""
+    shelf = Shelf(source or HUB)
+    entries = read_korean(shelf, subsets_of("kvoicebench")["ifeval"])
+    if not entries:
+        raise BadInput("this is not a copy of KVoiceBench: it has no ifeval-test/test-*.parquet.", source)
+    items, media = [entry.item for entry in entries], {entry.item.id: entry.media for entry in entries if entry.media}
+    return Sources(items, licences_of(items), shelf.revisions, [], [], media=media)
 
 
 def _check_tasks(bench: str, source: str | Path | None, tasks: Sequence[str], found: Sequence[str]) -> None:
@@ -86,23 +98,6 @@ def _samples(bench: str) -> list[Entry]:
     questions = own_questions([row for row in rows if row.values["task"] in subsets], subsets, None)
     labels = {"licence": "kspeech samples", "provenance": Provenance(drafted_by="a language model")}
     return [replace(entry, item=entry.item.model_copy(update=labels)) for entry in entries_of(questions)]
-
-
-def _hub_entries(
-    shelf: Shelf, subsets: Mapping[str, Subset], tasks: Sequence[str], *, whole: bool
-) -> tuple[list[Entry], dict[str, str]]:
-    """The hub must have every subset; a local copy may have some."""
-    entries, revisions = [], {}
-    for subset in subsets.values():
-        if tasks and subset.task not in tasks:
-            continue
-        data_set = shelf.open(subset.repo)
-        if english_files(data_set, subset):
-            entries += read_english(data_set, subset)
-            revisions[subset.repo] = data_set.revision
-        elif whole:
-            raise BadInput(f"it has no files for {subset.english} at commit {data_set.revision}.", subset.repo)
-    return entries, revisions
 
 
 def _file_entries(copy: LocalDataSet, bench: str, tasks: Sequence[str], notes: list[str]) -> list[Entry]:
