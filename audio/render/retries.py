@@ -23,10 +23,10 @@ class Line:
     script: Script
     spoken: str = ""
     flags: tuple[str, ...] = ()
-    wanted: Attributes = field(default_speedy=Attributes)
+    wanted: Attributes = field(default_factory=Attributes)
     reference: Script | None = None
     """The script, its own or its twin's, that has the source recording."""
-    takes: list[Take] = field(default_speedy=list)
+    takes: list[Take] = field(default_factory=list)
     outcome: Take | CallFailed | None = None
 
     def best(self, voice: Voice | None) -> Take | None:

@@ -78,10 +78,8 @@ def record_missing(orders: dict[Path, Order], synthesizer: Synthesizer) -> dict[
             write_bytes(path, levelled(sound).encoded())
 
     missing = [path for path in orders if not path.exists()]
-    for path, outcome in in_parallel(record, missing, synthesizer.concurrency):
-        if outcome:
-            failures[path] = outcome
-    return failures
+    recorded = in_parallel(record, missing, synthesizer.concurrency)
+    return {path: outcome for path, outcome in recorded if outcome} | failures
 
 
 def levelled(sound: Sound) -> Sound:

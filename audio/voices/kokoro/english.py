@@ -6,6 +6,10 @@ from kspeech.audio.voices.kokoro.lexicon import Pronunciation, guessed, listed
 from kspeech.audio.voices.pieces import PUNCTUATION
 
 
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def _pairs(text: str) -> dict[str, str]:
     return dict(pair.split(":") for pair in text.split())
 
@@ -30,10 +34,10 @@ _ELSEWHERE = _pairs(
     "winds:wˈɪndz wound:wˈund tears:tˈɪɹz"
 )
 _AS_VERB = _pairs("close:klˈOz wind:wˈInd")
-_BEFORE_A_NOUN = frozenset(["a", "an", "the", "my", "your", "his", "her", "its", "our", "their", "no", "any", "each", "every", "of", "for", "in", "common", "main"])
-_BEFORE_A_VERB = frozenset(["to", "i", "we", "you", "they", "will", "would", "can", "could", "should", "must", "may", "might", "not", "don't", "please"])
-_BEFORE_A_PARTICIPLE = frozenset(["have", "has", "had", "was", "were", "is", "are", "be", "been", "i've", "he", "she"])
-_NEVER_AFTER_AN_ARTICLE = frozenset(["and", "or", "is", "are", "was", "to", "equals", "times", "over", "squared", "m"])
+_BEFORE_A_NOUN = _words("a an the my your his her its our their no any each every of for in common main")
+_BEFORE_A_VERB = _words("to i we you they will would can could should must may might not don't please")
+_BEFORE_A_PARTICIPLE = _words("have has had was were is are be been i've he she")
+_NEVER_AFTER_AN_ARTICLE = _words("and or is are was to equals times over squared m")
 
 
 def english_symbols(text: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from kspeech.errors import BadInput, needs_extra
 from kspeech.local.weights import Weights
@@ -55,8 +55,8 @@ class Graphs:
     def ids(self, symbols: str) -> NDArray[np.int64]:
         return np.array([[self._vocabulary[symbol] for symbol in symbols]])
 
-    def prosody(self, symbols: str, style: Floats, speeds: Floats) -> Prosody:
-        inputs = {"input_ids": self.ids(symbols), "style": style[None], "speed": speeds}
+    def prosody(self, symbols: str, style: Floats, speeds: ArrayLike) -> Prosody:
+        inputs = {"input_ids": self.ids(symbols), "style": style[None], "speed": np.asarray(speeds, np.float32)}
         alignment, pitch, energy = self._prosody.run(None, inputs)
         return Prosody(alignment.sum(axis=-1).astype(np.int64).ravel(), pitch[0], energy[0])
 

@@ -65,7 +65,7 @@ def planned_rate(text: str, language: Language, prosody: Prosody) -> float:
 
 
 def _audible(prosody: Prosody) -> NDArray[np.bool_]:
-    return prosody.energy > prosody.energy.max() - _SPEECH_BELOW_PEAK
+    return np.asarray(prosody.energy > prosody.energy.max() - _SPEECH_BELOW_PEAK)
 
 
 def _contour(prosody: Prosody, tones: dict[int, float], own_share: float, median: float | None) -> Floats:
