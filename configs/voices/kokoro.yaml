@@ -10,10 +10,12 @@ voices:
 
 # A voice has one timbre in both languages.
 blends:
-  hana: {timbre: {af_heart: 1}, korean_prosody: {jf_alpha: 1}}
-  mira: {timbre: {af_bella: 1}, korean_prosody: {jf_alpha: 1}}
-  jun: {timbre: {am_fenrir: 1}, korean_prosody: {jm_kumo: 1}}
-  theo: {timbre: {am_michael: 1}, korean_prosody: {jm_kumo: 1}}
+  hana: {timbre: {af_heart: 1}, prosody: {en: {af_heart: 1}, ko: {jf_alpha: 1}}}
+  mira: {timbre: {af_bella: 1}, prosody: {en: {af_bella: 1}, ko: {jf_alpha: 1}}}
+  jun: {timbre: {am_fenrir: 1}, prosody: {en: {am_fenrir: 1}, ko: {jm_kumo: 1}}}
+  theo: {timbre: {am_michael: 1}, prosody: {en: {am_michael: 1}, ko: {jm_kumo: 1}}}
+
+rate: 0.95
 
 # Korean sounds in the symbols of Kokoro's Japanese and Chinese.
 phonemes: {

@@ -51,6 +51,7 @@ class Graphs:
             for name in ("prosody.onnx", "sound.onnx")
         )
         self._vocabulary: dict[str, int] = read_json(self.folder / "tokenizer.json")["model"]["vocab"]
+        self.symbols = "".join(self._vocabulary)
 
     def ids(self, symbols: str) -> NDArray[np.int64]:
         return np.array([[self._vocabulary[symbol] for symbol in symbols]])

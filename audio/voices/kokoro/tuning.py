@@ -9,6 +9,7 @@ from pydantic import Field
 from kspeech.audio.voices.interface import Voice
 from kspeech.audio.voices.kokoro.graphs import Floats
 from kspeech.audio.voices.kokoro.korean import Intonation
+from kspeech.cache import content_key
 from kspeech.files import replacing
 from kspeech.records import Language
 from kspeech.settings import CONFIGS, Settings, read_yaml, validated
@@ -24,13 +25,15 @@ class Blend(Settings):
     """Weights of the makers' voices."""
 
     timbre: dict[str, float]
-    korean_prosody: dict[str, float]
+    prosody: dict[Language, dict[str, float]]
 
 
 class KokoroSettings(Settings):
     revision: str
     voices: list[Voice] = Field(min_length=1)
     blends: dict[str, Blend]
+    rate: float
+    """Of every voice in both languages, relative to the usual rate."""
     phonemes: dict[str, str]
     intonation: Intonation
 
@@ -41,7 +44,7 @@ class Tuning:
     styles: dict[str, Floats]
     """By `voice/language`, a row for each of `STYLE_LENGTHS`: 128 values of timbre, then 128 of prosody."""
     paces: dict[str, float]
-    """By `voice/language`: the speed at which the voice has the usual rate of the language."""
+    """By `voice/language`: the speed that gives the voice the `rate` of the settings."""
     offsets: dict[str, Floats]
     """By slot of the phoneme table: what to add to the symbol's embedding."""
     stretches: dict[str, float]
@@ -63,6 +66,11 @@ class Tuning:
                 offsets=np.array(list(self.offsets.values()), np.float16),
                 stretches=np.array([self.stretches[slot] for slot in self.offsets], np.float16),
             )
+
+
+def is_held_out(sentence: str) -> bool:
+    """True of a quarter of all sentences, which tuning never sees and measurements use."""
+    return int(content_key("".join(filter(str.isalnum, sentence))), 16) % 4 == 0
 
 
 def read_settings(folder: Path) -> KokoroSettings:
