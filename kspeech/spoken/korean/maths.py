@@ -1,0 +1,199 @@
+"""School maths: operators, fractions, powers, roots, brackets and inequalities."""
+
+import re
+import unicodedata
+
+from kspeech.korean import numerals
+from kspeech.korean.particles import refitted_particle, with_particle
+from kspeech.numbers.digits import NUMBER
+from kspeech.spoken.korean.equations import in_equation
+from kspeech.spoken.korean.units import UNIT, with_unit
+from kspeech.spoken.scan import Match, Scan, after, before, rule
+from kspeech.spoken.tables import pairs
+
+_GROUP = r"\([^()가-힣\n]{1,60}\)"
+_TERM = rf"(?:\d{{0,9}}√)?(?:\d{{0,9}}[a-zπθ](?![A-Za-z])[²³]?|{NUMBER}|{_GROUP})"
+_ATOM = rf"(?:[A-Za-z0-9α-ω√²³^%°/|]|\.(?=\d)|,(?=\d{{3}})|{_GROUP})"
+_SIDE = rf"-?{_ATOM}{{1,40}}(?: ?[-+×÷*] ?{_ATOM}{{1,40}}){{0,12}}"
+_RELATION = "(?:<=|>=|!=|[<>≤≥≠])"
+_OPERAND_BEFORE = re.compile(r"[A-Za-z0-9α-ω)²³⁰-⁹ⁿ%°|!□] ?$")
+_SUPERSCRIPTS = "⁰¹²³⁴-⁹ⁿ⁺⁻ˣ"
+
+_COMPARISONS = {"<": "작", ">": "크", "≤": "작거나 같", "≥": "크거나 같", "<=": "작거나 같", ">=": "크거나 같"}
+_FLIPPED = str.maketrans("<>≤≥", "><≥≤")
+# What the copula after an inequality becomes, after 작 or 같 and after 크.
+_CONJUGATIONS = {
+    **{"일": ("을", "클"), "인": ("은", "큰"), "이면": ("으면", "크면"), "이고": ("고", "크고"), "이며": ("으며", "크며")},
+    **{"이므로": ("으므로", "크므로"), "입니다": ("습니다", "큽니다"), "이다": ("다", "크다"), "": ("다", "크다")},
+    **{"이라면": ("다면", "크다면"), "라면": ("다면", "크다면"), "면": ("으면", "크면")},
+}
+_COPULA = rf"(?: ?({'|'.join(filter(None, _CONJUGATIONS))})(?![가-힣])| ?(일)(?=때))?"
+_OPERATORS = pairs(
+    "÷ 나누기, ± 플러스마이너스, √ 루트, ∛ 세제곱근, ∠ 각, ∴ 따라서, ∵ 왜냐하면, ∪ 합집합, ∩ 교집합, ∑ 시그마, ∫ 인테그랄, "
+    "⊥ 수직, ∥ 평행, ∽ 닮음, ≡ 합동"
+)
+
+
+@rule("0-9", r"(\d{1,9}) (?=\d{1,3}/\d{1,3}(?![/\d]))")
+def _whole_of_a_mixed_number(match: Match, scan: Scan) -> str:
+    return f" {with_particle(numerals.decimal(match[1]), '과/와')} "
+
+
+@rule("0-9a-zπθ√(", rf"(?<![A-Za-z/])({_TERM})(?:/| / (?=\d))({_TERM})(?![/\d])(?: ?({UNIT}))?")
+def _fraction(match: Match, scan: Scan) -> str | None:
+    if re.fullmatch(UNIT, match[0]):
+        return None
+    top, bottom = scan.inner(match[1]), scan.inner(match[2])
+    if "(" in match[0]:
+        top, bottom = (re.sub(r"^\((.*)\)$", r"괄호 열고 \1 괄호 닫고", part) for part in (top, bottom))
+    spoken = f"{bottom}분의 {top}"
+    if re.match("부터|까지| ?~", after(match)) and match[1].isdigit():
+        scan.doubt(match[0], spoken, "a fraction or a date?")
+    if match[3]:
+        return f" {with_unit(spoken, match[3], before(match))}"
+    # The writer chose the particle for the denominator, and may have set it apart.
+    particle, end = refitted_particle(spoken[-1], after(match), 1)
+    if after(match)[:1] == " " and particle and after(match)[1:end] in "이가은는을를" and after(match)[end : end + 1] in " ":
+        scan.skip = end
+        return f" {spoken}{particle}"
+    return f" {spoken}" + " " * bool(re.match("[개컵배큰작스인]", after(match)))
+
+
+def _comparison(subject: str, clauses: str, copula: str | None) -> str:
+    after_consonant, large = _CONJUGATIONS[copula or ""]
+    predicate = clauses[:-1] + large if clauses.endswith("크") else clauses + after_consonant
+    is_statement = copula in (None, "이다", "입니다", "이고", "이며")
+    return f"{with_particle(subject, '은/는' if is_statement else '이/가')} {predicate}" + " " * (copula == "일")
+
+
+@rule("-0-9a-z", rf"({_SIDE}) ?(<=|>=|[<>≤≥]) ?([a-zθ]) ?(<=|>=|[<>≤≥]) ?({_SIDE}){_COPULA}")
+def _between(match: Match, scan: Scan) -> str:
+    lower = f"{scan.inner(match[1])}보다 {_COMPARISONS[match[2].translate(_FLIPPED)]}고"
+    upper = f"{scan.inner(match[5])}보다 {_COMPARISONS[match[4]]}"
+    return " " + _comparison(scan.inner(match[3]), f"{lower} {upper}", match[6] or match[7])
+
+
+@rule("<>≤≥≠!", rf"({_RELATION}) ?({_SIDE})(?!{_ATOM})(?:([개명원점살])(?![가-힣]))?{_COPULA}")
+def _inequality(match: Match, scan: Scan) -> str | None:
+    left, last = before(match), scan.last_syllable()
+    is_bracket = match[1] == "<" and re.match("[^<]*>", after(match)) or (match[1] == ">" and re.search("<[^>]*$", left))
+    if not last or is_bracket or not (_OPERAND_BEFORE.search(left) or match[1] not in "<>" or match[0][1] == " "):
+        return None
+    other = scan.inner(match[2] + (match[3] or ""))
+    clause = f"{with_particle(other, '과/와')} 같지 않" if match[1] in ("≠", "!=") else f"{other}보다 {_COMPARISONS[match[1]]}"
+    spoken = _comparison(last, clause, match[4] or match[5])[1:]
+    if re.match(rf" ?{_RELATION}", after(match)):
+        scan.doubt(left[-8:] + match[0] + after(match)[:8], spoken, "a chain of comparisons")
+    return scan.attached(spoken)
+
+
+@rule("=≒≈", r"(?:==?|(≒|≈))(?![>=]) ?(\?)?")
+def _equals(match: Match, scan: Scan) -> str | None:
+    last = scan.last_syllable()
+    if not last:
+        return None
+    return scan.attached(with_particle(last, "은/는")[1:] + " 약" * bool(match[1]) + (match[2] or " "))
+
+
+@rule(f"\\^{_SUPERSCRIPTS}", rf"[{_SUPERSCRIPTS}]+|\^(-?\d{{1,9}}(?:\.\d+)?|-?[a-z])|\^[({{]([^(){{}}\n]{{1,40}})[)}}]")
+def _power(match: Match, scan: Scan) -> str | None:
+    left = before(match)
+    exponent = match[1] or match[2] or unicodedata.normalize("NFKC", match[0]).replace("−", "-")
+    if exponent[-1] in "+-":
+        charge = {"": "", "2": " 투", "3": " 쓰리"}.get(exponent[:-1])
+        return None if charge is None else f"{charge} {'플러스' if exponent[-1] == '+' else '마이너스'}"
+    if not _OPERAND_BEFORE.search(left):
+        return None
+    power = {"2": "제곱", "3": "세제곱", "4": "네제곱"}.get(exponent)
+    if power and not left[-1:].isdigit():
+        return f" {power}"
+    return scan.attached(f"의 {power or scan.inner(exponent) + ' 제곱'}")
+
+
+@rule("fghP", r"(?<![A-Za-z])([fghP])(['′]?)\(([^(),가-힣\n]{1,20})\)")
+def _function(match: Match, scan: Scan) -> str:
+    argument = scan.inner(match[3])
+    if re.search("[-+]", match[3][1:]):
+        argument = f"괄호 열고 {argument} 괄호 닫고"
+    return f" {scan.inner(match[1])}{' 프라임' * bool(match[2])} {argument}"
+
+
+@rule("({", r"[({]((?:[^(){}가-힣\n,]|\([^(){}가-힣\n,]{1,40}\)){1,60})[)}]")
+def _brackets(match: Match, scan: Scan) -> str | None:
+    """Spoken only where they change the meaning."""
+    touches_maths = re.search(r"[-+×÷*/√\d)a-z] ?$", before(match)) or re.match(r" ?[-+×÷*/^²³(]", after(match))
+    has_operator = re.search(r"[\w)] ?[-+×÷*/] ?[\w(]", match[1]) or (match[1][0] == "-" and re.match("[²³^]", after(match)))
+    if not (touches_maths and has_operator and (in_equation(match) or re.search("(?<![a-z])[a-z](?![a-z])", match[1]))):
+        return None
+    return f" 괄호 열고 {scan.inner(match[1])} 괄호 닫고"
+
+
+@rule("|", rf"\|(-?[\w.]{{1,9}}(?: ?[-+] ?[\w.]{{1,9}})?)\|(?<![가-힣]\|)")
+def _absolute_value(match: Match, scan: Scan) -> str:
+    inside = scan.inner(match[1])
+    return f" {inside}의 절댓값" if re.search("[-+]", match[1][1:]) else f" 절댓값 {inside}"
+
+
+@rule("0-9n", r"(\d{1,3}|(?<![A-Za-z])n)!(?= ?[=×÷/+]|[은는의을를])")
+def _factorial(match: Match, scan: Scan) -> str:
+    return f" {scan.inner(match[1])} 팩토리얼"
+
+
+@rule("+", r"\+")
+def _plus(match: Match, scan: Scan) -> str:
+    left, right = before(match), after(match)
+    if (match.string[max(match.start() - 2, 0) : match.end() + 1].strip(), in_sum := "=" in right) == ("1+1", False):
+        return " 플러스 " if in_sum or not re.match("1[은는의을를]", right) else " 더하기 "
+    is_sum = re.search(r"[\w)²³%°□] ?$", left) and re.match(r" ?[A-Za-z0-9α-ω(√□]| [가-힣]", right)
+    is_sign = re.search("[가-힣] $", left) and right[:1] != " "
+    if right[:1] != " " and left[-1:].isalpha() and not is_sum and not re.search("[A-Za-z]$", left):
+        is_sum = bool(re.match("[가-힣]", right))
+    return " 더하기 " if is_sum and not is_sign and not re.search("[A-Z]$", left) or is_sum and "=" in right else " 플러스"
+
+
+@rule("-–", r"[-–]")
+def _minus(match: Match, scan: Scan) -> str | None:
+    left, right = before(match), after(match)
+    if not re.match(r" ?[A-Za-z0-9α-ω(√□∞]|\.\d", right):
+        return " 빼기 " if left[-1:] == " " == right[:1] and "=" in left + right and left.strip() else None
+    if _OPERAND_BEFORE.search(left) and not (left[-1] == " " != right[0] and not in_equation(match)):
+        between_variables = re.search(r"(?<![A-Za-z])[a-z] ?$", left) and re.match(r" ?(?:\d|[a-z](?![A-Za-z]))", right)
+        between_numbers = re.search(r"[\d)] ?$", left) and re.match(r" \d|\d*[a-z](?![A-Za-z])", right)
+        return " 빼기 " if between_variables or between_numbers or in_equation(match) else None
+    if right[0] == " ":
+        return " 빼기 " if left.strip() and re.search("[가-힣] $", left) and "=" in right else None
+    if re.search("[가-힣]$", left) and not re.search("(?:[은는이가]|마이너스)$", left):
+        return " 빼기 " if "=" in right else None
+    if re.match(r"[\d.]+ ?(?:°C|도(?![가-힣]{3}))", right) and ("°C" in right or re.search("기온|온도|날씨|최[저고]", left)):
+        return " " if "영하" in left[-4:] else " 영하 "
+    is_signed = re.match(r"[\d.√∞]|[a-zπ](?![A-Za-z])", right) or in_equation(match)
+    return " 마이너스 " if is_signed else None
+
+
+@rule("×*xX", r"×|(?<=[\d)])[xX](?=\d)|(?<=[\dm] )[xX](?= \d)|(?<=[\w)])\*(?=[A-Za-z0-9(])|(?<=[\w)] )\*(?= [\w(])")
+def _times(match: Match, scan: Scan) -> str:
+    is_cross = match[0] == "×" and not (re.match(r" ?[\w(√□-]", after(match)) and re.search(r"[\w)□%] ?$", before(match)))
+    return " 엑스" if is_cross else " 곱하기 "
+
+
+@rule("".join(_OPERATORS), ".")
+def _operator(match: Match, scan: Scan) -> str:
+    return f" {_OPERATORS[match[0]]} "
+
+
+RULES = [
+    _between,
+    _whole_of_a_mixed_number,
+    _fraction,
+    _factorial,
+    _inequality,
+    _equals,
+    _power,
+    _function,
+    _brackets,
+    _absolute_value,
+    _plus,
+    _minus,
+    _times,
+    _operator,
+]
