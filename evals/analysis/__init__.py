@@ -1,0 +1,1 @@
+"""From runs to findings: gaps, what explains them, comparisons and caveats."""

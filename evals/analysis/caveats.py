@@ -1,0 +1,188 @@
+"""What a reader must know before trusting the figures, found in the items and the replies."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from kspeech.evals.analysis.catalog import COMPARED, Catalog, speakers_of
+from kspeech.evals.analysis.comparison import Comparison
+from kspeech.evals.analysis.contrast import family_tasks
+from kspeech.evals.analysis.groups import MAX_VALUES, labelled_items
+from kspeech.evals.analysis.outcomes import Outcomes, RunOutcomes
+from kspeech.records import KOREAN_SPECIFIC, Item, Language
+
+FEW_SPEAKERS = 10
+_ENOUGH_REPEATS = 7
+_NEARLY_ALL = 0.95
+_KMMMU_SUBSETS = ("hard", KOREAN_SPECIFIC)
+
+_Facts = Mapping[str, str | int | float]
+_Found = tuple[str, _Facts]
+
+_ITEM_FLAWS: dict[str, Callable[[Item], object]] = {
+    "synthetic": lambda item: item.rendering,
+    "accented": lambda item: item.rendering and item.rendering.accented,
+    "failed_check": lambda item: item.check and not item.check.passed,
+    "unreviewed": lambda item: item.provenance and item.provenance.model_written and item.provenance.review == "none",
+    "bulk_approved": lambda item: item.provenance and item.provenance.review == "bulk",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Caveat:
+    kind: str
+    runs: list[str]
+    facts: _Facts
+    text: str = ""
+    """The caveat as a sentence, in the report's language."""
+
+
+def caveats_of(runs: Sequence[RunOutcomes], comparison: Comparison) -> list[Caveat]:
+    """What holds for several runs is said once."""
+    caveats: dict[str, Caveat] = {}
+    for run in runs:
+        for kind, facts in (*_of_model(run), *_of_replies(run), *_of_benches(run), *_of_items(run.catalog)):
+            named = caveats.setdefault(f"{kind} {facts}", Caveat(kind, [], facts)).runs
+            if run.name not in named:
+                named.append(run.name)
+    return [*caveats.values(), *_of_comparison(runs, comparison)]
+
+
+def _of_model(run: RunOutcomes) -> Iterator[_Found]:
+    model, heard = run.run.info.model, run.inputs.get("audio")
+    if not heard or not run.catalog.has_audio.any():
+        return
+    for language in COMPARED:
+        if _ignores_audio(heard, language) or _same_as_silence(heard, run.inputs.get("silence"), language):
+            yield "flat_replies", {"language": language}
+    if model.recognizer or model.backend == "cascade":
+        yield "cascade", {}
+    checked = sum(item.check.recognizer == model.recognizer for item in run.catalog.items if item.check)
+    if model.recognizer and checked:
+        yield "shared_recognizer", {"recognizer": model.recognizer, "items": checked}
+
+
+def _ignores_audio(heard: Outcomes, language: Language) -> bool:
+    """Whether different clips under one prompt get one reply, though it is not right for all of them."""
+    groups: dict[tuple[str | None, ...], dict[str, str]] = defaultdict(dict)
+    places = _listened_to(heard, language)
+    for place in places:
+        item, reply = heard.catalog.items[place], heard.replies[place]
+        prompt = (item.prompt, *sorted(item.choices)) if item.prompt else ()
+        groups[prompt][reply.clip or f"{reply.bench}/{item.audio}"] = (reply.reply or "").strip()
+    everything = {clip: reply for replies in groups.values() for clip, reply in replies.items()}
+    flat = _repeats(list(groups.values())) or _repeats([everything])
+    return flat and not heard.values[places].mean() >= _NEARLY_ALL
+
+
+def _repeats(groups: Sequence[dict[str, str]]) -> bool:
+    chances = sum(len(replies) - 1 for replies in groups)
+    repeats = sum(max(Counter(replies.values()).values()) - 1 for replies in groups if len(replies) > 1)
+    return chances >= _ENOUGH_REPEATS and repeats >= _NEARLY_ALL * chances
+
+
+def _same_as_silence(heard: Outcomes, silent: Outcomes | None, language: Language) -> bool:
+    if not silent:
+        return False
+    places = set(_listened_to(heard, language)) & set(_listened_to(silent, language))
+    same = sum(heard.replies[place].reply == silent.replies[place].reply for place in places)
+    return len(places) >= _ENOUGH_REPEATS and same >= _NEARLY_ALL * len(places)
+
+
+def _listened_to(outcomes: Outcomes, language: Language) -> list[int]:
+    wanted = set(np.flatnonzero(outcomes.catalog.has_audio & outcomes.catalog.in_language[language]).tolist())
+    return [place for place, reply in outcomes.replies.items() if reply.reply is not None and place in wanted]
+
+
+def _of_replies(run: RunOutcomes) -> Iterator[_Found]:
+    for outcomes in run.unrotated:
+        for status in ("failed", "skipped", "unjudged"):
+            flags = outcomes.with_status(status)
+            if flags.any():
+                reasons = Counter(_reason(outcomes, place) for place in np.flatnonzero(flags).tolist())
+                reason = reasons.most_common(1)[0][0].rstrip(".")
+                yield status, {"input": outcomes.input, **_per_language(run.catalog, flags.tolist()), "reason": reason}
+        if outcomes.truncated.any():
+            yield "truncated", {"input": outcomes.input, **_per_language(run.catalog, outcomes.truncated.tolist())}
+    if rotated := [one for one in run.inputs.values() if one.condition.rotation]:
+        lost = np.any([one.asked & ~one.answered for one in rotated], axis=0)
+        if lost.any():
+            yield "rotation_lost", _per_language(run.catalog, lost.tolist())
+
+
+def _reason(outcomes: Outcomes, place: int) -> str:
+    reply = outcomes.replies.get(place)
+    return (outcomes.scores[place].reason or (reply and (reply.failed or reply.skipped)) or "–")[:200]
+
+
+def _of_benches(run: RunOutcomes) -> Iterator[_Found]:
+    info = run.run.info
+    asked, total = sum(len(bench.items) for bench in run.run.benches), sum(b.total_items for b in info.benches)
+    if info.limit is not None and asked < total:
+        yield "limited", {"limit": info.limit, "seed": info.seed, "asked": asked, "total": total}
+    for bench in run.run.benches:
+        if not bench.manifest:
+            continue
+        if bench.manifest.sample:
+            yield "sample", {"bench": bench.name}
+        if bench.manifest.recipe == "kmmmu":
+            tags = {tag for item in bench.items for tag in item.tags}
+            yield from (("no_subset", {"bench": bench.name, "tag": tag}) for tag in _KMMMU_SUBSETS if tag not in tags)
+        yield from (("note", {"bench": bench.name, "note": note}) for note in bench.manifest.notes)
+
+
+@lru_cache(maxsize=1)
+def _of_items(catalog: Catalog) -> list[_Found]:
+    found: list[_Found] = []
+    for kind, has_flaw in _ITEM_FLAWS.items():
+        flawed = [bool(has_flaw(item)) for item in catalog.items]
+        if any(flawed):
+            found.append((kind, _per_language(catalog, flawed)))
+    twins = [(catalog.items[a], catalog.items[b]) for a, b in enumerate(catalog.twin.tolist()) if a < b]
+    counts = {
+        "voices_differ": sum(_voice(a) != _voice(b) for a, b in twins if a.audio and b.audio),
+        "without_twin": sum(task.without_twin for tasks in catalog.families.values() for task in tasks),
+        "repeated": catalog.repeated,
+    }
+    found += [(kind, {"items": count}) for kind, count in counts.items() if count]
+    found += [
+        ("many_values", {"family": family, "label": by, "limit": MAX_VALUES})
+        for (family, by), values in labelled_items(catalog).items()
+        if len(values) > MAX_VALUES
+    ]
+    return [*found, *_of_speakers(catalog)]
+
+
+def _voice(item: Item) -> object:
+    return (item.rendering.engine, item.rendering.voice) if item.rendering else sorted(speakers_of(item))
+
+
+def _of_speakers(catalog: Catalog) -> Iterator[_Found]:
+    for family, tasks in catalog.families.items():
+        for language in COMPARED:
+            heard = {
+                task.name: [speakers_of(catalog.items[place]) for place in task.sides[language].tolist()]
+                for task in family_tasks(tasks)
+            }
+            clips = Counter(name for items in heard.values() for speakers in items for name in speakers)
+            if 1 < len(clips) < min(FEW_SPEAKERS, clips.total()):
+                yield "few_speakers", {"family": family, "language": language, "speakers": len(clips)}
+            for task, items in heard.items():
+                if len(items) > 1 and set(items[0]).intersection(*items):
+                    yield "one_speaker", {"task": task, "language": language}
+
+
+def _of_comparison(runs: Sequence[RunOutcomes], comparison: Comparison) -> Iterator[Caveat]:
+    if len(runs) > 1 and not any(overlap.items for overlap in comparison.overlaps):
+        yield Caveat("nothing_common", [run.name for run in runs], {})
+    for overlap in comparison.overlaps:
+        for kind, items in (("content_differs", overlap.content_differs), ("judges_differ", overlap.judges_differ)):
+            if items:
+                yield Caveat(kind, overlap.runs, {"input": overlap.input, "items": items})
+
+
+def _per_language(catalog: Catalog, flags: Sequence[bool]) -> _Facts:
+    return {language: int(catalog.in_language[language][np.array(flags)].sum()) for language in COMPARED}

@@ -1,0 +1,162 @@
+"""The Gap of each family and task."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import fmean
+from typing import Any, Literal
+
+import numpy as np
+
+from kspeech.evals.analysis.catalog import COMPARED, Catalog, Task
+from kspeech.evals.analysis.contrast import Contrast, basis_of, contrast, family_tasks
+from kspeech.evals.analysis.outcomes import Outcomes
+from kspeech.evals.statistics.intervals import Estimate, items_needed
+from kspeech.evals.statistics.samples import Indices
+from kspeech.records import OPTION_LABELS, Basis, Item, Language
+
+FULL_COVERAGE = 90.0
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """One family or task of one run under one input. Figures are in points, and None where they do not exist."""
+
+    run: str
+    family: str
+    task: str | None
+    input: str
+    basis: Basis | None
+    """None when there is only one language."""
+    en: float | None
+    ko: float | None
+    gap: float | None
+    low: float | None
+    high: float | None
+    n_en: int
+    n_ko: int
+    n_pairs: int
+    metric: Literal["score", "cer"]
+    """What `en` and `ko` are: a score, or the character error rate of a transcription."""
+    en_low: float | None
+    en_high: float | None
+    ko_low: float | None
+    ko_high: float | None
+    coverage_en: float | None
+    coverage_ko: float | None
+    partial: bool
+    """In some task, under 90% of the items count."""
+    in_family: bool
+    """The task is part of its family's mean."""
+    chance_en: float | None
+    chance_ko: float | None
+    constant_en: float | None
+    """The score of the best answer that ignores the question."""
+    constant_ko: float | None
+    wer_en: float | None
+    wer_ko: float | None
+    complete_gap: float | None
+    """The gap over replies that were parsed and not cut off."""
+    complete_low: float | None
+    complete_high: float | None
+    complete_n_en: int
+    complete_n_ko: int
+    items_needed: int | None
+    """Per language, to resolve a gap of this size that the interval does not yet tell from 0."""
+
+
+def gaps_of(outcomes: Outcomes) -> Iterator[tuple[Gap, list[Gap]]]:
+    """Each family with its tasks."""
+    for everything in outcomes.catalog.families.values():
+        tasks = [task for task in everything if any(outcomes.asked[side].any() for side in task.sides.values())]
+        if tasks:
+            chosen = family_tasks(tasks)
+            yield _gap(outcomes, chosen, None, True), [_gap(outcomes, [t], t.name, t in chosen) for t in tasks]
+
+
+def _gap(outcomes: Outcomes, tasks: Sequence[Task], name: str | None, in_family: bool) -> Gap:
+    catalog = outcomes.catalog
+    full = complete = contrast(catalog, tasks, outcomes.values)
+    gap = complete_gap = full.gap()
+    flawed = outcomes.with_status("unparsed") | outcomes.cut_off
+    if any(flawed[positions].any() for language in COMPARED for positions in full.groups(language)):
+        complete = contrast(catalog, tasks, np.where(flawed, np.nan, outcomes.values))
+        complete_gap = complete.gap()
+    return Gap(
+        run=outcomes.run,
+        family=tasks[0].family,
+        task=name,
+        input=outcomes.input,
+        basis=basis_of(list(full.counted)),
+        n_pairs=full.pairs,
+        metric="cer" if tasks[0].transcription else "score",
+        partial=any(_is_partial(outcomes, task) for task in tasks),
+        in_family=in_family,
+        complete_n_en=complete.size("en"),
+        complete_n_ko=complete.size("ko"),
+        items_needed=items_needed(gap, max(map(full.size, COMPARED))) if gap else None,
+        **_flat(gap, "gap", ""),
+        **_flat(complete_gap, "complete_gap", "complete_"),
+        **_language_figures(outcomes, tasks, full, "en"),
+        **_language_figures(outcomes, tasks, full, "ko"),
+    )
+
+
+def _flat(found: Estimate | None, name: str, prefix: str) -> dict[str, Any]:
+    return {name: found and found.value, f"{prefix}low": found and found.low, f"{prefix}high": found and found.high}
+
+
+def _language_figures(outcomes: Outcomes, tasks: Sequence[Task], full: Contrast, language: Language) -> dict[str, Any]:
+    groups, transcription = full.groups(language), tasks[0].transcription
+    eligible = np.concatenate([task.sides[language] for task in tasks])
+    blind = [_without_listening(outcomes.catalog, positions.tobytes()) for positions in groups]
+    figures = {
+        **_flat(None if transcription else full.score(language), language, f"{language}_"),
+        f"n_{language}": full.size(language),
+        f"coverage_{language}": percent(outcomes.answered[eligible].sum(), outcomes.asked[eligible].sum()),
+        f"chance_{language}": _mean([chance for chance, _ in blind]),
+        f"constant_{language}": None if outcomes.condition.rotation else _mean([constant for _, constant in blind]),
+        f"wer_{language}": None,
+    }
+    if transcription:
+        figures[language] = _mean([_error_rate(outcomes, positions, "character") for positions in groups])
+        figures[f"wer_{language}"] = _mean([_error_rate(outcomes, positions, "word") for positions in groups])
+    return figures
+
+
+def _is_partial(outcomes: Outcomes, task: Task) -> bool:
+    counted = contrast(outcomes.catalog, [task], outcomes.values)
+    shares = (percent(counted.size(language), outcomes.asked[task.sides[language]].sum()) for language in COMPARED)
+    return any(share is not None and share < FULL_COVERAGE for share in shares)
+
+
+def _error_rate(outcomes: Outcomes, positions: Indices, unit: str) -> float | None:
+    metrics = [outcomes.scores[position].metrics for position in positions.tolist()]
+    return percent(sum(m.get(f"{unit}_errors", 0) for m in metrics), sum(m.get(f"{unit}s", 0) for m in metrics))
+
+
+@lru_cache(maxsize=64)
+def _without_listening(catalog: Catalog, positions: bytes) -> tuple[float | None, float | None]:
+    """What guessing scores, and what always giving one letter or one option does. Cached for the task's family."""
+    items = [catalog.items[position] for position in np.frombuffer(positions, np.intp).tolist()]
+    if not all(item.scorer in ("choice", "yes_no") for item in items):
+        return None, None
+    chance = sum(len(item.answers) / len(item.choices) if item.scorer == "choice" else 0.5 for item in items)
+    constants = Counter(answer for item in items for answer in _right_constants(item))
+    return percent(chance, len(items)), percent(max(constants.values()), len(items))
+
+
+def _right_constants(item: Item) -> list[str]:
+    if item.scorer == "yes_no":
+        return [f"={item.answers[0].lower()}"]
+    return [name for answer in item.answers for name in (OPTION_LABELS[item.choices.index(answer)], f"={answer}")]
+
+
+def _mean(figures: Sequence[float | None]) -> float | None:
+    known = [figure for figure in figures if figure is not None]
+    return fmean(known) if known and len(known) == len(figures) else None
+
+
+def percent(part: float, whole: float) -> float | None:
+    return 100 * float(part) / float(whole) if whole else None

@@ -1,0 +1,106 @@
+"""A run's scores and replies, lined up with the items of its catalog."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+import numpy as np
+
+from kspeech.errors import BadInput
+from kspeech.evals.analysis.catalog import Catalog
+from kspeech.evals.conditions import Condition, parse_condition
+from kspeech.evals.records import Reply, Score, Status
+from kspeech.evals.run import SCORES_FILE, Run
+from kspeech.evals.statistics.samples import Flags, Floats, Indices
+
+STATUSES: tuple[Status, ...] = get_args(Status)
+_CODES = {status: code for code, status in enumerate(STATUSES)}
+
+
+class Outcomes:
+    """One run under one input. Every array has a place for each item of the catalog."""
+
+    def __init__(self, run: str, label: str, catalog: Catalog, scores: dict[int, Score], replies: dict[int, Reply]):
+        self.run, self.input, self.catalog, self.scores, self.replies = run, label, catalog, scores, replies
+        self.condition: Condition = parse_condition(label)
+        positions = np.fromiter(scores, np.intp, len(scores))
+        self.values: Floats = np.full(len(catalog.items), np.nan)
+        """NaN where the item was not asked or has no score."""
+        self.values[positions] = np.array([score.score for score in scores.values()], float)
+        self.status: Indices = np.full(len(catalog.items), -1)
+        """Places in `STATUSES`, and -1 where the item was not asked."""
+        self.status[positions] = [_CODES[score.status] for score in scores.values()]
+        self.asked: Flags = self.status >= 0
+        self.answered: Flags = ~np.isnan(self.values)
+        self.cut_off = self._marked([place for place, reply in replies.items() if reply.cut_off])
+        self.truncated = self._marked([place for place, reply in replies.items() if reply.truncated])
+        self.wrong_language = self._marked([place for place, score in scores.items() if score.wrong_language])
+
+    def with_status(self, status: Status) -> Flags:
+        found: Flags = self.status == _CODES[status]
+        return found
+
+    def _marked(self, positions: list[int]) -> Flags:
+        flags = np.zeros(len(self.values), bool)
+        flags[positions] = True
+        return flags
+
+
+@dataclass(frozen=True)
+class RunOutcomes:
+    name: str
+    run: Run
+    catalog: Catalog
+    inputs: dict[str, Outcomes]
+
+    @property
+    def unrotated(self) -> list[Outcomes]:
+        return [outcomes for outcomes in self.inputs.values() if not outcomes.condition.rotation]
+
+    @property
+    def plain(self) -> list[Outcomes]:
+        """The items as they are, heard or read."""
+        return [self.inputs[label] for label in ("audio", "text") if label in self.inputs]
+
+
+def line_up(runs: Sequence[Run]) -> list[RunOutcomes]:
+    catalogs: dict[Hashable, Catalog] = {}
+    lined = []
+    for name, run in zip(_names(runs), runs, strict=True):
+        key = tuple((bench.name, bench.folder, id(bench.items), repr(bench.manifest)) for bench in run.benches)
+        if key not in catalogs:
+            catalogs[key] = Catalog(run.benches)
+        lined.append(RunOutcomes(name, run, catalogs[key], _by_input(name, run, catalogs[key])))
+    return lined
+
+
+def _names(runs: Sequence[Run]) -> list[str]:
+    """The models' names, with the folder's where two runs have one model."""
+    models = Counter(run.info.model.name for run in runs)
+    names = [
+        model if models[model := run.info.model.name] == 1 else f"{model} ({run.folder.resolve().name})" for run in runs
+    ]
+    return [name if names.count(name) == 1 else f"{name} #{number}" for number, name in enumerate(names, 1)]
+
+
+def _by_input(name: str, run: Run, catalog: Catalog) -> dict[str, Outcomes]:
+    scores: dict[str, dict[int, Score]] = defaultdict(dict, {label: {} for label in run.info.inputs})
+    for score in run.scores:
+        try:
+            position = catalog.positions[score.bench][score.id]
+        except KeyError:
+            problem = f"the run did not ask an item {score.id!r} of bench {score.bench!r}."
+            raise BadInput(problem, run.folder / SCORES_FILE) from None
+        # Of an item in two benches, the first copy with a score counts.
+        first = scores[score.input].setdefault(position, score)
+        if first.score is None and score.score is not None:
+            scores[score.input][position] = score
+    inputs = {}
+    for label, rows in scores.items():
+        replies = {
+            place: reply for place, row in rows.items() if (reply := run.replies.get((row.bench, label, row.id)))
+        }
+        if rows:
+            inputs[label] = Outcomes(name, label, catalog, rows, replies)
+    return inputs

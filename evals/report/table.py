@@ -1,0 +1,82 @@
+"""A table for people, before it is set as HTML, Markdown, LaTeX or terminal text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from kspeech.evals.report.words import NOTHING, Words, interval, number, signed
+from kspeech.evals.statistics.intervals import Estimate
+
+R = TypeVar("R")
+
+_SAID_ONCE = ("run", "input")
+
+
+class Cell(NamedTuple):
+    text: str
+    detail: str = ""
+    """An interval or the like, set smaller."""
+    strong: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.detail}".rstrip()
+
+
+@dataclass(frozen=True)
+class Column(Generic[R]):
+    key: str
+    """Its heading, in the wording's `column` section."""
+    cell: Callable[[R], str | Cell]
+    numeric: bool = True
+
+
+@dataclass(frozen=True)
+class Table:
+    key: str
+    title: str
+    note: str
+    headings: list[str]
+    numeric: list[bool]
+    rows: list[list[Cell]]
+    minor: list[bool]
+    """Rows that detail the one above them, as tasks do their family."""
+
+
+def build_table(
+    key: str,
+    words: Words,
+    records: Sequence[R],
+    columns: Sequence[Column[R]],
+    minor: Callable[[R], bool] = lambda _: False,
+) -> Table:
+    """Columns with nothing in them are left out. A run or input that every row shares moves to the title."""
+    title, kept = words(f"title.{key}"), []
+    for column in columns:
+        cells = [cell if isinstance(cell := column.cell(record), Cell) else Cell(cell) for record in records]
+        texts = {cell.text for cell in cells}
+        if column.key in _SAID_ONCE and len(texts) == 1:
+            title += f" ({cells[0].text})" if column.key == "input" else ""
+        elif texts - {NOTHING, ""}:
+            kept.append((column, cells))
+    return Table(
+        key,
+        title,
+        words(f"note.{key}"),
+        [words.name("column", column.key) for column, _ in kept],
+        [column.numeric for column, _ in kept],
+        [list(row) for row in zip(*(cells for _, cells in kept), strict=True)],
+        [minor(record) for record in records],
+    )
+
+
+def score_cell(score: Estimate | None) -> Cell:
+    return Cell(number(score.value), interval(score.low, score.high)) if score else Cell(NOTHING)
+
+
+def gap_cell(gap: Estimate | None) -> Cell:
+    """Strong when the interval leaves 0 out."""
+    return Cell(signed(gap.value), interval(gap.low, gap.high), gap.resolved) if gap else Cell(NOTHING)
+
+
+def count(value: int | None) -> str:
+    return f"{value:,}" if value else NOTHING

@@ -1,0 +1,237 @@
+"""Every table of the report."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any, get_args
+
+from kspeech.evals.analysis.comparison import RankingChange, Standing
+from kspeech.evals.analysis.findings import Report
+from kspeech.evals.analysis.gaps import Gap
+from kspeech.evals.analysis.scales import OfficialScore
+from kspeech.evals.conditions import parse_condition
+from kspeech.evals.records import ErrorKind, SpeechLevel
+from kspeech.evals.report.table import Cell, Column, Table, build_table, count, gap_cell, score_cell
+from kspeech.evals.report.words import NOTHING, Words, both, coverage, interval, number, once, signed
+
+PARTIAL_MARK, APART_MARK = "*", "†"
+
+_Columns = list[Column[Any]]
+_RATES = ("unparsed", "cut_off", "failed", "wrong_language", "skipped", "unjudged", "truncated")
+
+
+def tables_of(report: Report, words: Words) -> dict[str, Table]:
+    """By key, in reading order, and only those that have rows."""
+    tables = (
+        *_comparison_tables(report, words),
+        *_gap_tables(report, words),
+        *_input_tables(report, words),
+        *_item_tables(report, words),
+        *_reply_tables(report, words),
+        *_scale_tables(report, words),
+    )
+    return {table.key: table for table in tables if table.rows}
+
+
+def families_with_tasks(report: Report) -> list[Gap]:
+    """Each family followed by its tasks. Rotated options have a table of their own."""
+    tasks = defaultdict(list)
+    for task in report.tasks:
+        tasks[task.run, task.input, task.family].append(task)
+    families = [gap for gap in report.gaps if not parse_condition(gap.input).rotation]
+    return [row for family in families for row in (family, *tasks[family.run, family.input, family.family])]
+
+
+def row_name(row: Gap, words: Words) -> str:
+    name = row.task or words.name("family", row.family)
+    return name + PARTIAL_MARK * row.partial + APART_MARK * (not row.in_family)
+
+
+def _labels(words: Words, *keys: str) -> _Columns:
+    """Text columns of the fields of these names."""
+
+    def label(key: str) -> Callable[[Any], str]:
+        if key in words.sections:
+            return lambda row: words.name(key, getattr(row, key))
+        return lambda row: str(getattr(row, key) or NOTHING)
+
+    return [Column(key, label(key), numeric=False) for key in keys]
+
+
+def _each(format_: Callable[[Any], str | Cell], *keys: str) -> _Columns:
+    """Numeric columns of the fields of these names."""
+
+    def cell(key: str) -> Callable[[Any], str | Cell]:
+        return lambda row: format_(getattr(row, key))
+
+    return [Column(key, cell(key)) for key in keys]
+
+
+def _shares(field: str, keys: Sequence[str]) -> _Columns:
+    def cell(key: str) -> Callable[[Any], str]:
+        return lambda row: number(getattr(row, field).get(key))
+
+    return [Column(key, cell(key)) for key in keys]
+
+
+def _difference(value: float | None, low: float | None, high: float | None) -> Cell:
+    return Cell(signed(value), interval(low, high), low is not None and high is not None and (low > 0 or high < 0))
+
+
+def _gap_tables(report: Report, words: Words) -> list[Table]:
+    rows = families_with_tasks(report)
+    first: _Columns = [*_labels(words, "run", "input"), Column("name", lambda row: row_name(row, words), numeric=False)]
+    last: _Columns = [
+        Column("items", lambda row: once(count(row.n_en), count(row.n_ko))),
+        Column("coverage", lambda row: once(coverage(row.coverage_en), coverage(row.coverage_ko))),
+    ]
+    scores: _Columns = [
+        Column("en", lambda row: Cell(number(row.en), interval(row.en_low, row.en_high))),
+        Column("ko", lambda row: Cell(number(row.ko), interval(row.ko_low, row.ko_high))),
+        Column("gap", lambda row: _difference(row.gap, row.low, row.high)),
+        Column("complete_gap", lambda row: _difference(row.complete_gap, row.complete_low, row.complete_high)),
+        Column("chance", lambda row: once(number(row.chance_en), number(row.chance_ko))),
+        Column("constant", lambda row: once(number(row.constant_en), number(row.constant_ko))),
+        *last,
+        *_each(count, "items_needed"),
+        *_labels(words, "basis"),
+    ]
+    errors: _Columns = [
+        Column("cer_en", lambda row: number(row.en)),
+        Column("cer_ko", lambda row: number(row.ko)),
+        *_each(number, "wer_en", "wer_ko"),
+        *last,
+    ]
+    scored, transcribed = ([row for row in rows if row.metric == metric] for metric in ("score", "cer"))
+    key = "gaps" if any(row.basis for row in scored) else "scores"
+    return [
+        build_table(key, words, scored, first + scores, lambda row: bool(row.task)),
+        build_table("transcription", words, transcribed, first + errors, lambda row: bool(row.task)),
+    ]
+
+
+def _input_tables(report: Report, words: Words) -> list[Table]:
+    splits: _Columns = [*_labels(words, "run", "family"), *_each(gap_cell, "total", "text", "speech")]
+    splits.append(Column("items", lambda row: once(count(row.n_en), count(row.n_ko))))
+
+    def drops(key: str, rows: Sequence[Any], before: str, after: str, *labels: str) -> Table:
+        columns = _labels(words, "run", *labels, "family", "language")
+        columns += [
+            Column(before, lambda row: score_cell(row.before)),
+            Column(after, lambda row: score_cell(row.after)),
+        ]
+        columns += [*_each(gap_cell, "drop"), Column("items", lambda row: count(row.drop.n))]
+        return build_table(key, words, rows, columns)
+
+    rotations = _labels(words, "run", "input", "family", "language")
+    rotations += [
+        Column("orders", lambda row: str(row.orders) + PARTIAL_MARK * (not row.all_orders_asked)),
+        *_each(score_cell, "original", "mean", "every_order"),
+        Column("picked", lambda row: " · ".join(f"{letter} {share:.0f}" for letter, share in row.picked.items())),
+        *_each(number, "bias"),
+        Column("items", lambda row: count(row.mean.n)),
+    ]
+    spoiled = [row for row in report.drops if row.input.startswith("audio+")]
+    return [
+        build_table("splits", words, report.splits, splits),
+        drops("speech_drop", [row for row in report.drops if row.input == "audio"], "as_text", "as_speech"),
+        drops("silence", [row for row in report.drops if row.input == "silence"], "as_speech", "in_silence"),
+        drops("robustness", spoiled, "unchanged", "changed", "input"),
+        build_table("rotations", words, report.rotations, rotations),
+    ]
+
+
+def _item_tables(report: Report, words: Words) -> list[Table]:
+    first = _labels(words, "run", "input")
+    breakdowns: _Columns = [
+        *_labels(words, "family", "by"),
+        Column("value", lambda row: words.name("trait", row.value) if row.by != "tag" else row.value, numeric=False),
+        *_each(score_cell, "en", "ko"),
+        Column("items", lambda row: both(*(count(side and side.n) for side in (row.en, row.ko)))),
+    ]
+    specific = [*_labels(words, "family"), *_each(score_cell, "other", "tagged"), *_each(gap_cell, "gap")]
+    specific.append(Column("items", lambda row: both(count(row.other.n), count(row.tagged.n))))
+    points = [*_labels(words, "task", "language"), *_each("{:,g}".format, "earned", "possible"), *_each(count, "items")]
+    difficulty: _Columns = [
+        Column("band", lambda row: f"{row.band_low:.0f}–{row.band_high:.0f}", numeric=False),
+        *_each(number, "human"),
+        Column("model_errors", lambda row: score_cell(row.model)),
+        Column("items", lambda row: count(row.model.n)),
+    ]
+    return [
+        build_table("breakdowns", words, report.breakdowns, first + breakdowns),
+        build_table("korean_specific", words, report.korean_specific, first + specific),
+        build_table("points", words, report.points, first + points),
+        build_table("difficulty", words, report.difficulty, first + difficulty),
+    ]
+
+
+def _reply_tables(report: Report, words: Words) -> list[Table]:
+    first = _labels(words, "run", "input")
+    rates = [key for place, key in enumerate(_RATES) if place < 4 or any(getattr(row, key) for row in report.rates)]
+    faults = [*_labels(words, "language"), *_each(count, "items"), *_each(number, *rates)]
+    kinds = [*_labels(words, "language"), *_each(count, "replies")]
+    kinds += [Column(f"error_{column.key}", column.cell) for column in _shares("kinds", get_args(ErrorKind))]
+    levels = [*_each(count, "replies"), *_shares("levels", get_args(SpeechLevel)), *_each(number, "falls")]
+    costs = [*_labels(words, "measure"), *_each(lambda value: number(value, 2), "en", "ko", "ratio")]
+    return [
+        build_table("rates", words, report.rates, first + faults),
+        build_table("error_kinds", words, report.error_kinds, first + kinds),
+        build_table("politeness", words, report.politeness, first + levels),
+        build_table("costs", words, report.costs, first + costs + _each(count, "n_pairs")),
+    ]
+
+
+def _scale_tables(report: Report, words: Words) -> list[Table]:
+    def overall(row: OfficialScore) -> tuple[OfficialScore, Any]:
+        return row, None
+
+    official = [
+        entry for row in report.official for entry in (overall(row), *((row, task) for task in row.result.tasks))
+    ]
+    columns: _Columns = [
+        Column("run", lambda row: row[0].run, numeric=False),
+        Column("input", lambda row: row[0].input, numeric=False),
+        Column("benchmark", lambda row: row[1].task if row[1] else row[0].result.benchmark, numeric=False),
+        Column("language", lambda row: words.name("language", row[0].result.language), numeric=False),
+        Column("score", lambda row: number(row[1].value if row[1] else row[0].result.overall, 2)),
+        Column("scale", lambda row: row[1].scale if row[1] else row[0].result.averaging, numeric=False),
+        Column("items", lambda row: count(row[1] and row[1].items)),
+        Column("remark", lambda row: (row[1] or row[0].result).reason or "", numeric=False),
+    ]
+    agreement = [*_labels(words, "run", "judge", "scorer"), *_each(count, "items"), *_each(number, "agreement")]
+    agreement += _each(lambda kappa: number(kappa, 2), "kappa")
+    return [
+        build_table("official", words, official, columns, lambda row: bool(row[1])),
+        build_table("judge_agreement", words, report.judge_agreement, agreement),
+    ]
+
+
+def _comparison_tables(report: Report, words: Words) -> list[Table]:
+    def items(row: Standing) -> str:
+        return once(*(count(side.n if side else None) for side in (row.en, row.ko)))
+
+    def ranking(row: RankingChange) -> str:
+        return words(f"phrase.between_{row.between}", language=words.name("language", row.language))
+
+    standings = [row for row in report.comparison.leaderboard if row.scope != "family"]
+    board = _labels(words, "input", *["scope"] * any(row.scope != "all" for row in standings), "run")
+    board += [*_each(score_cell, "en", "ko"), *_each(gap_cell, "gap"), *_each(count, "rank_en", "rank_ko")]
+    tests: _Columns = [
+        *_labels(words, "input", "scope", "language", "better", "worse"),
+        Column("difference", lambda row: gap_cell(row.difference)._replace(strong=row.significant)),
+        *_each(lambda p: "<0.001" if p < 0.001 else number(p, 3), "p", "p_holm"),
+    ]
+    changes: _Columns = [
+        *_labels(words, "input"),
+        Column("between", ranking, numeric=False),
+        Column("first", lambda row: " > ".join(row.first), numeric=False),
+        Column("second", lambda row: " > ".join(row.second), numeric=False),
+        *_each(lambda tau: number(tau, 2), "tau"),
+        *_each(lambda swaps: str(len(swaps)), "swaps", "significant_swaps"),
+    ]
+    ordered = sorted(report.comparison.tests, key=lambda row: (row.input, row.scope != "all", row.scope, row.language))
+    return [
+        build_table("leaderboard", words, standings, [*board, Column("items", items)]),
+        build_table("ranking_changes", words, report.comparison.ranking_changes, changes),
+        build_table("tests", words, ordered, tests),
+    ]

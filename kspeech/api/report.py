@@ -1,0 +1,31 @@
+"""Report one finished run again, or compare several."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from kspeech.errors import BadInput, unknown_name
+from kspeech.evals.report import Report, write_report
+from kspeech.evals.run import RUN_FILE, open_runs
+from kspeech.files import working_in
+from kspeech.progress import tracked
+from kspeech.records import LANGUAGES, Language
+
+COMPARISON_FOLDER = Path("reports", "comparison")
+
+
+def report(
+    runs: str | Path | Sequence[str | Path], out: str | Path | None = None, *, language: Language = "en"
+) -> Report:
+    """Write the report of finished runs to `out`: by default the run's own folder, or `reports/comparison`."""
+    if language not in LANGUAGES:
+        raise unknown_name("language", language, LANGUAGES)
+    named = [runs] if isinstance(runs, str | Path) else runs
+    folders = list({Path(run).resolve(): Path(run) for run in named}.values())
+    if not folders:
+        raise BadInput("Name at least one run: a folder that `kspeech eval` or `kspeech score` wrote.")
+    target = Path(out) if out is not None else folders[0] if len(folders) == 1 else COMPARISON_FOLDER
+    if (target / RUN_FILE).exists() and [folder.resolve() for folder in folders] != [target.resolve()]:
+        raise BadInput("this is a run's folder, and its own report would be lost. Choose another --out.", target)
+    opened = list(tracked(open_runs(folders), "Reading runs", len(folders)))
+    with working_in(target):
+        return write_report(opened, target, language=language)
