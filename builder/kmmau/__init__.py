@@ -1,0 +1,1 @@
+"""KMMAU's questions that follow by rule from a corpus's labels and transcripts."""

@@ -1,0 +1,50 @@
+"""What a generator works from, and what it gives."""
+
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from kspeech.builder.corpora import Utterance
+from kspeech.builder.kmmau.clips import Clips
+from kspeech.builder.kmmau.wording import Wording
+from kspeech.records import Language
+
+
+@dataclass(frozen=True)
+class Material:
+    """For one task in one language."""
+
+    language: Language
+    utterances: Sequence[Utterance]
+    clips: Clips
+    wording: Wording
+    rng: random.Random
+    limit: int
+    notes: list[str] = field(default_factory=list)
+    """What a reader of the results should know."""
+
+
+@dataclass(frozen=True)
+class Question:
+    utterances: Sequence[Utterance]
+    """In the order heard."""
+    prompt: str
+    choices: Sequence[str]
+    answer: str
+    label: str = "all"
+    """The class, by a name that is the same in both languages."""
+
+
+Round = Sequence[Question]
+"""One question for each class. They share their prompt, options, number of clips and length."""
+
+Generator = Callable[[Mapping[Language, Material]], Mapping[Language, Iterator[Round]]]
+"""Rounds are made as they are asked for, so that no more clips are decoded than needed."""
+
+
+class Exhausted(Exception):
+    """The corpus cannot give another round. The message says why."""
+
+
+def in_each_language(rounds: Callable[[Material], Iterator[Round]]) -> Generator:
+    return lambda materials: {language: rounds(material) for language, material in materials.items()}

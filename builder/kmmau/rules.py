@@ -1,0 +1,165 @@
+"""Running the generators, and turning their questions into items and audio files."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from kspeech.audio.sound import SPEECH_RATE
+from kspeech.bench import LeftOut, TaskSummary, seeded
+from kspeech.builder.corpora import Corpus
+from kspeech.builder.kmmau import age, gender, speaker_count, word_count, word_order
+from kspeech.builder.kmmau.clips import Clips
+from kspeech.builder.kmmau.question import Exhausted, Generator, Material, Question, Round
+from kspeech.builder.kmmau.wording import wording_of
+from kspeech.cache import content_key
+from kspeech.files import write_bytes
+from kspeech.progress import progress
+from kspeech.records import LANGUAGE_NAMES, Item, Language, Record
+
+RULE_TASKS: dict[str, tuple[str, Generator]] = {
+    "gender": ("speaker", gender.generate),
+    "age": ("speaker", age.generate),
+    "number_of_speakers": ("speaker", speaker_count.generate),
+    "word_order": ("content", word_order.generate),
+    "word_frequency_counting": ("content", word_count.generate),
+}
+
+_AUDIO_FOLDER = "audio"
+_OWN_FILE = re.compile(r"(?:\.\d+-\d+-)?clip-[0-9a-f]{20}\.wav")
+_LONG_ITEM_SECONDS = 30
+
+
+class RuleItems(Record):
+    """Everything that the generators made."""
+
+    items: list[Item] = Field(default_factory=list)
+    summaries: list[TaskSummary] = Field(default_factory=list)
+    left_out: list[LeftOut] = Field(default_factory=list)
+    notes: list[str] = Field(default_factory=list)
+    files_read: list[Path] = Field(default_factory=list)
+
+
+def rule_items(corpora: Mapping[Language, Corpus], tasks: Sequence[str], limit: int, seed: int, out: Path) -> RuleItems:
+    """Make the items of these tasks, and write their audio into `out`."""
+    made, clips = RuleItems(), {language: Clips(language) for language in corpora}
+    for task in tasks:
+        materials = {
+            language: Material(
+                language,
+                corpus.utterances,
+                clips[language],
+                wording_of(task, language),
+                seeded(seed, task, language),
+                limit,
+            )
+            for language, corpus in corpora.items()
+        }
+        for language, rounds in RULE_TASKS[task][1](materials).items():
+            with progress(f"{task}, {LANGUAGE_NAMES[language]}", limit) as advance:
+                _TaskWriter(task, materials[language], seed, out, advance).write(rounds, made)
+    for each in clips.values():
+        made.left_out.extend(each.broken[name] for name in sorted(each.broken))
+        made.files_read.extend(sorted(each.files_read))
+    return made
+
+
+def remove_unused_audio(out: Path, items: Sequence[Item]) -> None:
+    """Delete the clips that earlier builds by rule wrote, and nothing else."""
+    used = {item.audio for item in items}
+    for path in (out / _AUDIO_FOLDER).glob("*clip-*.wav"):
+        if _OWN_FILE.fullmatch(path.name) and f"{_AUDIO_FOLDER}/{path.name}" not in used:
+            path.unlink()
+
+
+class _TaskWriter:
+    """Of one task in one language."""
+
+    def __init__(self, task: str, material: Material, seed: int, out: Path, advance: Callable[[], None]) -> None:
+        self._task, self._material, self._seed, self._out, self._advance = task, material, seed, out, advance
+        self._written: list[tuple[Question, str]] = []
+        self._long_items = 0
+
+    def write(self, rounds: Iterator[Round], made: RuleItems) -> None:
+        task, language = self._task, self._material.language
+        shortfall = self._write_rounds(rounds)
+        # Ids are given after shuffling, so that neither they nor the order follow the classes.
+        self._material.rng.shuffle(self._written)
+        items = [self._item(number, *entry) for number, entry in enumerate(self._written, 1)]
+        made.items.extend(items)
+        made.summaries.append(self._summary(shortfall))
+        made.notes.extend(self._material.notes)
+        where = f"{task}, {LANGUAGE_NAMES[language]}"
+        if self._long_items:
+            made.notes.append(
+                f"{where}: {self._long_items} items last over {_LONG_ITEM_SECONDS} s, too long for some models."
+            )
+        if unknown := sum(not item.speakers for item in items):
+            made.notes.append(f"{where}: the corpus names no speaker for {unknown} items, so one may dominate them.")
+
+    def _write_rounds(self, rounds: Iterator[Round]) -> str | None:
+        """Whole rounds up to the limit. Returns why there are fewer items than that."""
+        limit = self._material.limit
+        try:
+            for questions in rounds:
+                # A limit below the number of classes gets the same classes in both languages.
+                self._write_round(seeded(self._seed, self._task).sample(questions, min(len(questions), limit)))
+                if len(self._written) + len(questions) > limit:
+                    return f"its {len(questions)} classes are kept equal" if len(self._written) < limit else None
+        except Exhausted as reason:
+            return str(reason)
+        raise AssertionError("a generator ends by raising Exhausted")
+
+    def _write_round(self, questions: Round) -> None:
+        clips = self._material.clips
+        length = max(clips.length(question.utterances) for question in questions)
+        self._long_items += len(questions) * (length > _LONG_ITEM_SECONDS * SPEECH_RATE)
+        for question in self._material.rng.sample(questions, len(questions)):
+            heard = [each.id for each in question.utterances]
+            key = content_key(self._seed, self._task, self._material.language, question.prompt, heard, length)
+            name = f"{_AUDIO_FOLDER}/clip-{key[:20]}.wav"
+            write_bytes(self._out / name, clips.joined(question.utterances, length).encoded())
+            self._written.append((question, name))
+            self._advance()
+
+    def _item(self, number: int, question: Question, audio: str) -> Item:
+        heard = question.utterances
+        more: dict[str, Any] = {}
+        if any(each.is_part for each in heard):
+            more["segments"] = [{"source": each.source, "start": each.start, "end": each.end} for each in heard]
+        licences = list(dict.fromkeys(each.licence for each in heard))
+        if len(licences) > 1:
+            more["licences"] = licences
+        return Item(
+            id=f"{self._task}-{self._material.language}-{number:04d}",
+            language=self._material.language,
+            task=self._task,
+            family=RULE_TASKS[self._task][0],
+            scorer="choice",
+            audio=audio,
+            transcript=" ".join(each.text for each in heard),
+            prompt=question.prompt,
+            choices=list(question.choices),
+            answers=[question.answer],
+            sources=list(dict.fromkeys(each.source for each in heard)),
+            speakers=list(dict.fromkeys(each.speaker for each in heard if each.speaker)),
+            attributes=heard[0].attributes if len(heard) == 1 else None,
+            licence=licences[0],
+            **more,
+        )
+
+    def _summary(self, shortfall: str | None) -> TaskSummary:
+        speakers: dict[str, set[str]] = defaultdict(set)
+        for question, _ in self._written:
+            speakers[question.label] |= {each.speaker for each in question.utterances if each.speaker}
+        return TaskSummary(
+            task=self._task,
+            language=self._material.language,
+            items=len(self._written),
+            wanted=self._material.limit,
+            shortfall=shortfall and f"{shortfall}." if self._written else f"left out: {shortfall}.",
+            speakers_per_class={label: len(found) for label, found in sorted(speakers.items()) if found},
+        )

@@ -1,0 +1,134 @@
+"""How often is a word said? Each word is asked once with every answer, so the word itself tells nothing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+
+from kspeech.audio.sound import Seconds
+from kspeech.builder.corpora import Utterance
+from kspeech.builder.kmmau.question import Exhausted, Material, Question, Round, in_each_language
+from kspeech.builder.kmmau.stock import Stock, Turnout, likely_seconds, voice_of
+from kspeech.builder.kmmau.words import FUNCTION_WORDS, WORDS
+
+_COUNTS = (4, 3, 2, 1)
+_CLIPS_AN_ITEM = max(_COUNTS)
+_POOL_PER_ITEM, _LEAST_POOL = 20, 3000
+_FILLERS_COMPARED = 12
+_DOUBTS_BEFORE_GIVING_UP = 6
+# What makes a clip a poor choice, in seconds of a poor fit in length.
+_COST_OF_REUSE, _COST_OF_SAME_VOICE, _COST_OF_DOMINANCE = 6.0, 3.0, 10.0
+_CLIP_SECONDS: Seconds = 2.5
+
+
+@in_each_language
+def generate(material: Material) -> Iterator[Round]:
+    words = WORDS[material.language]
+    stock = Stock(material.utterances, material.rng, _CLIP_SECONDS)
+    fit = (each for each in stock if words.is_verbatim(each) and material.wording.keeps_secret(each.text))
+    pool = list(islice(fit, max(_LEAST_POOL, _POOL_PER_ITEM * material.limit)))
+    if len(pool) < _CLIPS_AN_ITEM:
+        raise Exhausted(f"it takes {_CLIPS_AN_ITEM} clips whose text spells out every word, and there are {len(pool)}")
+    mixer, made = _Mixer(pool, material), False
+    for word, sentences in _frequent_words(pool, material):
+        if questions := mixer.round(word, sentences):
+            if word in FUNCTION_WORDS and not material.notes:
+                material.notes.append(
+                    "word_frequency_counting: the English corpus repeats too few content words, so function words "
+                    'such as "and" are counted. They may be harder to hear than the nouns that Korean items count.'
+                )
+            made = True
+            yield questions
+    other = "other " if made else ""
+    raise Exhausted(f"no {other}word is said {max(_COUNTS)} times, unambiguously and without one speaker dominating")
+
+
+def _frequent_words(pool: Sequence[Utterance], material: Material) -> list[tuple[str, list[Utterance]]]:
+    """Content words first, and those with enough clips for a round that reuses none."""
+    found = defaultdict(list)
+    for each in pool:
+        for word in WORDS[material.language].guesses(each.text):
+            found[word].append(each)
+    frequent = [(word, sentences) for word, sentences in found.items() if len(sentences) >= max(_COUNTS)]
+    material.rng.shuffle(frequent)
+    return sorted(frequent, key=lambda entry: (entry[0] in FUNCTION_WORDS, -min(len(entry[1]), sum(_COUNTS))))
+
+
+class _Mixer:
+    """Joins clips that say a word with clips that do not, so that every item of a round has as much speech."""
+
+    def __init__(self, pool: Sequence[Utterance], material: Material) -> None:
+        self._material, self._words = material, WORDS[material.language]
+        self._fillers, self._pool_size = cycle(pool), len(pool)
+        self._turnout = Turnout(len(set(map(voice_of, pool))))
+        self._uses = Counter[str]()
+
+    def round(self, word: str, sentences: Sequence[Utterance]) -> Round:
+        """Empty when the word cannot give every count."""
+        wording, questions, used = self._material.wording, [], Counter[str]()
+        hits = self._hits(word, sentences)
+        seconds = None
+        for wanted in _COUNTS:
+            chosen = self._saying(hits, wanted, used)
+            if not chosen or not self._fill(chosen, word, seconds or _CLIP_SECONDS * _CLIPS_AN_ITEM, used):
+                return []
+            self._material.rng.shuffle(chosen)
+            # The analysis of a sentence can change with its neighbours.
+            if self._words.count(word, " ".join(each.text for each in chosen)) != wanted:
+                return []
+            seconds = seconds or sum(map(likely_seconds, chosen))
+            used.update(each.id for each in chosen)
+            choices = list(wording.options.values())
+            questions.append(
+                Question(chosen, wording.prompt_about(word), choices, wording.options[wanted], str(wanted))
+            )
+        if not self._turnout.admit(questions):
+            return []
+        self._uses.update(used)
+        return questions
+
+    def _hits(self, word: str, sentences: Sequence[Utterance]) -> list[tuple[Utterance, int]]:
+        """Clips with different texts, and how often each says the word. Only as many are analysed as a round needs."""
+        hits: dict[str, tuple[Utterance, int]] = {}
+        doubts = 0
+        for each in sorted(sentences, key=lambda each: self._cost(each, [], _CLIP_SECONDS, Counter())):
+            if not (count := self._words.count(word, each.text)):
+                doubts += 1
+            elif each.text not in hits and self._material.clips.usable(each):
+                hits[each.text] = each, count
+            if len(hits) == sum(_COUNTS) or doubts >= _DOUBTS_BEFORE_GIVING_UP + len(hits):
+                break
+        return list(hits.values())
+
+    def _saying(self, hits: Sequence[tuple[Utterance, int]], wanted: int, used: Counter[str]) -> list[Utterance]:
+        # The round's own uses come first, and the rest is shuffled, so that every count gets long and short clips.
+        chosen = []
+        for each, count in sorted(hits, key=lambda hit: (used[hit[0].id], self._material.rng.random())):
+            if count <= wanted:
+                chosen.append(each)
+                wanted -= count
+        return [] if wanted else chosen
+
+    def _fill(self, chosen: list[Utterance], word: str, seconds: Seconds, used: Counter[str]) -> bool:
+        while missing := _CLIPS_AN_ITEM - len(chosen):
+            texts = {each.text for each in chosen}
+            others = islice(self._fillers, self._pool_size)
+            unsaid = (each for each in others if self._may_fill(each, word) and each.text not in texts)
+            target = (seconds - sum(map(likely_seconds, chosen))) / missing
+            candidates = list(islice(unsaid, _FILLERS_COMPARED))
+            if not candidates:
+                return False
+            best = min(candidates, key=lambda each: self._cost(each, chosen, target, used))
+            chosen += filter(self._material.clips.usable, [best])
+        return True
+
+    def _may_fill(self, each: Utterance, word: str) -> bool:
+        absent = word not in each.text and self._words.count(word, each.text) == 0
+        return absent and each.id not in self._material.clips.broken
+
+    def _cost(self, each: Utterance, beside: Sequence[Utterance], seconds: Seconds, used: Counter[str]) -> float:
+        return (
+            abs(likely_seconds(each) - seconds)
+            + _COST_OF_REUSE * (self._uses[each.id] + used[each.id])
+            + _COST_OF_SAME_VOICE * (voice_of(each) in map(voice_of, beside))
+            + _COST_OF_DOMINANCE * self._turnout.share(each)
+        )

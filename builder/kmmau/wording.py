@@ -1,0 +1,36 @@
+"""Prompts and options, from `configs/benches/kmmau.yaml`."""
+
+import re
+from functools import cache, cached_property
+
+from pydantic import Field
+
+from kspeech.korean.particles import with_particle
+from kspeech.records import Language
+from kspeech.settings import Settings, read_config
+
+
+class Wording(Settings):
+    """Of one task in one language."""
+
+    prompt: str = ""
+    prompts: dict[str, str] = Field(default_factory=dict)
+    options: dict[str | int, str] = Field(default_factory=dict)
+    gives_away: str = "(?!)"
+
+    @cached_property
+    def _giveaway(self) -> re.Pattern[str]:
+        return re.compile(self.gives_away, re.IGNORECASE)
+
+    def keeps_secret(self, text: str) -> bool:
+        """Whether a clip with this text is free of words that state or suggest an answer."""
+        return not self._giveaway.search(text)
+
+    def prompt_about(self, word: str) -> str:
+        fitted = re.sub(r"\{(\w+/\w+)\}", lambda forms: with_particle(word, forms[1]).removeprefix(word), self.prompt)
+        return fitted.format(word=word)
+
+
+@cache
+def wording_of(task: str, language: Language) -> Wording:
+    return Wording.model_validate(read_config("benches", "kmmau")[language][task])
