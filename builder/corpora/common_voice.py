@@ -30,9 +30,11 @@ def read(folder: Folder, table: str) -> Part | None:
             row.values["sentence"],
             seconds=lengths.get(name),
             speaker=row.values["client_id"],
-            **{label: row.values.get(label) for label in ("gender", "age", "accent")},
+            gender=row.values.get("gender"),
+            age=row.values.get("age"),
+            accent=row.values.get("accent"),
         )
-    return part if part.utterances or part.left_out else None
+    return part if part.utterances or part.skipped else None
 
 
 def _lengths(folder: Folder, table: str) -> dict[str, float]:

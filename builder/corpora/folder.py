@@ -14,6 +14,7 @@ from kspeech.records import composed
 
 AUDIO_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".pcm", ".sph")
 MAX_FILES = 10_000_000
+_LEVELS_ABOVE = 3
 
 
 class Folder:
@@ -54,6 +55,14 @@ class Folder:
             candidates = [found for found in candidates if likeness[found] == max(likeness.values())]
         # One recording may be there in two formats.
         return self.root / min(candidates) if len({tuple(_steps(found)) for found in candidates}) == 1 else None
+
+    def locate(self, name: str, beside: str) -> Path | None:
+        """A recording that a manifest names from a working directory which it does not tell, or on another machine."""
+        home = (self.root / beside).parent
+        for base in (home, *home.parents[:_LEVELS_ABOVE], Path.cwd()):
+            if os.path.isfile(path := os.path.join(base, name)):  # noqa: PTH113, PTH118
+                return Path(os.path.abspath(path))  # noqa: PTH100
+        return self.find_audio(name, beside)
 
     def lines(self, name: str) -> Iterator[tuple[int, str]]:
         """The lines of a document that are not blank, with their numbers."""

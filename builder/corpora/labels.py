@@ -13,8 +13,16 @@ _GENDERS: dict[str, Gender] = {
     **dict.fromkeys(("m", "male", "male_masculine", "man", "남", "남성", "남자"), "male"),
 }
 _DECADES = {
-    **{"teens": 10, "twenties": 20, "thirties": 30, "forties": 40, "fourties": 40, "fifties": 50},
-    **{"sixties": 60, "seventies": 70, "eighties": 80, "nineties": 90},
+    "teens": 10,
+    "twenties": 20,
+    "thirties": 30,
+    "forties": 40,
+    "fourties": 40,
+    "fifties": 50,
+    "sixties": 60,
+    "seventies": 70,
+    "eighties": 80,
+    "nineties": 90,
 }
 _AGE = re.compile(
     r"만?(?P<low>\d{1,3})(?:[.,]\d+)?(?:대|세|살|'?s|years?(?:old)?)?(?:[-~–](?P<high>\d{1,3})(?:대|세|살|'?s)?)?"

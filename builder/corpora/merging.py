@@ -13,18 +13,24 @@ from kspeech.builder.corpora.utterance import Corpus, Utterance
 from kspeech.cache import content_key
 from kspeech.records import Language, composed
 
+_MOST_LISTED = 10_000
+
 
 def merged(parts: Sequence[Part], language: Language) -> Corpus:
     named = _named(parts, language)
-    left_out = [entry for part in parts for entry in part.left_out]
+    skipped = [entry for part in parts for entry in part.skipped]
     notes = [note for _, part in named for note in (*part.notes, *_unread_labels(part))]
-    utterances = _without_repeats(named, left_out)
-    utterances = _with_agreed_labels(_with_unique_sources(utterances), notes)
+    utterances = _with_agreed_labels(_with_unique_sources(_without_repeats(named, skipped)), notes)
+    if len(skipped) > _MOST_LISTED:
+        notes.append(f"{len(skipped):,} clips of the corpus were skipped. The first {_MOST_LISTED:,} are listed.")
     return Corpus(
         language,
-        sorted(utterances, key=lambda each: (each.session or "", _in_counting_order(each.source), each.start, each.id)),
+        sorted(utterances, key=_spoken_order),
         list({name: part.licence.model_copy(update={"source": name}) for name, part in named}.values()),
-        [entry.model_copy(update={"language": language}) for entry in sorted(left_out, key=lambda e: (e.id, e.reason))],
+        [
+            LeftOut(id=name, stage="corpus", reason=why, language=language)
+            for name, why in sorted(skipped)[:_MOST_LISTED]
+        ],
         list(dict.fromkeys(notes)),
     )
 
@@ -46,7 +52,7 @@ def _named(parts: Sequence[Part], language: Language) -> list[tuple[str, Part]]:
     return named
 
 
-def _without_repeats(named: Sequence[tuple[str, Part]], left_out: list[LeftOut]) -> list[Utterance]:
+def _without_repeats(named: Sequence[tuple[str, Part]], skipped: list[tuple[str, str]]) -> list[Utterance]:
     """A recording that is listed twice is taken once, and not at all when one corpus says two things about it."""
     taken: dict[object, Utterance] = {}
     disputed = set()
@@ -54,14 +60,13 @@ def _without_repeats(named: Sequence[tuple[str, Part]], left_out: list[LeftOut])
         prefix = re.sub(r"\W+", "-", name.lower()).strip("-")
         for each in part.utterances:
             # Copies and releases of a published corpus repeat its recordings under their own names.
-            released = part.one_of_a_kind and not each.session
+            released = part.one_of_a_kind and isinstance(each.audio, Path) and not each.session
             key = (name, each.id) if released else (each.audio, each.start, each.end)
             utterance = replace(each, licence=name, speaker=each.speaker and f"{prefix}:{each.speaker}")
             first = taken.setdefault(key, utterance)
             if first is not utterance and first.audio == each.audio and first.licence == name and first != utterance:
                 disputed.add(key)
-    for key in disputed:
-        left_out.append(LeftOut(id=taken.pop(key).id, stage="corpus", reason="it is listed twice, with different rows"))  # noqa: PERF401
+    skipped += [(taken.pop(key).id, "it is listed twice, with different rows") for key in disputed]
     return list(taken.values())
 
 
@@ -87,7 +92,10 @@ def _told_apart(stem: str, corpus_of: dict[Any, str]) -> dict[Any, str]:
         names = {audio: composed("/".join((*steps[-depth:], stem))) for audio, steps in folders.items()}
         if len(set(names.values())) == len(corpus_of):
             return names
-    return {audio: f"{stem}#{number}" for number, audio in enumerate(sorted(corpus_of, key=str), 1)}
+    return {
+        audio: f"{stem}#{number}"
+        for number, audio in enumerate(sorted(folders) if len(folders) == len(corpus_of) else corpus_of, 1)
+    }
 
 
 def _with_agreed_labels(utterances: list[Utterance], notes: list[str]) -> list[Utterance]:
@@ -108,6 +116,8 @@ def _unread_labels(part: Part) -> list[str]:
     return [f"{part.licence.source}: labels that fit no class are taken as unknown: {listed}."] if listed else []
 
 
-def _in_counting_order(name: str) -> str:
-    """`turn2` before `turn10`."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)
+def _spoken_order(utterance: Utterance) -> tuple[str, str, float, str]:
+    """Within a session, by time, or by stem with `turn2` before `turn10`."""
+    stem = utterance.source.rpartition("/")[2]
+    counted = re.sub(r"\d+", lambda digits: digits[0].zfill(12), stem) if utterance.session else stem
+    return utterance.session or "", counted, utterance.start, utterance.id

@@ -42,7 +42,7 @@ def read(folder: Folder, table: str) -> Part:
             folder.find(name, table) or _without_extension(folder, name, table),
             str(text),
             seconds=seconds if seconds and seconds < _LONGEST_CLIP else None,
-            **{label: row.values.get(label) for label in LABELS},
+            **{label: row.values[label] for label in LABELS if label in row.values},
         )
     return part
 

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kspeech.bench import LeftOut, Licence
+from kspeech.bench import Licence
 from kspeech.builder.corpora.folder import stem_of
 from kspeech.builder.corpora.labels import age_band_of, filled, gender_of
 from kspeech.builder.corpora.marks import Transcript
@@ -25,7 +25,8 @@ class Part:
     one_of_a_kind: bool = True
     """False for a format that many corpora share: two such parts have different speakers and terms."""
     utterances: list[Utterance] = field(default_factory=list)
-    left_out: list[LeftOut] = field(default_factory=list)
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+    """Ids, each with the reason."""
     notes: list[str] = field(default_factory=list)
     unread_labels: Counter[str] = field(default_factory=Counter)
 
@@ -69,7 +70,11 @@ class Part:
                 _anonymous(known["speaker"]) if "speaker" in known else None,
                 gender,
                 age,
-                *map(known.get, ("accent", "emotion", "role", "topic", "session")),  # type: ignore[arg-type]
+                accent=known.get("accent"),
+                emotion=known.get("emotion"),
+                role=known.get("role"),
+                topic=known.get("topic"),
+                session=known.get("session"),
                 start=start,
                 end=end,
                 seconds=seconds if end is None else end - start,
@@ -79,7 +84,7 @@ class Part:
         )
 
     def skip(self, name: str, reason: str) -> None:
-        self.left_out.append(LeftOut(id=stem_of(name), stage="corpus", reason=reason))
+        self.skipped.append((stem_of(name), reason))
 
 
 def hashed_id(*parts: object) -> str:

@@ -67,8 +67,8 @@ def _read(source: str, language: Language) -> list[Part]:
     else:
         found = _read_path(Path(source).expanduser())
     if not any(part.utterances for part in found):
-        missing = [entry for part in found for entry in part.left_out]
-        example = f"; {len(missing)} were left out, such as {missing[0].id}: {missing[0].reason}" if missing else ""
+        skipped = [entry for part in found for entry in part.skipped]
+        example = "".join(f"; {len(skipped)} were left out, such as {name}: {why}" for name, why in skipped[:1])
         raise BadInput(f"{found[0].licence.source} has no usable utterance{example}.", source)
     parts = [part for part in found if _keep_language(part, language)]
     if not any(part.utterances for part in parts):

@@ -74,7 +74,9 @@ class Utterance:
             encoded = self.audio if isinstance(self.audio, Path) else self.audio.read()
             sound = read_sound(encoded, start=self.start, end=self.end)
         if self.seconds and sound.seconds < min(0.95 * self.seconds, self.seconds - _LENGTH_TOLERANCE):
-            raise BrokenAudio(f"the audio cannot be used: it is cut short, {sound.seconds:.1f} of {self.seconds:.1f} s.")
+            raise BrokenAudio(
+                f"the audio cannot be used: it is cut short, {sound.seconds:.1f} of {self.seconds:.1f} s."
+            )
         return sound.at_rate(rate or sound.rate)
 
 

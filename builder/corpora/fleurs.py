@@ -1,0 +1,34 @@
+"""FLEURS: `<language>/{train,dev,test}.tsv` without a header. Its first column is a sentence, not a speaker."""
+
+import re
+from collections.abc import Sequence
+
+from kspeech.audio.sound import SPEECH_RATE
+from kspeech.bench import Licence
+from kspeech.builder.corpora.folder import Folder, stem_of
+from kspeech.builder.corpora.labels import seconds_of
+from kspeech.builder.corpora.part import Part
+from kspeech.errors import BadInput
+from kspeech.records import LANGUAGES
+
+LICENCE = Licence(source="FLEURS", name="CC-BY-4.0", credit="FLEURS (Conneau et al., 2022)")
+
+_ROW = re.compile(r"\d+\t[^\t]+\.wav\t")
+_LOCALE = re.compile(r"([a-z]{2,3})_\w+")
+
+
+def read(folder: Folder, tables: Sequence[str]) -> Part | None:
+    part = Part(LICENCE)
+    for table in tables:
+        locale = _LOCALE.fullmatch((folder.root / table).parent.name)
+        if len(tables) > 3 and locale and locale[1] not in LANGUAGES:
+            continue
+        lines = list(folder.lines(table))
+        for number, line in lines if lines and _ROW.match(lines[0][1]) else ():
+            fields = line.split("\t")
+            if len(fields) != 7:
+                raise BadInput(f"expected 7 columns with tabs between, not {len(fields)}.", folder.root / table, number)
+            _, name, text, _, _, samples, gender = fields
+            audio = folder.find_audio(f"audio/{stem_of(table).partition('.')[0]}/{name}", table)
+            part.add(name, audio, text, seconds=(seconds_of(samples) or 0) / SPEECH_RATE, gender=gender)
+    return part if part.utterances or part.skipped else None

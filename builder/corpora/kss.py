@@ -1,0 +1,21 @@
+"""KSS: one woman's studio sentences, listed in `transcript.v.1.4.txt`."""
+
+from kspeech.bench import Licence
+from kspeech.builder.corpora.folder import Folder
+from kspeech.builder.corpora.labels import seconds_of
+from kspeech.builder.corpora.part import Part
+from kspeech.errors import BadInput
+
+LICENCE = Licence(source="KSS", name="CC-BY-NC-SA-4.0", credit="Kyubyong Park, KSS Dataset (2018)")
+
+
+def read(folder: Folder, transcript: str) -> Part:
+    part = Part(LICENCE)
+    for number, line in folder.lines(transcript):
+        fields = [field.strip() for field in line.split("|")]
+        if len(fields) < 5:
+            raise BadInput("expected path|written|spoken|jamo|seconds|English.", folder.root / transcript, number)
+        name, _, spoken, _, seconds, *_ = fields
+        audio = folder.find_audio(name, transcript)
+        part.add(name, audio, spoken, seconds=seconds_of(seconds), speaker="1", gender="female")
+    return part

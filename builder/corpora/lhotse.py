@@ -1,0 +1,88 @@
+"""Lhotse manifests: cuts, or supervisions beside their recordings. Only sources that are files are read."""
+
+import gzip
+import re
+import tempfile
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from kspeech.builder.corpora.folder import Folder
+from kspeech.builder.corpora.part import Part
+from kspeech.errors import BadInput
+from kspeech.files import MAX_TEXT_BYTES
+from kspeech.tables import Row, read_rows
+
+Entry = dict[str, Any]
+
+_WHOLE_WITHIN_SECONDS = 0.02
+
+
+def read(folder: Folder, manifests: Sequence[str]) -> Part:
+    part = Part.of_unknown_terms("Lhotse manifests")
+    for name in manifests:
+        recordings = _recordings_beside(folder, name)
+        for row in _rows(folder.root / name):
+            try:
+                if "recording_id" in row.values:
+                    _add(part, folder, name, row.values, recordings.get(row.values["recording_id"]), 0.0)
+                    continue
+                if "tracks" in row.values:
+                    part.skip(row.values["id"], "it is a mix of several cuts")
+                for supervision in row.values.get("supervisions") or ():
+                    _add(part, folder, name, supervision, row.values.get("recording"), row.values["start"])
+            except (KeyError, TypeError, AttributeError) as error:
+                raise row.error(f"not a Lhotse cut or supervision: a field is missing or wrong ({error}).") from error
+    return part
+
+
+def _recordings_beside(folder: Folder, name: str) -> dict[str, Entry]:
+    last = name.rpartition("/")[2]
+    if "cuts" in last.lower():
+        return {}
+    wanted = re.sub("supervisions", "recordings", last, flags=re.IGNORECASE)
+    if not (path := folder.find(wanted, name)):
+        raise BadInput(f"these supervisions need {wanted} beside them.", folder.root / name)
+    return {row.values["id"]: row.values for row in _rows(path, ["id"])}
+
+
+def _rows(path: Path, required: Sequence[str] = ()) -> Iterator[Row]:
+    if path.suffix.lower() != ".gz":
+        yield from read_rows(path, required)
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        unpacked = Path(scratch, path.stem)
+        try:
+            with gzip.open(path) as file:
+                unpacked.write_bytes(file.read(MAX_TEXT_BYTES + 1))
+            yield from (Row(path, row.line, row.values) for row in read_rows(unpacked, required))
+        except (OSError, EOFError, zlib.error) as error:
+            raise BadInput(f"cannot be unpacked: {error}.", path) from error
+        except BadInput as error:
+            raise BadInput(str(error).replace(str(unpacked), str(path))) from error
+
+
+def _add(part: Part, folder: Folder, manifest: str, said: Entry, recording: Entry | None, offset: float) -> None:
+    sources = recording["sources"] if recording else []
+    edits = [each for each in (recording or {}).get("transforms") or () if each["name"] != "Resample"]
+    if not recording or len(sources) != 1 or sources[0]["type"] != "file" or edits:
+        part.skip(said["id"], "its recording is not one unchanged file; commands are never run, nor addresses fetched")
+        return
+    start, seconds = offset + said["start"], said["duration"]
+    whole = start == 0 and seconds >= recording["duration"] - _WHOLE_WITHIN_SECONDS
+    custom = said.get("custom") or {}
+    labels: Entry = {label: custom.get(label) for label in ("age", "accent", "emotion", "role", "topic")}
+    # Lhotse's FLEURS recipe invents its speakers.
+    invented = "fleurs" in manifest.lower()
+    part.add(
+        said["id"],
+        folder.locate(sources[0]["source"], manifest),
+        said.get("text") or "",
+        span=(0.0, None) if whole else (round(max(start, 0), 6), round(start + seconds, 6)),
+        seconds=seconds,
+        speaker=None if invented else said.get("speaker"),
+        gender=said.get("gender"),
+        session=None if whole else recording["id"],
+        **labels,
+    )

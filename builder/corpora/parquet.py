@@ -1,0 +1,140 @@
+"""Hub data sets with audio in Parquet files, on the hub or in a local copy."""
+
+import re
+import tempfile
+import weakref
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import IO, Any
+
+import orjson
+
+from kspeech.audio.sound import BrokenAudio
+from kspeech.builder.corpora.folder import Folder, stem_of
+from kspeech.builder.corpora.metadata import ALIASES, LABELS, TEXT_COLUMNS
+from kspeech.builder.corpora.part import Part, hashed_id
+from kspeech.errors import BadInput
+from kspeech.hub import DataSet, Media, open_data_set, read_media
+from kspeech.progress import tracked
+from kspeech.records import Language
+from kspeech.tables import column_name
+
+_NAME_COLUMNS = ("path", "file_name", "file")
+
+
+def read(folder: Folder, files: Sequence[str]) -> Part | None:
+    return _read(open_data_set("", folder.root), files, Part.of_unknown_terms("Parquet data set"))
+
+
+def read_hub(name: str, language: Language) -> Part:
+    """`name` is `owner/name[/config][@revision]`. Without a config, the language picks one where it can."""
+    place, _, revision = name.partition("@")
+    owner, repository, config = [*place.split("/", 2), "", ""][:3]
+    data_set = open_data_set(f"{owner}/{repository}", f"hub@{revision}")
+    files = data_set.matching("*.parquet")
+    chosen = _in_folder(files, re.escape(config) if config else rf"{language}(?:[_-]\w+)?")
+    if not files or (config and not chosen):
+        folders = ", ".join(sorted({file.rpartition("/")[0] or "." for file in files})[:30]) or "none"
+        raise BadInput(f"no Parquet files were found for it. Folders that have some: {folders}.", name)
+    part = Part.of_unknown_terms(data_set.name)
+    part.one_of_a_kind = True
+    part.notes.append(f"{data_set.name} was read at commit {data_set.revision}. See its card for its licence.")
+    if not _read(data_set, chosen or files, part):
+        raise BadInput(f"it has no `audio` column beside one of: {', '.join(TEXT_COLUMNS)}.", name)
+    return part
+
+
+def _in_folder(files: Sequence[str], folder: str) -> list[str]:
+    return [file for file in files if re.search(rf"(?:^|/){folder}/", file, re.IGNORECASE)]
+
+
+def _read(data_set: DataSet, files: Sequence[str], part: Part) -> Part | None:
+    spool = _Spool()
+    for file in tracked(files, "Indexing Parquet files", len(files)):
+        columns = data_set.columns(file)
+        text = next((column for column in TEXT_COLUMNS if column in columns), None)
+        if "audio" not in columns or not text:
+            continue
+        shard = _Shard(data_set, file, spool)
+        labels = {ALIASES.get(column, column): column for column in columns if ALIASES.get(column, column) in LABELS}
+        for row in data_set.rows(file):
+            cells = {label: shard.named(column, row.values[column]) for label, column in labels.items()}
+            given = next((row.values[column] for column in _NAME_COLUMNS if row.values.get(column)), None)
+            name = given or shard.paths[row.line - 1] or f"{stem_of(file).removesuffix('.parquet')}-{row.line}"
+            part.add(str(name), _Cell(shard.identity, row.line, shard), str(row.values[text] or ""), **cells)
+    return part if part.utterances else None
+
+
+class _Spool:
+    """Bytes in a temporary file, which is made on first use."""
+
+    def __init__(self) -> None:
+        self._file: IO[bytes] | None = None
+        self.places: dict[object, tuple[int, int]] = {}
+
+    def put(self, key: object, data: bytes) -> None:
+        if not self._file:
+            self._file = tempfile.TemporaryFile()  # noqa: SIM115
+            weakref.finalize(self, self._file.close)
+        self.places[key] = self._file.seek(0, 2), self._file.write(data)
+
+    def get(self, key: object) -> bytes:
+        assert self._file
+        start, size = self.places[key]
+        self._file.seek(start)
+        return self._file.read(size)
+
+
+class _Shard:
+    """A row is reached only through its row group, so a group that is needed twice is set aside whole."""
+
+    def __init__(self, data_set: DataSet, file: str, spool: _Spool) -> None:
+        import pyarrow.parquet
+
+        self._data_set, self._file, self._spool = data_set, file, spool
+        self.identity = hashed_id(data_set.stamp(file))
+        with data_set.open(file) as stream:
+            parquet = pyarrow.parquet.ParquetFile(stream)
+            about = parquet.metadata
+            self._ends = list(accumulate(about.row_group(group).num_rows for group in range(about.num_row_groups)))
+            self._class_names = _class_names(parquet.schema_arrow.metadata or {})
+            paths = parquet.read(["audio.path"], use_threads=False).flatten()
+            self.paths = paths.column(0).to_pylist() if paths.num_columns else [None] * about.num_rows
+        self._touched: set[int] = set()
+
+    def named(self, column: str, value: object) -> Any:
+        """The name of a class that is stored as its number."""
+        names = self._class_names.get(column)
+        if names and isinstance(value, int):
+            return names[value] if 0 <= value < len(names) else None
+        return value
+
+    def audio(self, line: int) -> bytes:
+        if (self.identity, line) not in self._spool.places:
+            group = bisect_left(self._ends, line)
+            whole = range(self._ends[group - 1] + 1 if group else 1, self._ends[group] + 1)
+            lines = whole if group in self._touched else [line]
+            self._touched.add(group)
+            for found, data in read_media((each, Media(self._data_set, self._file, "audio", each)) for each in lines):
+                self._spool.put((self.identity, found), data or b"")
+        return self._spool.get((self.identity, line))
+
+
+def _class_names(metadata: Mapping[bytes, bytes]) -> dict[str, Any]:
+    features = orjson.loads(metadata.get(b"huggingface", b"{}")).get("info", {}).get("features", {})
+    return {column_name(name): kind.get("names") for name, kind in features.items() if isinstance(kind, dict)}
+
+
+@dataclass(frozen=True, slots=True)
+class _Cell:
+    file: str
+    """Changes when the file does."""
+    line: int
+    shard: _Shard = field(compare=False, repr=False)
+
+    def read(self) -> bytes:
+        if not (data := self.shard.audio(self.line)):
+            raise BrokenAudio("the audio cannot be used: its row holds no encoded recording.")
+        return data
