@@ -1,0 +1,84 @@
+"""The judge against people's verdicts on a sample of the same replies."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from kspeech.agreement import cohens_kappa
+from kspeech.evals.judge import QUESTIONS
+from kspeech.evals.judge_prompts import VERDICTS, Question, as_verdict
+from kspeech.evals.records import JudgeAgreement, RowKey, Score
+from kspeech.progress import say
+from kspeech.records import Item
+from kspeech.tables import Row, read_rows
+
+_COLUMNS = {"rating": "verdict", "판정": "verdict"}
+_MARKS = {"1": "correct", "1.0": "correct", "o": "correct", "0": "incorrect", "0.0": "incorrect", "x": "incorrect"}
+
+
+def judge_agreement(path: Path, rows: Sequence[tuple[Item, Score]]) -> list[JudgeAgreement]:
+    """κ for each scorer, from a table of `id` and `verdict`, with `bench` and `input` where the id is not enough."""
+    by_id: dict[str, list[tuple[Item, Score]]] = defaultdict(list)
+    for item, score in rows:
+        by_id[item.id].append((item, score))
+    pairs: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    lines: dict[RowKey, int] = {}
+    left_out = 0
+    for row in read_rows(path, required=("id", "verdict"), aliases=_COLUMNS):
+        item, score = _meant_by(row, by_id)
+        if score.key in lines:
+            raise row.error(f"{item.id!r} already has a verdict, on line {lines[score.key]}.")
+        lines[score.key] = row.line
+        if item.scorer not in QUESTIONS:
+            raise row.error(f"{item.id!r} is a '{item.scorer}' item, which is scored by rule and not by the judge.")
+        persons, judges = _persons_verdict(row, QUESTIONS[item.scorer]), _judges_verdict(item, score)
+        if persons and judges:
+            pairs[item.scorer].append((persons, judges))
+        else:
+            left_out += 1
+    if left_out:
+        say(f"{left_out} of the {len(lines)} rows of {path} lack the person's or the judge's verdict, and do not count.")
+    return [_agreement(scorer, pairs[scorer]) for scorer in sorted(pairs)]
+
+
+def _cell(row: Row, column: str) -> str:
+    value = row.values.get(column)
+    return "" if value is None else str(value).strip()
+
+
+def _meant_by(row: Row, by_id: dict[str, list[tuple[Item, Score]]]) -> tuple[Item, Score]:
+    name, bench, given_input = _cell(row, "id"), _cell(row, "bench"), _cell(row, "input").lower()
+    found = [
+        (item, score)
+        for item, score in by_id.get(name, ())
+        if bench in ("", score.bench) and given_input in ("", score.input)
+    ]
+    if len(found) > 1 and not given_input:
+        found = [(item, score) for item, score in found if score.input == "audio"] or found
+    if not found:
+        where = "".join(f", {column} {value!r}" for column, value in (("bench", bench), ("input", given_input)) if value)
+        raise row.error(f"the run has no reply with the id {name!r}{where}.")
+    if len(found) > 1:
+        raise row.error(f"several replies have the id {name!r}. Add the columns `bench` and `input`.")
+    return found[0]
+
+
+def _persons_verdict(row: Row, question: Question) -> str | None:
+    if not (written := _cell(row, "verdict")):
+        return None
+    verdict = as_verdict(question, written) or (_MARKS.get(written.lower()) if question == "reference" else None)
+    if verdict is None:
+        raise row.error(f"the verdict {written!r:.60} is not one of: {', '.join(VERDICTS[question])}.")
+    return verdict
+
+
+def _judges_verdict(item: Item, score: Score) -> str | None:
+    if item.scorer != "short":
+        return score.extracted if score.status == "scored" else None
+    return ("correct" if score.metrics["judge"] else "incorrect") if "judge" in score.metrics else None
+
+
+def _agreement(scorer: str, pairs: list[tuple[str, str]]) -> JudgeAgreement:
+    persons, judges = zip(*pairs, strict=True)
+    agreed = sum(person == judge for person, judge in pairs)
+    return JudgeAgreement(scorer=scorer, items=len(pairs), agreement=agreed / len(pairs), kappa=cohens_kappa(persons, judges))

@@ -1,0 +1,58 @@
+"""From replies to scores: by rule first, then by the judge where one is needed."""
+
+from collections.abc import Sequence
+
+from kspeech.answers.language import in_wrong_language
+from kspeech.answers.text import without_thinking
+from kspeech.bench import ITEMS_FILE, Bench
+from kspeech.errors import BadInput
+from kspeech.evals.judge import judged
+from kspeech.evals.records import Reply, Score
+from kspeech.evals.scoring.rules import RULES, Mark, item_problem, reason_to_skip
+from kspeech.korean.politeness import level_falls, main_level, speech_levels
+from kspeech.progress import tracked
+from kspeech.records import Item
+from kspeech.text_models import TextModel
+
+__all__ = ["check_scorable", "reason_to_skip", "score_replies"]
+
+
+def check_scorable(bench: Bench) -> None:
+    """Raise BadInput for an item that no reply could be scored against. Call it before asking a model."""
+    for item in bench.items:
+        if problem := item_problem(item):
+            raise BadInput(f"item {item.id!r}: {problem}", bench.folder / ITEMS_FILE)
+
+
+def score_replies(
+    rows: Sequence[tuple[Item, Reply]], judge: TextModel | None = None, *, label_errors: bool = False
+) -> list[Score]:
+    """A Score for each row, in order. Items are as the model saw them. The judge's verdicts are cached."""
+    if label_errors and judge is None:
+        raise BadInput("Labelling errors needs a judge. Name one with --judge.")
+    for item, _ in rows:
+        if problem := item_problem(item):
+            raise BadInput(f"item {item.id!r}: {problem}")
+    scores = [_by_rule(item, reply) for item, reply in tracked(rows, "Scoring", len(rows))]
+    if judge is None:
+        return scores
+    return judged(rows, scores, judge, label_errors=label_errors)
+
+
+def _by_rule(item: Item, reply: Reply) -> Score:
+    key = {"bench": reply.bench, "input": reply.input, "id": reply.id}
+    if skipped := reason_to_skip(item) or (reply.skipped if reply.reply is None else None):
+        return Score.model_validate({**key, **vars(Mark("skipped", None, reason=skipped))})
+    if reply.reply is None:
+        return Score.model_validate({**key, **vars(Mark("failed", None, reason=reply.failed or "there is no reply"))})
+    text = without_thinking(reply.reply)
+    mark = RULES[item.scorer](item, text, reply.cut_off)
+    levels = [] if text.isascii() or item.scorer == "transcript" else speech_levels(text)
+    asks_for_a_language = any(constraint.id == "language:response_language" for constraint in item.constraints)
+    given = item.choices if item.scorer == "transcript" else (*item.choices, *item.answers)
+    style = {
+        "wrong_language": not asks_for_a_language and in_wrong_language(text, item.language, given),
+        "speech_level": main_level(levels),
+        "level_falls": level_falls(levels),
+    }
+    return Score.model_validate({**key, **vars(mark), **style})

@@ -1,0 +1,188 @@
+"""Which option a reply chooses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from kspeech.answers.conclusion import Conclusion, Mention, conclusion
+from kspeech.answers.labels import Label, find_labels
+from kspeech.answers.options import Options, options_of, quantities_in
+from kspeech.answers.text import MARKED, plain, without_thinking
+from kspeech.answers.yes_no import polarity, read_yes_no
+from kspeech.records import OPTION_LABELS
+
+_BARE_LETTER = re.compile(r"\W{0,4}([A-Z])\W{0,4}")
+_BESIDE = re.compile(
+    rf"""[ .:,=\-–—→"'()\[\]「」{MARKED}]*(?:(?:which is|that is|i\.e\.|namely|즉|인)[ ,]*)?(?:an? |the )?["'(「]*""", re.I
+)
+_ASKS_FOR_THE_FALSE = re.compile(
+    r"\b(?:NOT|EXCEPT|(?i:incorrect|false|not (?:true|correct)))\b|(?:않은|않는|아닌|틀린|잘못된|다른|먼) ?것"
+)
+_ASKS_HOW_OFTEN = re.compile(r"몇 ?(?:번|회|차례)|횟수|how (?:many times|often)", re.IGNORECASE)
+_BOLD = re.compile(r"\*\*([^*\n]{1,300})\*\*")
+_LIST_INDENT = re.compile(r"(?:\A|\n)[ #>•*-]*\Z")
+_SMALLEST_VALUE_UNLIKE_A_LABEL = 10
+
+
+class _Piece(NamedTuple):
+    """A label or an option's text."""
+
+    start: int
+    end: int
+    meaning: frozenset[int]
+    """What it means by itself."""
+    readings: frozenset[int]
+    """What it can mean, given a label or text beside it."""
+    is_label: bool
+    weak: bool = False
+
+
+def read_choice(reply: str, choices: Sequence[str], *, question: str = "", cut_off: bool = False) -> int | None:
+    """The position of the chosen option, or None when the reply does not clearly choose one."""
+    bare = _BARE_LETTER.fullmatch(reply)
+    if bare and all(len(choice.strip("(). ")) > 1 for choice in choices):
+        position = OPTION_LABELS.index(bare[1])
+        return position if position < len(choices) else None
+    chosen = read_options(reply, choices, question=question, cut_off=cut_off)
+    return chosen.only if chosen else None
+
+
+def read_options(
+    reply: str, choices: Sequence[str], *, question: str = "", cut_off: bool = False
+) -> Conclusion[int] | None:
+    """The positions of all the options that the reply puts forward together."""
+    options, said = options_of(tuple(choices)), without_thinking(reply)
+    text = plain(said)
+    exact = [place for place, option in enumerate(options.texts) if option == text]
+    if len(exact) == 1 and len(text) > 1:
+        return Conclusion(frozenset(exact), "stated")
+    polarities = [polarity(option) for option in options.texts]
+    is_yes_no = len(polarities) == 2 and set(polarities) == {True, False}
+    mentions = _mentions(text, options, question, is_yes_no)
+    chosen = conclusion(text, mentions, cut_off=cut_off, seeks_false=bool(_ASKS_FOR_THE_FALSE.search(question)))
+    if chosen is None and is_yes_no and (answer := read_yes_no(said, question=question, cut_off=cut_off)) is not None:
+        return Conclusion(frozenset({polarities.index(answer)}), "given")
+    if chosen is None and not cut_off and mentions and all(mention.listed for mention in mentions):
+        return _the_one_in_bold(said, choices)
+    return chosen
+
+
+def _the_one_in_bold(reply: str, choices: Sequence[str]) -> Conclusion[int] | None:
+    """Some replies repeat the list and only highlight their choice."""
+    bold = _BOLD.findall(reply)
+    return read_options(bold[0], choices) if len(bold) == 1 else None
+
+
+def _mentions(text: str, options: Options, question: str, is_yes_no: bool) -> list[Mention[int]]:
+    labels_only = options.are_labels or (options.are_numbered and bool(re.search("[①-⑳]", text)))
+    pieces = list(_pieces(text, options, labels_only, bool(_ASKS_HOW_OFTEN.search(question))))
+    if is_yes_no:
+        # "No" is an ordinary word too. It is read here only beside a label.
+        pieces = [piece if piece.is_label else piece._replace(weak=True) for piece in pieces]
+    paired = list(_paired(text, pieces, labels_only))
+    listed = _listed(text, paired)
+    return [
+        Mention(piece.start, piece.end, piece.meaning, piece.weak, position in listed)
+        for position, piece in enumerate(paired)
+        if piece.is_label or not is_yes_no
+    ]
+
+
+def _pieces(text: str, options: Options, labels_only: bool, asks_how_often: bool) -> Iterator[_Piece]:
+    """Where a label and an option's text overlap, the longer one is meant."""
+    said = {} if labels_only else {span: (places, False) for span, places in options.said_in(text).items()}
+    if options.values and not labels_only:
+        for start, end, value in quantities_in(text):
+            said[start, end] = options.with_value(value), (start, end) not in said or not options.with_value(value)
+    labels = {(label.start, label.end): label for label in find_labels(text, len(options.texts))}
+    reached = 0
+    for span in sorted(said.keys() | labels.keys(), key=lambda span: (span[0], -span[1])):
+        if span[0] < reached:
+            continue
+        reached = span[1]
+        places, weak = said.get(span, (set(), False))
+        if label := labels.get(span):
+            yield _label_piece(label, places, options, labels_only, asks_how_often)
+        else:
+            yield _Piece(*span, frozenset(places if len(places) == 1 else ()), frozenset(places), False, weak)
+
+
+def _label_piece(label: Label, said: set[int], options: Options, labels_only: bool, asks_how_often: bool) -> _Piece:
+    """A label that may also be the text of the options in `said`, or their number."""
+    count = len(options.texts)
+    pointed = frozenset({label.position % count} if label.position < count else ())
+    meaning, is_label, weak = pointed, True, label.weak
+    if options.values and not labels_only and label.kind in ("number", "count"):
+        said = options.with_value(Fraction(label.position + 1))
+        counts_times = options.count_times or (asks_how_often and not options.have_units)
+        is_a_value = said or min(options.values) < _SMALLEST_VALUE_UNLIKE_A_LABEL
+        if counts_times if label.kind == "count" else is_a_value:
+            meaning, is_label = frozenset(said), False
+            weak = not said or (label.kind == "number" and options.have_units)
+    elif said and label.kind == "letter":
+        meaning = pointed if pointed == said else frozenset(said if not pointed else ())
+        weak = False
+    elif said:
+        meaning, is_label, weak = frozenset(said), False, False
+    return _Piece(label.start, label.end, meaning, pointed | said, is_label, weak)
+
+
+def _paired(text: str, pieces: list[_Piece], labels_only: bool) -> Iterator[_Piece]:
+    """A label and the text beside it become one piece, which means nothing if the two disagree."""
+    position = 0
+    while position < len(pieces):
+        piece, following = pieces[position], pieces[position + 1] if position + 1 < len(pieces) else None
+        position += 1
+        if following and (pair := _pair(text, piece, following, labels_only)):
+            piece = pair
+            position += 1
+        yield piece
+
+
+def _pair(text: str, first: _Piece, second: _Piece, labels_only: bool) -> _Piece | None:
+    between = text[first.end : min(second.start, first.end + 20)]
+    if second.start - first.end > len(between) or not _BESIDE.fullmatch(between):
+        return None
+    end = second.end + ("(" in between and text[second.end : second.end + 1] == ")")
+    if labels_only:
+        is_its_value = not first.weak and second.weak and "," not in between
+        return first._replace(end=end) if is_its_value else None
+    agreed = first.readings & second.readings
+    has_two_readings = max(len(first.readings), len(second.readings)) > 1
+    if "," in between and not first.is_label and not agreed:
+        return None
+    if agreed and (first.is_label != second.is_label or "," not in between or not has_two_readings):
+        meaning = agreed if len(agreed) == 1 else second.meaning
+        return _Piece(first.start, end, meaning, meaning, True, first.weak and second.weak and not has_two_readings)
+    is_label_and_text = first.is_label != second.is_label or (between.startswith((".", ")")) and has_two_readings)
+    if not is_label_and_text or ("." in between and not first.is_label) or (second.weak and second.is_label):
+        return None
+    if second.weak and not re.match(r"[^\w\s]|입니다|이다|\n|\Z", text[second.end : second.end + 3]):
+        return None
+    return _Piece(first.start, end, frozenset(), first.readings, True, first.weak and second.weak)
+
+
+def _listed(text: str, pieces: list[_Piece]) -> set[int]:
+    """The pieces that head the lines of a list that runs through the options, or the numbered steps of an argument."""
+    heads = [
+        (position, piece)
+        for position, piece in enumerate(pieces)
+        if (piece.is_label or len(piece.readings) != 1 or text[piece.end : piece.end + 2] == ". " or piece.meaning)
+        and _LIST_INDENT.search(text[max(piece.start - 8, 0) : piece.start])
+    ]
+    listed: set[int] = set()
+    for (position, piece), (next_position, next_piece) in pairwise(heads):
+        follows = any(place + 1 in next_piece.readings for place in piece.readings)
+        is_answer_then_list = position == 0 and not _has_the_same_form(text, piece, next_piece)
+        if follows and (position in listed or 0 in piece.readings) and not is_answer_then_list:
+            listed |= {position, next_position}
+    return listed
+
+
+def _has_the_same_form(text: str, first: _Piece, second: _Piece) -> bool:
+    def ends_its_line(piece: _Piece) -> bool:
+        return text[piece.end : piece.end + 2].lstrip(".")[:1] in ("\n", "")
+
+    return ends_its_line(second) or not ends_its_line(first)

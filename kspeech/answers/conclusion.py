@@ -1,0 +1,200 @@
+"""Which of the answers that a reply mentions it settles on. Every reader with a closed set of answers uses this."""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, Literal, TypeVar
+
+from kspeech.answers.cues import CORRECTION, NEIGHBOUR, Role, role_of
+
+Value = TypeVar("Value", bound=Hashable)
+
+_CONTEXT_CHARACTERS = 110
+_FILLER = r"""[\s,.;:?"'()\[\]…☞]"""
+_OR = re.compile(
+    rf"(?:입니다|이에요|예요|이다|이?요)?{_FILLER}*"
+    r"(?:/|(?:and/)?or\b|또는|혹은|아니면|내지|이?거나|이?나 |일 ?수도 있(?:고|으며|지만)|인지|(?:maybe|perhaps|possibly)\b)"
+    rf"(?:{_FILLER}|maybe|perhaps|possibly|else|even|it (?:could|might|may)(?: also)? be|it's|an? |the |아마도?|어쩌면|아니면)*",
+    re.IGNORECASE,
+)
+_AND = re.compile(r"""[ "')\]]*(?:,? ?(?:and|nor|&|및|그리고)|[와과도]|이?랑|하고|[,·ㆍ+])?[ "'(\[☞]*""", re.IGNORECASE)
+_LEFT_OPEN = re.compile(r"[ ,]*(?:or|and|또는|혹은|아니면)\W*\Z", re.IGNORECASE)
+_NO_ANSWER = re.compile(
+    r"\bnone of (?:the|these|them)\b|\bno (?:correct|right|valid) (?:answer|option)|\bneither(?: is|\.| of| option)"
+    r"|정답[은이]? ?없|(?:보기|선택지)(?:에는?| 중에?는?) (?:답이 )?없",
+    re.IGNORECASE,
+)
+_LINE_VERDICT = re.compile(r"(?:[.,:;(\-–—→] |[(✓✔✅✗✘❌]|(?:this|it|which) (?=is))", re.IGNORECASE)
+_DISMISSED = Role.RULED_OUT | Role.SUPPOSED | Role.CALLED_FALSE
+_VERDICTS = Role.STATED | Role.CALLED_TRUE | Role.CALLED_FALSE | Role.RULED_OUT
+
+
+@dataclass(frozen=True, slots=True)
+class Mention(Generic[Value]):
+    start: int
+    end: int
+    values: frozenset[Value]
+    """Empty when it is unclear what is meant."""
+    weak: bool = False
+    """It could be an ordinary word or number, so it counts only where it is given as the answer."""
+    listed: bool = False
+    """It heads a line in a list of the options."""
+    role: Role = Role(0)
+
+
+@dataclass(frozen=True, slots=True)
+class Conclusion(Generic[Value]):
+    values: frozenset[Value]
+    """Empty when the reply hedges or contradicts itself."""
+    basis: Literal["stated", "given", "mentioned"]
+
+    @property
+    def only(self) -> Value | None:
+        return next(iter(self.values)) if len(self.values) == 1 else None
+
+
+def conclusion(
+    text: str, mentions: Sequence[Mention[Value]], *, cut_off: bool = False, seeks_false: bool = False
+) -> Conclusion[Value] | None:
+    """None when the reply puts no answer forward. `seeks_false`: the question asks which statement is wrong."""
+    groups = [_judged(group, text, seeks_false) for group in _with_roles(text, _joined(text, mentions))]
+    standing = [group for group in groups if _stands(group)]
+    if not standing:
+        return None
+    stated = [group for group in standing if Role.STATED in group.role]
+    opening = [group for group in standing[:1] if Role.ALONE in group.role and "\n" not in text[: group.start]]
+    if cut_off:
+        opening = [group for group in opening if group.start < _CONTEXT_CHARACTERS // 5]
+        if not (stated or opening) or CORRECTION.search(text, (stated or opening)[-1].end):
+            return Conclusion(frozenset(), "mentioned")
+    if stated:
+        return Conclusion(_last_word(text, stated, groups), "stated")
+    if _NO_ANSWER.search(text):
+        return Conclusion(frozenset(), "mentioned")
+    return _unstated(text, opening, standing, groups)
+
+
+def _unstated(
+    text: str, opening: list[Mention[Value]], standing: list[Mention[Value]], groups: list[Mention[Value]]
+) -> Conclusion[Value]:
+    called_true = [group for group in standing if Role.CALLED_TRUE in group.role]
+    concluded = [group for group in standing if Role.FINAL | Role.CLOSED in group.role][-1:]
+    alone = [group for group in standing if Role.ALONE in group.role]
+    if given := [*opening, *concluded] or called_true or alone:
+        if given is called_true and all(group.values for group in given):
+            return Conclusion(frozenset().union(*(group.values for group in given)), "given")
+        # Lines that each give a bare answer contradict one another.
+        rivals = [group for group in alone if text[group.start - 1 : group.start] == "\n"] if opening else []
+        values = _agreed([*given, *rivals, *(called_true if not concluded else [])])
+        return Conclusion(frozenset() if _taken_back(text, given[-1], groups) else values, "given")
+    return Conclusion(_agreed(standing), "mentioned")
+
+
+def _agreed(groups: Iterable[Mention[Value]]) -> frozenset[Value]:
+    distinct = {group.values for group in groups}
+    return distinct.pop() if len(distinct) == 1 else frozenset()
+
+
+def _last_word(text: str, stated: list[Mention[Value]], groups: list[Mention[Value]]) -> frozenset[Value]:
+    last = stated[-1]
+    rival = next((group for group in reversed(stated) if group.values != last.values), None)
+    if rival and Role.FINAL not in last.role and not CORRECTION.search(text, rival.end, last.start):
+        return frozenset()
+    later = [group for group in groups if group.start > last.start and _stands(group) and group.values != last.values]
+    if later and (correction := CORRECTION.search(text, last.end)):
+        if revised := [group for group in later if group.start > correction.start() and _is_put_forward(group)]:
+            return revised[-1].values
+    if any(Role.ALSO | Role.CALLED_TRUE in group.role for group in later) or _taken_back(text, last, groups):
+        return frozenset()
+    return last.values
+
+
+def _is_put_forward(group: Mention[Value]) -> bool:
+    return bool(group.role & (Role.CLOSED | Role.CALLED_TRUE))
+
+
+def _taken_back(text: str, answer: Mention[Value], groups: list[Mention[Value]]) -> bool:
+    if _LEFT_OPEN.match(text, answer.end):
+        return True
+    correction = CORRECTION.search(text, answer.end)
+    later = [group for group in groups if correction and group.start > correction.start()]
+    return any(group.values == answer.values and group.role & (Role.RULED_OUT | Role.CALLED_FALSE) for group in later)
+
+
+def _stands(group: Mention[Value]) -> bool:
+    if group.role & _DISMISSED:
+        return False
+    if group.listed:
+        return bool(group.role & (Role.STATED | Role.CALLED_TRUE))
+    if not group.weak or Role.ALONE in group.role or Role.CALLED_TRUE in group.role:
+        return True
+    return Role.STATED in group.role
+
+
+def _judged(group: Mention[Value], text: str, seeks_false: bool) -> Mention[Value]:
+    role = group.role
+    if group.listed:
+        role = _verdict_on_line(text, group.end)
+    if Role.CALLED_FALSE in role:
+        role &= ~Role.RULED_OUT
+    if seeks_false and role & (Role.CALLED_TRUE | Role.CALLED_FALSE) and Role.STATED not in role:
+        role ^= Role.CALLED_TRUE | Role.CALLED_FALSE
+    return replace(group, role=role)
+
+
+def _verdict_on_line(text: str, start: int) -> Role:
+    """What the rest of an option's line, in a list that goes through the options, says of it."""
+    line = text[start : start + 3 * _CONTEXT_CHARACTERS].partition("\n")[0] + "\n"
+    remarks = (f" - {line[mark.end() :]}" if mark[0][-1] == " " else line[mark.start() :] for mark in _LINE_VERDICT.finditer(line))
+    roles = (role_of(NEIGHBOUR, remark.replace(" - is ", " is ")) & _VERDICTS for remark in (line, *remarks))
+    return next(filter(None, roles), Role(0))
+
+
+def _contexts(text: str, mentions: Sequence[Mention[Value]]) -> Iterator[tuple[str, str]]:
+    for position, mention in enumerate(mentions):
+        left = mentions[position - 1].end if position else 0
+        right = mentions[position + 1].start if position + 1 < len(mentions) else len(text)
+        before = (NEIGHBOUR if position else "\n") + text[max(left, mention.start - _CONTEXT_CHARACTERS - 1) : mention.start]
+        after = text[mention.end : min(right, mention.end + _CONTEXT_CHARACTERS)]
+        yield before[-_CONTEXT_CHARACTERS:], after + ("\n" if right == len(text) else NEIGHBOUR)
+
+
+def _with_roles(text: str, groups: Sequence[Mention[Value]]) -> Iterator[Mention[Value]]:
+    for group, (before, after) in zip(groups, _contexts(text, groups), strict=True):
+        role = role_of(before, after)
+        if group.weak and Role.CLOSED not in role and not role_of(NEIGHBOUR, after) & _VERDICTS:
+            role = Role(0)
+        yield replace(group, role=role)
+
+
+def _joined(text: str, mentions: Sequence[Mention[Value]]) -> list[Mention[Value]]:
+    """Mentions joined by "and" become one with all their values, and those joined by "or" one with none."""
+    groups: list[Mention[Value]] = []
+    contexts = list(_contexts(text, mentions))
+    for position, mention in enumerate(mentions):
+        last = groups[-1] if groups else None
+        between = text[last.end : mention.start] if last else ""
+        if not last or last.listed or mention.listed or len(between) > _CONTEXT_CHARACTERS // 2:
+            groups.append(mention)
+        elif _OR.fullmatch(between):
+            groups[-1] = _merged(last, mention, last.values if last.values == mention.values else frozenset())
+        elif _AND.fullmatch(between) and not _are_two_clauses(contexts[position - 1][0], between, contexts[position][1], mention):
+            both = last.values | mention.values if last.values and mention.values else frozenset()
+            groups[-1] = _merged(last, mention, both)
+        else:
+            groups.append(mention)
+    return groups
+
+
+def _merged(first: Mention[Value], second: Mention[Value], values: frozenset[Value]) -> Mention[Value]:
+    return Mention(first.start, second.end, values, first.weak and second.weak)
+
+
+def _are_two_clauses(before: str, between: str, after: str, second: Mention[Value]) -> bool:
+    """As in "the answer is B, A is wrong" or "not A, B", where the comma lists nothing."""
+    left, right = role_of(before, NEIGHBOUR), role_of(NEIGHBOUR, after)
+    if second.weak and not (Role.CLOSED in right or right & _VERDICTS or after.strip(" ,") == NEIGHBOUR):
+        return True
+    if Role.STATED in left and right & (Role.CALLED_FALSE | Role.RULED_OUT):
+        return True
+    return Role.RULED_OUT in left and between.strip() == "," and not after.lstrip(" ,").startswith((NEIGHBOUR, "or ", "nor "))

@@ -1,0 +1,170 @@
+"""What the words around a mention say about it: that it is the answer, is ruled out, is only supposed, and so on."""
+
+import re
+from enum import Flag, auto
+from functools import lru_cache
+
+from kspeech.answers.text import MARKED
+
+NEIGHBOUR = "§"
+"""Stands for the mention before or after, at the edge of a context."""
+
+
+class Role(Flag):
+    STATED = auto()
+    """Called the answer."""
+    FINAL = auto()
+    """Called the last word: boxed, corrected or drawn as a conclusion."""
+    CALLED_TRUE = auto()
+    CALLED_FALSE = auto()
+    RULED_OUT = auto()
+    SUPPOSED = auto()
+    ALSO = auto()
+    ALONE = auto()
+    """A sentence or line by itself."""
+    CLOSED = auto()
+    """Nothing of its clause follows it."""
+
+
+def _pattern(*alternatives: str) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?:{alternative})" for alternative in alternatives), re.IGNORECASE)
+
+
+_OPEN = rf"""[\s:=\-–—>→"'(\[「『<#.…{MARKED}]*"""
+_SHUT = r"""[ "')\]」』>]*"""
+_SURELY = (
+    r"(?:(?:\w+ly|also|therefore|thus|then|most|indeed|still|of course|just|the|an?|that|option|choice|letter|number"
+    r"|about|around|바로|아마도?|당연히|분명히?|확실히|역시|결국|명백히|보기|선택지|옵션|약),? )"
+)
+_IS = r"(?:is|are|'s|(?:would|should|must|will|has to|seems to|appears to|'d) be|remains)"
+_ANSWER = r"(?:answers?|(?:correct|right|best|final|my|closest|appropriate|likely) (?:option|choice|one|guess|pick)s?)"
+_COPULA = (
+    r"(?:입니다|이?에요|예요|이?요|이?다|이?야|이?죠|이?지요?|이?네요|이?군요|임|이?겠(?:습니다|네요|죠|다|어요)|[이가] 됩니다"
+    r"|[이가] 된다|(?:인 ?[것거] ?| )?같(?:습니다|아요|다|아|네요)|일 ?(?:것입니다|겁니다|거예요|것 같[가-힣]+)|인 듯[가-힣 ]{0,5}"
+    r"|(?:인 것)?으?로 (?:보|들|판단|추정|생각|예상)[가-힣]+|이?라고 (?:생각|판단|봅|할 수 있|볼 수 있)[가-힣]*)"
+)
+_CORRECTION = (
+    r"\b(?:actually|wait|i mean|i meant|correction|sorry|oops|second thought|on reflection|scratch that|make that"
+    r"|my mistake|i was wrong|reconsider\w*|rethink\w*|re-?check\w*|double-check|(?:listening|looking|thinking) again"
+    r"|hold on)\b|\bno ?[,—-]"
+    r"|(?<![가-힣])(?:아니|아니다|아니네요|아닙니다|아차|앗|잠깐만?요?|잠시만요?)(?= ?[,.!…—])|정정|다시 (?:생각|보|들어|확인|계산)"
+    r"|죄송|사실은|실제로는|착각|수정하"
+)
+CORRECTION = _pattern(_CORRECTION)
+
+_STATED_BEFORE = _pattern(
+    rf"\b{_ANSWER}(?: (?:here|to|for|in|based on|from|among|of)\b[^.!?\n{NEIGHBOUR}]{{0,60}}?)?,? ?"
+    rf"(?:{_SURELY}{{0,2}}{_IS}\b|[\"']? ?[:=\-–—→\n])(?:{_OPEN}{_SURELY}){{0,3}}{_OPEN}\Z",
+    r"\b(?:i|we)(?:'d|'ll|'m| would| will| am)?(?: \w+ly| going to| have to)? "
+    rf"(?:choose|chose|pick|select|say|answer|guess|go(?:ing)? (?:with|for)|vote for|lean towards?)(?: it's| it is)?\b"
+    rf"(?:{_OPEN}{_SURELY}){{0,3}}{_OPEN}\Z",
+    rf"\b(?:change (?:my answer|that|it) to|(?:that|which|this) leaves(?: us with)?(?: only)?|leaving(?: only)?){_OPEN}\Z",
+    rf"(?:^|\n)(?:answer|ans|conclusion:|choice:|selection:|result:){_OPEN}\Z",
+    rf"(?:정답|해답|(?<![가-힣])답변?|결론|(?<![가-힣])선택|남는 것|남은 것)(?:은|는|이|[\"']? ?[:=\-→\n\]]| )"
+    rf"(?:{_OPEN}{_SURELY}){{0,3}}{_OPEN}\Z",
+    rf"(?:가장|제일) [가-힣]{{1,5}} (?:것|보기|선택지)[은는](?:{_OPEN}{_SURELY}){{0,3}}{_OPEN}\Z",
+    rf"{MARKED}{_OPEN}\Z",
+)
+_STATED_AFTER = _pattern(
+    rf"{_SHUT},? ?{_SURELY}{{0,2}}{_IS} {_SURELY}{{0,3}}(?:only )?{_ANSWER}\b",
+    rf"{_SHUT}(?:[이가은는도] ?|만이 )?{_SURELY}?(?:정답|답)(?:입|이(?! ?아[니닙닌님])|임|으로|{_SHUT}(?:\.|\n))",
+    rf"{_SHUT}(?:[을를] |으?로 )(?:선택|고르|고릅|골랐|고를|택|하겠|할게|정정|바꾸|바꿉)(?![가-힣]*(?:지 않|면))",
+    r" ?(?:[(\[:\-–—←] ?)+(?:correct |the )?(?:answer|정답)(?: ?[)\]]|\n)",
+)
+_TRUE_BEFORE = _pattern(rf"(?:(?<![가-힣])(?:옳은|맞는|올바른|알맞은|적절한) (?:것|보기|선택지|문장)[은는]|[✓✔✅]){_OPEN}\Z")
+_TRUE_AFTER = _pattern(
+    rf"{_SHUT},? ?{_SURELY}{{0,2}}(?:{_IS}|seems|looks|sounds|has|[:\-–—(→]) ?{_SURELY}{{0,3}}(?:more )?"
+    r"(?:correct|right(?! [a-z])|true|accurate|best|better|appropriate)\b",
+    rf"{_SHUT} (?:fits|matches)\b",
+    rf"{_SHUT}(?:[이가은는도]|만이?| ?[:\-–—(→]) ?(?:가장 |더 |제일 )?"
+    r"(?:맞|옳|올바|올바른|적절|적합|알맞|타당|정확|참(?:입|이|\b))(?![가-힣]*(?:지[는도]? ?(?:않|못)|[는은한]지))",
+    rf"{_SHUT}(?:[✓✔✅]|\(O\))",
+)
+_FALSE_AFTER = _pattern(
+    rf"{_SHUT},? ?{_SURELY}{{0,2}}(?:{_IS}|was|seems|[:\-–—(→]) ?{_SURELY}{{0,2}}(?:both |all )?"
+    r"(?:incorrect|wrong|false|inaccurate|not (?:correct|true|right|accurate))\b(?! (?:answer|option|choice))",
+    rf"{_SHUT}(?:[이가은는도]| ?[:\-–—(→]) ?(?:모두 |둘 다 )?"
+    r"(?:틀[리렸립린림]|거짓|잘못|부적절|(?:맞|옳|올바르|적절하|알맞)지[는도]? ?않)",
+    rf"{_SHUT}(?:[✗✘❌]|\(X\))",
+)
+_NEGATION = r"(?:\b(?:not|never|cannot|neither|nor)\b|n't\b)"
+_DENIED = (
+    rf"{_NEGATION}(?! (?:only|just|sure|certain))(?: (?:think|believe|say)(?: that)? (?:\w+ ){{0,2}}\w+(?:'s| is))?"
+    rf"(?: (?!is\b|are\b|but\b|so\b|because\b|and\b|was\b|since\b)[a-z]+){{0,3}} {_OPEN}\Z"
+)
+_OUT_BEFORE = _pattern(
+    _DENIED,
+    r"\b(?:rather than|instead of|other than|unlike|except|as opposed to|rul(?:es?|ed|ing) out|eliminat\w+|exclud\w+"
+    rf"|(?:wrong|incorrect) (?:answer|option|choice)s?(?: is| are)?|than) ?{_SURELY}{{0,2}}{_OPEN}\Z",
+    rf"(?:오답[은는:]|[✗✘❌]){_OPEN}\Z",
+)
+_DENIED_AFTER = rf"{_SHUT}(?:[이가은는도]|이?라고[는도]?|일)? ?(?:(?:정답|답)[이은] |절대 )?(?:아[니닙닌님냐녜]|말고|대신)"
+_OUT_AFTER = _pattern(
+    _DENIED_AFTER,
+    rf"{_SHUT},? ?(?:[:\-–—] ?)?(?:is|are|was|does|do|did|can|could|would|should|wo|has|seems)"
+    rf"(?: \w+ly| also)? ?(?:not\b|n?'t\b|out\b|(?:be )?(?:ruled out|eliminated|excluded)|unlikely|impossible|irrelevant)",
+    rf"{_SHUT},? ?(?:is|are) (?:\w+ )?(?:incorrect|wrong)\b|{_SHUT}(?:\?|:| [\-–—]) ?(?:no|nope|아니요|아닙니다)[.,!\n]",
+    rf"{_SHUT}(?:[이가은는도을를]| ?[:\-–—(])? ?(?:모두 |둘 다 )?(?:오답|제외|배제|탈락)|{_SHUT}보다",
+    rf"{_SHUT}(?:[이가은는도일]|으?로[는도]?|처럼|이?라고[는도]?| 같지[는도]?) (?:[가-힣]+(?<![고서며데만]) ){{0,3}}"
+    r"[가-힣]*(?:않|없|아[니닙닌님]|어렵|어려)",
+)
+DENIED_BEFORE = _pattern(rf"(?:{_NEGATION}(?: be)?|\brather than|\binstead of)(?: in| the| an?)* {_OPEN}\Z")
+DENIED_AFTER = _pattern(_DENIED_AFTER, rf"{_SHUT} (?:is not|isn't) (?:the answer|correct|right)")
+
+_CLAUSE_START = re.compile(r".*(?:[.!?;]\s|\n|\bbut\b|\bhowever\b|\bso\b|지만|는데|그러나)", re.DOTALL | re.IGNORECASE)
+_SUPPOSED_BEFORE = _pattern(
+    r"\b(?:if|whether|suppose|supposing|assum(?:e|ing)|unless)\b[^,]*\Z",
+    r"\b(?:at first|initially|originally|first thought|tempt\w+|(?:one|you|some|people|many) (?:might|may|could|would))\b",
+    r"(?:can(?:no|')t|unable to|impossible to|hard to) (?:tell|determine|decide|say|know|choose|hear)",
+    r"\b(?:for example|e\.g\.|such as)",
+    r"처음에|처음엔|얼핏|언뜻|만약|예를 들",
+)
+_SUPPOSED_AFTER = _pattern(
+    rf"{_SHUT}(?:[이가] 정답)?(?:이?라면|이면|이?라고 가정|인지|일지|일까|인가|이려면)",
+    rf"{_SHUT}(?:이?라고 생각|처럼|으?로 보|일 수|인 줄|인 것 같|도 그럴듯| 같)[가-힣 ]{{0,10}}(?:지만|는데|으나)",
+    rf"{_SHUT} (?:seems|looks|sounds|is tempting|might|may|could)\b[^.!?\n]{{0,40}}\bbut\b",
+    rf"{_SHUT} (?:is|be) (?:the )?(?:correct|right|answer)(?: answer)?\?",
+)
+_ALSO = _pattern(r"\b(?:also|too|as well|equally)\b", rf"{NEIGHBOUR}(?:도|일 수도) ")
+_CONCLUDING = _pattern(
+    r"(?:^|[.!?,;]\s|\n)(?:therefore|thus|hence|so|consequently|in conclusion|overall|finally|ultimately)\b[^.!?\n]*\Z",
+    r"(?:따라서|그러므로|그래서|결론적으로|결국|그러니|종합하면|최종적으로|므로)[^.!?\n]*\Z",
+    rf"(?:\bfinal|최종){_OPEN}[^.!?\n]{{0,30}}{_OPEN}\Z|{MARKED}{_OPEN}\Z",
+)
+_CORRECTED = _pattern(
+    rf"(?:{_CORRECTION})[가-힣]*[ ,.!:…—-]*(?:(?:i think|it's|it is|it should be|that's|that should be|no|보니) ?){{0,2}}"
+    rf"{_SURELY}{{0,2}}{_OPEN}\Z"
+)
+_STARTS = _pattern(
+    r"(?:[.!?]\s|\n)(?:(?:well|hmm+|um+|ok(?:ay)?|sure|so|therefore|thus|hence|i think|i believe|it's|it is|that's|음+|아|네"
+    rf"|따라서|그러므로|제 생각에는|제 생각엔)[,.!]* ){{0,3}}{_SURELY}{{0,2}}[ \"'(\[「#>•*-]*\Z"
+)
+_CLOSED = _pattern(
+    rf"{_SHUT} ?{_COPULA}?{_SHUT}(?:[.!?;:,…(~–—]|\n|- |(?:because|since|as)\b|왜냐|[^\w\s{NEIGHBOUR}+*/^=<>%\\-])"
+    r"(?<![.,:](?=\d))",
+    r"[)\]] ",
+    rf"{_SHUT}(?:이며|이고|인데|으로,|이므로)",
+)
+
+
+@lru_cache(maxsize=8192)
+def role_of(before: str, after: str) -> Role:
+    """`before` and `after` run to the neighbouring mentions; a line break stands for the edge of the reply."""
+    clause = before[start.end() :] if (start := _CLAUSE_START.match(before)) else before
+    closed = bool(_CLOSED.match(after))
+    stated = bool(_STATED_BEFORE.search(before))
+    corrected = closed and bool(_CORRECTED.search(before))
+    findings = {
+        Role.STATED: stated or corrected or _STATED_AFTER.match(after),
+        Role.FINAL: corrected or _CONCLUDING.search(before),
+        Role.CALLED_TRUE: _TRUE_AFTER.match(after) or _TRUE_BEFORE.search(before),
+        Role.CALLED_FALSE: _FALSE_AFTER.match(after),
+        Role.RULED_OUT: _OUT_BEFORE.search(before) or _OUT_AFTER.match(after),
+        Role.SUPPOSED: (not stated and _SUPPOSED_BEFORE.search(clause))
+        or (stated and _SUPPOSED_BEFORE.search(clause[-45:]))
+        or _SUPPOSED_AFTER.match(after),
+        Role.ALSO: _ALSO.search(f"{clause[-20:]}{NEIGHBOUR}{after[:20].partition('.')[0]}"),
+        Role.ALONE: closed and _STARTS.search(before),
+        Role.CLOSED: closed,
+    }
+    return Role(sum(role.value for role, found in findings.items() if found))

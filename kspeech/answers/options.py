@@ -1,0 +1,104 @@
+"""A question's options, and the places where a reply says one of them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from kspeech.answers.phrases import find_phrases, numerals
+from kspeech.answers.text import plain
+from kspeech.korean.hangul import is_syllable, join_syllable, split_syllable
+
+_SAME_MEANING = (
+    ("male", "man", "남성", "남자"),
+    ("female", "woman", "여성", "여자"),
+)
+_TIMES = re.compile(r"번|회|차례|times?")
+_MULTIPLES = {"once": 1, "twice": 2, "thrice": 3}
+_MULTIPLE = re.compile(rf"\b(?:{'|'.join(_MULTIPLES)})\b", re.IGNORECASE)
+_OWN_LABEL = re.compile(r"(?:\([A-E1-5]\)|[A-E][.)] |[①-⑤]) ?(?=\S)")
+_ARTICLE_OR_GLOSS = re.compile(r"^(?:an?|the) (?=\w\w)|(?<=\w) ?\([^()]*\)$", re.IGNORECASE)
+_SEQUENCE_WORD = re.compile(
+    r"\b(?:and|then|next|first|second|third|finally|lastly|followed by|그리고|그 ?다음(?:에|으로|은)?|다음으로|먼저|마지막으로)\b",
+    re.IGNORECASE,
+)
+
+
+class Options:
+    def __init__(self, choices: Sequence[str]) -> None:
+        self.texts = [plain(choice) or choice for choice in choices]
+        self.are_labels = all(
+            text.strip("().번") in (chr(ord("①") + place), chr(ord("A") + place)) for place, text in enumerate(self.texts)
+        )
+        """The options are only their labels, as when a picture holds the real ones."""
+        self.are_numbered = all(text.strip("().") == str(place) for place, text in enumerate(self.texts, 1))
+        quantities = [_quantity(text) for text in self.texts]
+        self.values = [quantity[0] for quantity in quantities if quantity] if all(quantities) else []
+        """Each option's number, when every option is a number with at most a unit."""
+        self.count_times = any(quantity and _TIMES.fullmatch(quantity[1]) for quantity in quantities)
+        self.have_units = any(quantity and quantity[1] for quantity in quantities)
+        words = {tuple(sorted(re.findall(r"\w+", text.lower()))) for text in self.texts}
+        self._are_orderings = len(words) == 1 and not any(map(_SEQUENCE_WORD.search, self.texts))
+        self._by_form: dict[str, list[int]] = {}
+        for place, text in enumerate(self.texts):
+            self._by_form.setdefault(text, []).append(place)
+        own_texts = set(self._by_form)
+        for place, text in enumerate(self.texts):
+            for form in set(_other_forms(text)) - own_texts:
+                self._by_form.setdefault(form, []).append(place)
+
+    def said_in(self, text: str) -> dict[tuple[int, int], set[int]]:
+        """By span, the options that it may be; several when they differ only in spacing or punctuation."""
+        searched = _SEQUENCE_WORD.sub(lambda word: " " * len(word[0]), text) if self._are_orderings else text
+        spans: dict[tuple[int, int], set[int]] = {}
+        for start, end, form in find_phrases(searched, self._by_form):
+            spans.setdefault((start, end), set()).update(self._by_form[form])
+        for (start, end), places in spans.items():
+            if len(places) > 1:
+                exact = {place for place in places if text.startswith(self.texts[place].rstrip("."), start)}
+                spans[start, end] = exact or places
+        return spans
+
+    def with_value(self, value: Fraction) -> set[int]:
+        return {place for place, own in enumerate(self.values) if own == value}
+
+
+@lru_cache(maxsize=4096)
+def options_of(choices: tuple[str, ...]) -> Options:
+    return Options(choices)
+
+
+def quantities_in(text: str) -> Iterator[tuple[int, int, Fraction]]:
+    """Numbers, and the English words for a number of times."""
+    multiples = [(*word.span(), Fraction(_MULTIPLES[word[0].lower()])) for word in _MULTIPLE.finditer(text)]
+    yield from multiples
+    yield from (number for number in numerals(text) if not _MULTIPLE.match(text, number.start))
+
+
+def _quantity(text: str) -> tuple[Fraction, str] | None:
+    numbers = list(quantities_in(text)) if len(text) < 30 else []
+    if len(numbers) != 1 or numbers[0][0]:
+        return None
+    unit = "times" if _MULTIPLE.match(text) else text[numbers[0][1] :].strip(" .").lower()
+    return None if " " in unit else (numbers[0][2], unit)
+
+
+def _other_forms(text: str) -> Iterator[str]:
+    bare = _OWN_LABEL.sub("", text, count=1) if _OWN_LABEL.match(text) else text
+    yield from (bare, short := _ARTICLE_OR_GLOSS.sub("", bare).rstrip("."))
+    yield from next((words for words in _SAME_MEANING if short.lower() in words), ())
+    yield from _other_endings(short)
+
+
+def _other_endings(sentence: str) -> Iterator[str]:
+    """An option in the plain style, as a polite reply repeats it: 온다 as 옵니다."""
+    if len(sentence) < 3 or sentence[-1] != "다" or not is_syllable(sentence[-2]):
+        return
+    head, (initial, vowel, final) = sentence[:-2], split_syllable(sentence[-2])
+    if sentence.endswith("는다"):
+        yield from (f"{head}습니다", f"{head}어요", f"{head}아요")
+    elif final in ("", "ㄴ", "ㄹ"):
+        yield f"{head}{join_syllable(initial, vowel, 'ㅂ')}니다"
+        yield from {"하": [f"{head}해요"], "이": [head]}.get(join_syllable(initial, vowel), [])
+    else:
+        yield from (sentence[:-1] + ending for ending in ("습니다", "어요", "아요"))

@@ -1,0 +1,63 @@
+"""Whether a reply gives one of a question's accepted answers."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from kspeech.answers.cues import DENIED_AFTER, DENIED_BEFORE
+from kspeech.answers.phrases import Found, find_phrases, numerals
+from kspeech.answers.text import plain, without_thinking
+from kspeech.records import Language
+
+_ARTICLE = re.compile(r"^(?:an?|the) (?=\w\w)", re.IGNORECASE)
+_GLOSS = re.compile(r"(?<=\w) ?\([^()]*\)$")
+_ARTICLE_A = re.compile(r"[Aa] [a-z]")
+_CONTEXT_CHARACTERS = 40
+
+
+def find_alias(text: str, aliases: Iterable[str], language: Language) -> str | None:
+    """The first alias that the text holds as a whole word or number, whatever it says of it."""
+    return next((alias for _, alias in _occurrences(plain(text), aliases)), None)
+
+
+def read_short(reply: str, aliases: Iterable[str]) -> str | None:
+    """The first alias that the reply gives and does not deny."""
+    text, aliases = plain(without_thinking(reply)), list(aliases)
+    for (start, end, _), alias in _occurrences(text, aliases):
+        before, after = text[max(start - _CONTEXT_CHARACTERS, 0) : start], text[end : end + _CONTEXT_CHARACTERS]
+        if not (DENIED_BEFORE.search(before) or DENIED_AFTER.match(after)):
+            return alias
+    return _alias_without_its_unit(text, aliases)
+
+
+def _occurrences(text: str, aliases: Iterable[str]) -> Iterator[tuple[Found, str]]:
+    by_form: dict[str, str] = {}
+    for alias in aliases:
+        for form in (written := plain(alias), _GLOSS.sub("", _ARTICLE.sub("", written))):
+            by_form.setdefault(form, alias)
+    for found in find_phrases(text, by_form):
+        if not _is_a_common_word(text, found):
+            yield found, by_form[found.phrase]
+
+
+def _is_a_common_word(text: str, found: Found) -> bool:
+    """The alias US is not "us", nor is A the article."""
+    said = text[found.start : found.end]
+    if said == text.strip(" .") or len(said) > 3 or not said.isascii():
+        return False
+    if len(said) == 1 and said.isalpha():
+        return bool(_ARTICLE_A.match(text, found.start)) or text[found.start - 1 : found.start] == "'"
+    return found.phrase.isupper() and said.lower() in ("us", "it", "who", "in", "or", "as", "at", "no") and not said.isupper()
+
+
+def _alias_without_its_unit(text: str, aliases: list[str]) -> str | None:
+    """A bare 1945 answers 1945년, as a bare 3 answers "three years"."""
+    bare = re.sub(r"(?:입니다|이에요|예요)?\.?\Z", "", text[:40], count=1)
+    said = numerals(bare) if len(text) < 40 else []
+    if len(said) != 1 or said[0][:2] != (0, len(bare)):
+        return None
+    for alias in aliases:
+        numbers = numerals(alias)
+        has_one_unit = len(numbers) == 1 and not numbers[0].start and " " not in alias[numbers[0].end :].strip()
+        if has_one_unit and numbers[0].value == said[0].value:
+            return alias
+    return None

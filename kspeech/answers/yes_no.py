@@ -1,0 +1,122 @@
+"""Whether a reply says yes or no."""
+
+import re
+from collections.abc import Iterator
+
+from kspeech.answers.conclusion import Mention, conclusion
+from kspeech.answers.text import plain, without_thinking
+from kspeech.korean.hangul import is_syllable, split_syllable
+from kspeech.korean.words import TAIL
+from kspeech.sentences import sentences
+
+_YES = (
+    r"yes|yeah|yep|yup|(?:(?:that|it|this)(?:'s| is) )?(?:true|correct)|that(?:'s| is) right|i think so"
+    r"|(?:it|he|she|they|you|we) (?:is|are|does|do)(?=[.!]|\Z)"
+    r"|네|넵|예|응|예스|그래요?|그렇(?:습니다|다|죠)|맞(?:습니다|아요?|다)|참|사실(?=입니다|이에요|이다)"
+)
+_NO = (
+    r"no|nope|(?:(?:that|it|this)(?:'s| is) )?(?:false|incorrect|not (?:true|correct|right))|i don't think so|not at all"
+    r"|(?:it|he|she|they|you|we) (?:is|are|does|do)(?: not|n't)(?=[.!]|\Z)"
+    r"|아니[요오]|아뇨|아닙니다|아니에요|아니다|아니야|아니|(?:그렇|맞)지 않(?:습니다|아요?|다)|틀(?:렸습니다|립니다|렸어요)|거짓"
+    r"|사실이 (?:아닙니다|아니에요|아니다)"
+)
+_WORD = re.compile(rf"(?<![\w-])(?:(?P<no>{_NO})|(?P<yes>{_YES}))(?![A-Za-z0-9-])(?={TAIL})", re.IGNORECASE)
+_NOT_AN_ANSWER = re.compile(
+    r"(?:yes|네|예)[,.!]? (?:알겠|물론이죠, |안녕|[^.!?\n]{0,30}(?:[보리]겠습니다|[볼릴]게요)|i can help|i understand|let me|let's)"
+    r"|예[:)]|no\. ?\d|no,? (?:wait|sorry)|아니,? 잠깐",
+    re.IGNORECASE,
+)
+_QUOTES = "\"'"
+_NEGATION = re.compile(r"\b(?:not|never|cannot|no longer)\b|n't\b|않|못[ 하합했해]|(?<![가-힣])안 |없|아[니닙닌님]", re.I)
+_UNSURE = re.compile(
+    r"\b(?:whether|if|may|might|could|maybe|perhaps|sure|unclear|depends|determine|know|or)\b|\?"
+    r"|[는인은한을할일]지|수도|모르|알 수|판단|[다라으]면|여부",
+    re.IGNORECASE,
+)
+_OPPOSITES = [
+    (re.compile(pattern, re.IGNORECASE), meaning)
+    for pattern, meaning in (
+        (r"\bimplausible\b", "not plausible"),
+        (r"\b(?:lies|is lying|is a liar)\b", "does not tell the truth"),
+        (r"거짓말을 (?:합니다|한다|해요|하고 있[가-힣]+)|거짓을 말[가-힣]+", "진실을 말하지 않습니다"),
+    )
+]
+_SELF_EXPLAINING = re.compile(r"plausible|(?:return|back)\w* (?:to|at) the start|그럴듯|그럴 듯|(?:출발|시작)\w* 돌아", re.I)
+_FUNCTION_WORDS = frozenset(
+    "a an the is are was were do does did can will would has have you we i it this that these following to of "
+    "이 그 다음 당신은".split()
+)
+_QUOTATION = re.compile(r'"[^"\n]{0,300}"')
+_REASON_AFTER = re.compile(r"\b(?:because|since)\b.*|, (?:as|but)\b.*", re.IGNORECASE)
+_REASON_BEFORE = re.compile(r".*(?:므로|때문에|니까|[어아해라]서 |\bso\b|\btherefore\b)|(?:since|because) .*,", re.IGNORECASE)
+
+
+def polarity(word: str) -> bool | None:
+    """True or False if the text is nothing but a word for yes or no."""
+    match = _WORD.fullmatch(word.strip(" ."))
+    return bool(match["yes"]) if match else None
+
+
+def read_yes_no(reply: str, *, question: str = "", cut_off: bool = False) -> bool | None:
+    """None when the reply says neither, or both. With the question, a reply that restates it is read too."""
+    text = plain(without_thinking(reply))
+    if (bare := polarity(text)) is not None:
+        return bare
+    said = conclusion(text, list(_mentions(text)), cut_off=cut_off)
+    if cut_off or (said and (said.basis == "stated" or said.only is None)):
+        return said.only if said else None
+    restated = _restated(text, question)
+    if said and restated is not None and restated != said.only:
+        return None
+    return said.only if said else restated
+
+
+def _mentions(text: str) -> Iterator[Mention[bool]]:
+    for match in _WORD.finditer(text):
+        start, end = match.span()
+        if _NOT_AN_ANSWER.match(text, start):
+            continue
+        is_yes = bool(match["yes"])
+        quoted = start > 0 and text[start - 1] in _QUOTES and text[end : end + 1] == text[start - 1]
+        runs_on = start == 0 and re.match(r"(?:yes|아니[요오]|아뇨) \w|no (?:it|you|he|she|they|we|the|that)\b", text[:12], re.I)
+        yield Mention(start, end, frozenset({is_yes}), weak=not (quoted or runs_on))
+
+
+def _restated(text: str, question: str) -> bool | None:
+    """The answer in a first or last sentence that repeats the question as a statement."""
+    asked = next((sentence for sentence in reversed(sentences(question)) if sentence.endswith("?")), "")
+    asked = asked.rpartition(",")[2]
+    if _NEGATION.search(_without_opposites(asked)):
+        return None
+    parts = sentences(text)
+    for sentence in parts[-1:] + parts[:1]:
+        claim = _REASON_AFTER.sub("", _without_opposites(_QUOTATION.sub("", sentence[-1000:])))
+        claim = _WORD.sub("", claim, count=1) if _WORD.match(claim) else claim
+        claim = claim[reason.end() :] if (reason := _REASON_BEFORE.match(claim)) else claim
+        if not _UNSURE.search(claim) and (_SELF_EXPLAINING.search(claim) or _repeats(claim, asked)):
+            return len(_NEGATION.findall(claim)) % 2 == 0
+    return None
+
+
+def _without_opposites(text: str) -> str:
+    for pattern, meaning in _OPPOSITES:
+        text = pattern.sub(meaning, text)
+    return text
+
+
+def _repeats(claim: str, question: str) -> bool:
+    """Whether the question's content words all come back, in its order."""
+    wanted, remaining = _stems(question), iter(_stems(claim))
+    return bool(wanted) and all(any(stem.startswith(own) or own.startswith(stem) for own in remaining) for stem in wanted)
+
+
+def _stems(text: str) -> list[str]:
+    return [_stem(word) for word in re.findall(r"\w+", text.lower()) if word not in _FUNCTION_WORDS]
+
+
+def _stem(word: str) -> str:
+    if not is_syllable(word[0]):
+        return word.removesuffix("ing").removesuffix("s")[:5]
+    # An ending changes a stem's last syllable (오나요, 옵니다), but seldom its first consonant and vowel.
+    stem = re.sub(r"(?<=.)(?:[인은는한]?가요|나요|[입습]?니[까다]|이?에요|예요|[은는이가을를])$", "", word)[:2]
+    return stem[:-1] + "".join(split_syllable(stem[-1])[:2]) if is_syllable(stem[-1]) else stem
