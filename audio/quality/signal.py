@@ -1,0 +1,92 @@
+"""Faults that show in the waveform, without listening for words."""
+
+import numpy as np
+
+from kspeech.audio.sound import Seconds, Sound
+from kspeech.records import Language
+
+Decibels = float
+
+_FRAME: Seconds = 0.02
+_DIGITAL_SILENCE: Decibels = -90
+_SILENT: Decibels = -60
+_TOO_QUIET: Decibels = -45
+_TOO_LOUD: Decibels = -3
+_LEAST_ABOVE_NOISE: Decibels = 14
+_SPEECH_RANGE: Decibels = 25
+"""A frame this far below the loud ones still counts as speech."""
+_ABRUPT_END: Decibels = -12
+_LOUD_END: Decibels = -22
+_SHORTEST_SPEECH: Seconds = 0.08
+_LONGEST_PAUSE: Seconds = 4
+_SILENCE_KEPT: Seconds = 2
+_MOST_CLIPPED = 0.01
+_LETTERS_A_SECOND: dict[Language, tuple[float, float]] = {"ko": (2, 12), "en": (4.5, 30)}
+"""The slowest and fastest plausible speech, in syllables for Korean."""
+_LONG_CLIP: Seconds = 60
+
+
+class Signal:
+    """A clip as the level of each 20 ms, in dB below full scale."""
+
+    def __init__(self, sound: Sound) -> None:
+        self._sound = sound
+        size = max(round(_FRAME * sound.rate), 1)
+        # Framed back from the last sample that is not zero, so that padding cannot hide a cut.
+        audible = np.abs(sound.samples) > 10 ** (_DIGITAL_SILENCE / 20)
+        self._end = len(audible) - int(audible[::-1].argmax())
+        samples = sound.samples[self._end % size : self._end] if self._end >= size else np.zeros(size, np.float32)
+        self._levels = 10 * np.log10(samples.reshape(-1, size).var(axis=1) + 1e-12)
+        sounding = self._levels[self._levels > _DIGITAL_SILENCE]
+        loud = sounding[sounding > sounding.max() - _SPEECH_RANGE] if len(sounding) else self._levels
+        self.level = float(np.percentile(loud, 90))
+        self.noise = float(np.percentile(sounding if len(sounding) else self._levels, 5))
+        self._speaking = np.flatnonzero(
+            self._levels > max(self.level - _SPEECH_RANGE, min(self.noise + 6, self.level - 6))
+        )
+        self.end_level = float(self._levels[-1]) - self.level
+
+    @property
+    def speech_seconds(self) -> Seconds:
+        """From the first sound of speech to the last."""
+        return float(self._speaking[-1] - self._speaking[0] + 1) * _FRAME
+
+    @property
+    def ends_loud(self) -> bool:
+        return self.end_level > _LOUD_END
+
+    def why_not_to_listen(self, letters: int, language: Language) -> str | None:
+        """Whisper makes words up for silence and noise, so such a clip is never given to it."""
+        if self.level < _SILENT or len(self._speaking) * _FRAME < _SHORTEST_SPEECH:
+            return "silence: there is no speech in the clip"
+        if self.level - self.noise < _LEAST_ABOVE_NOISE:
+            return f"noise: the loudest parts are only {self.level - self.noise:.0f} dB above the background"
+        return self._length_fault(letters, language) if self.speech_seconds > _LONG_CLIP else None
+
+    def faults(self, letters: int, language: Language) -> list[str]:
+        magnitudes = np.abs(self._sound.samples)
+        clipped = np.count_nonzero(magnitudes >= 0.98 * min(magnitudes.max(), 1)) / (
+            self.speech_seconds * self._sound.rate
+        )
+        pause = float(np.diff(self._speaking).max()) * _FRAME
+        faults = [
+            clipped > _MOST_CLIPPED and f"clipping: {clipped:.0%} of the samples are at the limit",
+            self.level < _TOO_QUIET and f"too quiet: speech is at {self.level:.0f} dBFS",
+            self.level > _TOO_LOUD and f"too loud: speech is at {self.level:.0f} dBFS",
+            pause > _LONGEST_PAUSE and f"silence: nothing is said for {pause:.0f} s in the middle",
+            self._length_fault(letters, language),
+            self.end_level > _ABRUPT_END and "cut-off ending: the clip stops in the middle of a sound",
+        ]
+        return [fault for fault in faults if fault]
+
+    def _length_fault(self, letters: int, language: Language) -> str | None:
+        slowest, fastest = _LETTERS_A_SECOND[language]
+        if self.speech_seconds >= letters / fastest - 0.2 and len(self._speaking) * _FRAME <= letters / slowest + 1:
+            return None
+        unit = "syllables" if language == "ko" else "letters"
+        return f"implausible length: {self.speech_seconds:.1f} s of speech for {letters} {unit}"
+
+    def without_long_silence(self) -> Sound:
+        """Over a silent start or end Whisper adds a sign-off of its own."""
+        start, end = self._speaking[0] * _FRAME - _SILENCE_KEPT, (self._speaking[-1] + 1) * _FRAME + _SILENCE_KEPT
+        return self._sound.between(max(float(start), 0), float(end))
