@@ -45,13 +45,12 @@ class _Writer:
             layer = f"model.encoder.layers.{index}"
             normed = self._normed(x, f"{layer}.self_attn_layer_norm")
             keys, values = self._keys_and_values(normed, f"{layer}.self_attn")
+            self._give("inner", index, keys, values)
             x = op("Add", x, self._attention(normed, keys, values, bias, f"{layer}.self_attn"))
             x = op("Add", x, self._feed_forward(x, layer))
         heard = self._normed(x, "model.encoder.layer_norm")
         for index in range(self._config["decoder_layers"]):
-            keys, values = self._keys_and_values(heard, f"model.decoder.layers.{index}.encoder_attn")
-            graph.output(f"heard_keys{index}", keys)
-            graph.output(f"heard_values{index}", values)
+            self._give("heard", index, *self._keys_and_values(heard, f"model.decoder.layers.{index}.encoder_attn"))
 
     def decoder(self) -> None:
         """One token in; the logits of the next, and each layer's keys and values so far, out."""
@@ -64,21 +63,24 @@ class _Writer:
             layer = f"model.decoder.layers.{index}"
             normed = self._normed(x, f"{layer}.self_attn_layer_norm")
             key, value = self._keys_and_values(normed, f"{layer}.self_attn")
-            keys, values = self._remembered("said", index)
+            keys, values = self._given("said", index)
             keys, values = op("Concat", keys, key, axis=2), op("Concat", values, value, axis=1)
-            graph.output(f"next_said_keys{index}", keys)
-            graph.output(f"next_said_values{index}", values)
+            self._give("next_said", index, keys, values)
             x = op("Add", x, self._attention(normed, keys, values, None, f"{layer}.self_attn"))
             normed = self._normed(x, f"{layer}.encoder_attn_layer_norm")
-            x = op("Add", x, self._attention(normed, *self._remembered("heard", index), bias, f"{layer}.encoder_attn"))
+            x = op("Add", x, self._attention(normed, *self._given("heard", index), bias, f"{layer}.encoder_attn"))
             x = op("Add", x, self._feed_forward(x, layer))
         graph.output("logits", graph.linear(self._normed(x, "model.decoder.layer_norm"), embeddings))
 
-    def _remembered(self, kind: str, index: int) -> tuple[Value, Value]:
+    def _given(self, kind: str, index: int) -> tuple[Value, Value]:
         return (
             self._graph.input(f"{kind}_keys{index}", np.float32, [self._heads, self._head_width, kind]),
             self._graph.input(f"{kind}_values{index}", np.float32, [self._heads, kind, self._head_width]),
         )
+
+    def _give(self, kind: str, index: int, keys: Value, values: Value) -> None:
+        self._graph.output(f"{kind}_keys{index}", keys)
+        self._graph.output(f"{kind}_values{index}", values)
 
     def _attention(self, normed: Int8Rows, keys: Value, values: Value, bias: Value | None, name: str) -> Value:
         op = self._op
