@@ -26,7 +26,7 @@ def filter_bench(runs: Sequence[Run], name: str, input_label: str, keep: Keep, o
     twins: dict[tuple[str, str], list[Item]] = defaultdict(list)
     for item in items:
         twins[(item.task, item.pair) if item.pair else ("", item.id)].append(item)
-    reasons = {}
+    reasons: dict[str, str] = {}
     for unit in twins.values():
         right = [
             None if item.scorer in _WITHOUT_RIGHT_OR_WRONG else outcome.get(item.id)

@@ -12,6 +12,7 @@ from kspeech.evals.media import MediaIndex, Playback
 from kspeech.evals.models.interface import ModelEntry, Question
 from kspeech.evals.prompts import question_text, reply_budget
 from kspeech.evals.records import Reply
+from kspeech.evals.scoring import reason_to_skip
 from kspeech.records import Item
 
 
@@ -63,7 +64,7 @@ class Planner:
     def _plan(self, slot: Slot) -> Planned:
         item, condition = slot.item, slot.condition
         text = question_text(item, condition.medium)
-        if reason := self._reason_to_skip(slot, text):
+        if reason := self._reason_not_to_ask(slot, text):
             raise _Skip(reason)
         playback, seconds = self._playback(slot)
         images = [slot.bench.file(name) for name in item.images]
@@ -89,12 +90,10 @@ class Planner:
         )
         return Planned(blank, question)
 
-    def _reason_to_skip(self, slot: Slot, text: str | None) -> str | None:
+    def _reason_not_to_ask(self, slot: Slot, text: str | None) -> str | None:
         item, medium = slot.item, slot.condition.medium
-        if item.skip:
-            return item.skip
-        if item.scorer == "ifeval" and not item.constraints:
-            return "the item has no constraints to check"
+        if reason := reason_to_skip(item):
+            return reason
         if item.images and not self._entry.vision:
             return "the item has images and the model has no vision"
         if slot.condition.rotation and not item.prompt:

@@ -153,6 +153,8 @@ class Item(Record):
 
     licence: str | None = None
     """The `Licence.source` in the manifest that covers this item's source."""
+    licences: list[str] = Field(default_factory=list)
+    """All of them, when the clip joins recordings from several sources."""
     rendering: Rendering | None = None
     check: Check | None = None
     provenance: Provenance | None = None

@@ -43,6 +43,8 @@ class BuildRequest:
     """Exams: worked examples before each question. None means the benchmark's own number."""
     chain_of_thought: bool = False
     ocr: bool = False
+    papers: Path | None = None
+    """KoNET: the folder of exam PDFs or page images."""
     labels: Path | None = None
     """Exams: a table of the user's own labels for the items."""
 

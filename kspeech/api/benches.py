@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kspeech.bench import BENCHES_FOLDER, Bench, is_bench, open_bench, sample_items
+from kspeech.bench import BENCHES_FOLDER, Bench, is_bench, open_bench, read_manifest, sample_items
 from kspeech.errors import BadInput
 from kspeech.evals.scoring import check_scorable
 from kspeech.progress import say
-from kspeech.published import PUBLISHED, open_published
+from kspeech.published import PUBLISHED, RECOVERED_CONSTRAINTS, open_published
 
 PUBLISHED_PREFIX = "published:"
 
@@ -42,12 +42,17 @@ def find_benches(
 
 
 def _every_bench(published_only: bool) -> list[str]:
-    local = [] if published_only else [str(path) for path in sorted(BENCHES_FOLDER.glob("*")) if is_bench(path)]
-    if local:
+    local = [str(path) for path in sorted(BENCHES_FOLDER.glob("*")) if _holds_questions(path)]
+    if local and not published_only:
         say(f"Using every bench under ./{BENCHES_FOLDER}: {', '.join(local)}")
         return local
     say(f"Using the published suite: {', '.join(PUBLISHED)}")
     return [PUBLISHED_PREFIX + name for name in PUBLISHED]
+
+
+def _holds_questions(folder: Path) -> bool:
+    manifest = read_manifest(folder) if folder.is_dir() else None
+    return is_bench(folder) and not (manifest and manifest.recipe == RECOVERED_CONSTRAINTS)
 
 
 def _find(name: str, limit: int | None, seed: int, copies: Path | None) -> Sampled:
@@ -60,7 +65,7 @@ def _find(name: str, limit: int | None, seed: int, copies: Path | None) -> Sampl
             return Sampled(*open_published(suite, limit=limit, seed=seed, copies=copies))
         elif not folder.exists():
             raise BadInput(
-                f"There is no bench {name!r}. Name a folder that `kspeech build` made, or one of: {', '.join(PUBLISHED)}."
+                f"There is no bench {name!r}. Name a folder from `kspeech build`, or one of: {', '.join(PUBLISHED)}."
             )
     bench = open_bench(folder)
     return Sampled(replace(bench, items=sample_items(bench.items, limit, seed)), len(bench.items))

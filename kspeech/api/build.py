@@ -38,6 +38,7 @@ def build(
     shots: int | None = None,
     chain_of_thought: bool = False,
     ocr: bool = False,
+    papers: str | Path | None = None,
     labels: str | Path | None = None,
 ) -> BuildResult:
     """`kspeech build`. `BuildRequest` describes each option."""
@@ -68,6 +69,7 @@ def build(
         shots=shots,
         chain_of_thought=chain_of_thought,
         ocr=ocr,
+        papers=Path(papers) if papers else None,
         labels=Path(labels) if labels else None,
     )
     refuse_output_inside(request.out, [*request.corpora, *request.english_corpora])

@@ -14,6 +14,7 @@ from kspeech.evals.planning import Slot, slots_of
 from kspeech.evals.records import ModelInfo, Reply, RowKey, RunInfo
 from kspeech.evals.reply_log import ReplyLog
 from kspeech.evals.run import REPLIES_FILE, RUN_FILE, Run, describe_bench, open_run
+from kspeech.evals.scoring import reason_to_skip
 from kspeech.files import working_in
 from kspeech.records import Language
 from kspeech.server import DEFAULT_CONCURRENCY
@@ -65,7 +66,8 @@ def score(
 def _reply_for(slot: Slot, given: Mapping[RowKey, Reply]) -> Reply:
     if reply := given.get((slot.bench.name, str(slot.condition), slot.item.id)):
         return reply
-    return slot.reply(skipped=slot.item.skip) if slot.item.skip else slot.reply(failed="there is no reply to this item")
+    reason = reason_to_skip(slot.item)
+    return slot.reply(skipped=reason) if reason else slot.reply(failed="there is no reply to this item")
 
 
 def _require_same_questions(earlier: Run, benches: Sequence[Bench]) -> None:

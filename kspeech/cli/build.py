@@ -13,7 +13,7 @@ def command(
         str,
         Option(
             metavar="NAME",
-            help="kmmau, kvoicebench, kopenaudiobench, kifeval, click, kmmlu, haerae, kmmmu or konet.",
+            help="kmmau, kvoicebench, kopenaudiobench, kifeval, click, kmmlu, haerae, kmmmu, konet or samples.",
         ),
     ],
     corpus: Annotated[list[str] | None, Option(metavar="DIR", help="A Korean speech corpus. Repeatable.")] = None,
@@ -40,6 +40,7 @@ def command(
     shots: Annotated[int | None, Option(metavar="N", min=0, help="Exams: worked examples before a question.")] = None,
     chain_of_thought: Annotated[bool, Option("--chain-of-thought", help="Exams: ask for reasoning first.")] = False,
     ocr: Annotated[bool, Option("--ocr", help="KoNET: text read from the images, in their place.")] = False,
+    papers: Annotated[Path | None, Option(metavar="DIR", help="KoNET: your exam PDFs or page images.")] = None,
     labels: Annotated[Path | None, Option(metavar="FILE", help="Exams: your own labels for the items.")] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="The bench folder.  [default: benches/NAME]")] = None,
 ) -> None:
@@ -71,6 +72,7 @@ def command(
         shots=shots,
         chain_of_thought=chain_of_thought,
         ocr=ocr,
+        papers=papers,
         labels=labels,
     )
     print_summary(result)

@@ -1,0 +1,34 @@
+"""The whole path on the bundled samples, with real local models."""
+
+from pathlib import Path
+
+from kspeech.api.build import build
+from kspeech.api.choices import Model
+from kspeech.api.evaluate import evaluate
+from kspeech.api.finish import Evaluation
+from kspeech.progress import say
+from kspeech.records import Language
+
+# Two cores write a few tokens a second, and every sample asks for a short answer.
+_REPLY_BUDGET = 32
+_KMMAU_ITEMS_PER_TASK = 2
+
+
+def demo(out: str | Path = "demo", *, profile: str | Path | None = None, language: Language = "en") -> Evaluation:
+    """`kspeech demo`. Builds two small benches under `out` and evaluates the cascade on them."""
+    folder = Path(out)
+    say("Step 1 of 3: speak and check English-Korean twins.", style="bold")
+    twins = build("samples", out=folder / "benches" / "samples", profile=profile)
+    say("Step 2 of 3: make KMMAU questions from scripted dialogues.", style="bold")
+    kmmau = build("kmmau", out=folder / "benches" / "kmmau", limit=_KMMAU_ITEMS_PER_TASK, profile=profile)
+    say("Step 3 of 3: evaluate the cascade, which is Whisper and then a text model.", style="bold")
+    evaluation = evaluate(
+        Model("cascade", max_tokens=_REPLY_BUDGET),
+        [twins.bench.folder, kmmau.bench.folder],
+        out=folder / "runs" / "cascade",
+        profile=profile,
+        judge="local",
+        language=language,
+    )
+    evaluation.failures.update([*twins.failed, *kmmau.failed])
+    return evaluation

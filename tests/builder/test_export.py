@@ -1,0 +1,74 @@
+import json
+
+import datasets
+import pytest
+from PIL import Image
+
+import kspeech
+from kspeech.bench import LeftOut, Licence, Manifest, open_bench, write_bench
+from kspeech.errors import BadInput
+from tests.support.benches import edit_item, twin_bench
+
+LICENCES = [
+    Licence(source="open", name="CC BY 4.0", credit="Someone | et al. <b>"),
+    Licence(source="no re-hosting", name="CC0", share_audio=False),
+    Licence(source="exam", name="CC BY-ND 4.0", share_audio=False, share_text=False),
+]
+
+
+@pytest.fixture
+def bench(tmp_path):
+    folder = twin_bench(tmp_path / "bench", pairs=3, licence="open")
+    Image.new("RGB", (3, 2)).save(folder / "chart.png")
+    approved = {"drafted_by": "some-model", "review": "bulk", "approved_by": ["홍길동"]}
+    voice = {"engine": "kokoro", "voice": "mina", "licence": "Apache-2.0", "accented": True}
+    edit_item(folder, "ko-0", provenance=approved, rendering=voice, images=["chart.png"], level=3)
+    edit_item(folder, "ko-1", licence="no re-hosting", sources=["clip_17"])
+    edit_item(folder, "ko-2", licence="exam", task="한국 역사/1", check={"heard": "spoken", "cer": 0, "passed": True})
+    rejected = [LeftOut(id="x", stage="gates", reason="leak")] * 2
+    write_bench(folder, open_bench(folder).items, Manifest(recipe="test", licences=LICENCES, left_out=rejected))
+    return folder
+
+
+def load(folder, config):
+    rows = datasets.load_dataset(str(folder), config, split="test", cache_dir=folder.parent / "cache")
+    assert isinstance(rows.features["audio"], datasets.Audio)
+    return {row["id"]: row for row in rows.cast_column("audio", datasets.Audio(decode=False))}
+
+
+def test_datasets_loads_each_task_with_only_what_may_be_shared(bench, tmp_path):
+    done = kspeech.export(bench, out=tmp_path / "out")
+    assert done.configs == {"animals": 5, "한국_역사_1": 1}
+    rows = load(done.folder, "animals")
+    assert rows["ko-0"]["audio"]["bytes"] == (bench / "audio/ko-0.wav").read_bytes()
+    assert (rows["ko-0"]["choices"], rows["ko-0"]["images"][0].size) == (["소", "말", "양"], (3, 2))
+    assert json.loads(rows["ko-0"]["details"])["level"] == 3
+    assert "홍길동" not in str(rows)
+    assert (rows["ko-1"]["audio"], rows["ko-1"]["sources"], rows["ko-1"]["withheld"]) == (None, ["clip_17"], "audio")
+    exam = load(done.folder, "한국_역사_1")["ko-2"]
+    assert {name for name, value in exam.items() if value} == {
+        *("id", "language", "task", "family", "scorer", "pair", "licence", "withheld")
+    }
+
+
+def test_the_card_states_counts_rejections_review_voices_and_licences(cli, bench, tmp_path):
+    assert cli("export", bench, "--out", "out").returncode == 0
+    card = (tmp_path / "out/README.md").read_text(encoding="utf-8")
+    for line in (
+        "| animals | knowledge | 2 | 3 | 2 | 0 |",
+        "| gates | 2 |",
+        "| Approved in bulk, not looked at one by one | 1 | 100% |",
+        "| Korean | kokoro | mina | Apache-2.0 | yes | 1 |",
+        "CC BY-ND 4.0",
+    ):
+        assert line in card
+    assert "<b>" not in card.replace("\\<", "")
+
+
+def test_a_repeat_leaves_no_stale_config_and_other_folders_are_refused(bench, tmp_path):
+    kspeech.export(bench, out=tmp_path / "out")
+    edit_item(bench, "ko-2", task="animals")
+    kspeech.export(bench, out=tmp_path / "out")
+    assert [path.parent.name for path in (tmp_path / "out").rglob("*.parquet")] == ["animals"]
+    with pytest.raises(BadInput, match="holds other files"):
+        kspeech.export(bench, out=bench)
