@@ -14,6 +14,7 @@ from kspeech.evals.analysis.outcomes import RunOutcomes
 from kspeech.records import Language
 
 REPORT_FORMAT_VERSION = 1
+_NOT_BY_RUN = ("caveats", "files")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +67,9 @@ class Report:
         own: dict[str, Any] = {name: [row for row in getattr(self, name) if row.run == run] for name in lists}
         return replace(self, **own, comparison=Comparison(), caveats=[one for one in self.caveats if run in one.runs])
 
-
-_NOT_BY_RUN = ("caveats", "files")
+    def attributed(self, caveat: Caveat) -> str:
+        """The caveat's text, after the runs that it is about unless that is all of them."""
+        return caveat.text if len(caveat.runs) == len(self.runs) else f"{', '.join(caveat.runs)}: {caveat.text}"
 
 
 def analyse(runs: Sequence[RunOutcomes], folder: Path, language: Language) -> Report:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kspeech.evals.analysis.outcomes import RunOutcomes
-from kspeech.evals.official import Official, official_scores
+from kspeech.evals.official import PERCENT_SCALE, Official, official_scores
 from kspeech.evals.records import Score
-from kspeech.records import Item
+from kspeech.records import Item, Language
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +15,18 @@ class OfficialScore:
     run: str
     input: str
     bench: str
-    result: Official
+    benchmark: str
+    language: Language
+    task: str | None
+    """None for the benchmark's overall score."""
+    score: float | None
+    scale: str
+    items: int
+    coverage: float | None
+    """Of a task, in percent."""
+    averaging: str | None
+    remark: str | None
+    """Why there is no score, or how it departs from the official one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,9 +50,15 @@ def official_of(run: RunOutcomes) -> Iterator[OfficialScore]:
             rows[score.bench, score.input].append((items[score.bench][score.id], score))
     for outcomes in run.plain:
         for bench, recipe in published:
-            if scored := rows[bench.name, outcomes.input]:
-                for result in official_scores(recipe, scored):
-                    yield OfficialScore(run.name, outcomes.input, bench.name, result)
+            for result in official_scores(recipe, rows[bench.name, outcomes.input]):
+                yield from _flat(result, run.name, outcomes.input, bench.name)
+
+
+def _flat(result: Official, run: str, label: str, bench: str) -> Iterator[OfficialScore]:
+    head, items = (run, label, bench, result.benchmark, result.language), sum(task.items for task in result.tasks)
+    yield OfficialScore(*head, None, result.overall, PERCENT_SCALE, items, None, result.averaging, result.reason)
+    for task in result.tasks:
+        yield OfficialScore(*head, task.task, task.value, task.scale, task.items, 100 * task.coverage, None, task.reason)
 
 
 def agreements_of(run: RunOutcomes) -> Iterator[Agreement]:

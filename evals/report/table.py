@@ -10,6 +10,7 @@ from kspeech.evals.statistics.intervals import Estimate
 R = TypeVar("R")
 
 _SAID_ONCE = ("run", "input")
+_NESTING = ("name", "benchmark")
 
 
 class Cell(NamedTuple):
@@ -17,9 +18,6 @@ class Cell(NamedTuple):
     detail: str = ""
     """An interval or the like, set smaller."""
     strong: bool = False
-
-    def __str__(self) -> str:
-        return f"{self.text} {self.detail}".rstrip()
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,11 @@ class Table:
     rows: list[list[Cell]]
     minor: list[bool]
     """Rows that detail the one above them, as tasks do their family."""
+    name_column: int | None
+
+    def indented(self, row: int) -> list[tuple[Cell, bool]]:
+        """The cells of a row, each with whether it is the name of a minor row."""
+        return [(cell, self.minor[row] and place == self.name_column) for place, cell in enumerate(self.rows[row])]
 
 
 def build_table(
@@ -66,6 +69,7 @@ def build_table(
         [column.numeric for column, _ in kept],
         [list(row) for row in zip(*(cells for _, cells in kept), strict=True)],
         [minor(record) for record in records],
+        next((place for place, (column, _) in enumerate(kept) if column.key in _NESTING), None),
     )
 
 

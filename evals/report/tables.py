@@ -7,7 +7,6 @@ from typing import Any, get_args
 from kspeech.evals.analysis.comparison import RankingChange, Standing
 from kspeech.evals.analysis.findings import Report
 from kspeech.evals.analysis.gaps import Gap
-from kspeech.evals.analysis.scales import OfficialScore
 from kspeech.evals.conditions import parse_condition
 from kspeech.evals.records import ErrorKind, SpeechLevel
 from kspeech.evals.report.table import Cell, Column, Table, build_table, count, gap_cell, score_cell
@@ -182,26 +181,19 @@ def _reply_tables(report: Report, words: Words) -> list[Table]:
 
 
 def _scale_tables(report: Report, words: Words) -> list[Table]:
-    def overall(row: OfficialScore) -> tuple[OfficialScore, Any]:
-        return row, None
-
-    official = [
-        entry for row in report.official for entry in (overall(row), *((row, task) for task in row.result.tasks))
-    ]
-    columns: _Columns = [
-        Column("run", lambda row: row[0].run, numeric=False),
-        Column("input", lambda row: row[0].input, numeric=False),
-        Column("benchmark", lambda row: row[1].task if row[1] else row[0].result.benchmark, numeric=False),
-        Column("language", lambda row: words.name("language", row[0].result.language), numeric=False),
-        Column("score", lambda row: number(row[1].value if row[1] else row[0].result.overall, 2)),
-        Column("scale", lambda row: row[1].scale if row[1] else row[0].result.averaging, numeric=False),
-        Column("items", lambda row: count(row[1] and row[1].items)),
-        Column("remark", lambda row: (row[1] or row[0].result).reason or "", numeric=False),
+    official: _Columns = [
+        *_labels(words, "run", "input"),
+        Column("benchmark", lambda row: row.task or row.benchmark, numeric=False),
+        *_labels(words, "language"),
+        *_each(lambda score: number(score, 2), "score"),
+        *_labels(words, "scale"),
+        *_each(count, "items"),
+        Column("remark", lambda row: row.remark or row.averaging or "", numeric=False),
     ]
     agreement = [*_labels(words, "run", "judge", "scorer"), *_each(count, "items"), *_each(number, "agreement")]
     agreement += _each(lambda kappa: number(kappa, 2), "kappa")
     return [
-        build_table("official", words, official, columns, lambda row: bool(row[1])),
+        build_table("official", words, report.official, official, lambda row: bool(row.task)),
         build_table("judge_agreement", words, report.judge_agreement, agreement),
     ]
 

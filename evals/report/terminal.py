@@ -14,7 +14,8 @@ from kspeech.evals.analysis.findings import Report
 from kspeech.evals.analysis.gaps import Gap
 from kspeech.evals.report.table import Table, count, gap_cell, score_cell
 from kspeech.evals.report.tables import APART_MARK, PARTIAL_MARK, families_with_tasks, row_name, tables_of
-from kspeech.evals.report.words import NOTHING, Words, both, coverage, interval, number, once, signed, words_in
+from kspeech.evals.report.words import NOTHING, Words, both, coverage, interval, number, once, one_line, signed, words_in
+from kspeech.evals.report.writing import PAGE_FILE
 from kspeech.progress import printable
 
 _WIDTH = 80
@@ -49,7 +50,7 @@ def print_report(report: Report) -> None:
     for line in _headlines(report, words):
         console.print(Text(printable(line)), width=_WIDTH)
     _print_caveats(console, report, words)
-    console.print(Text(printable(f"\n{words('phrase.written', path=report.folder / 'report.html')}")), soft_wrap=True)
+    console.print(Text(printable(f"\n{words('phrase.written', path=report.folder / PAGE_FILE)}")), soft_wrap=True)
 
 
 def _input_lines(rows: Sequence[Gap], words: Words) -> Iterator[Text]:
@@ -99,7 +100,7 @@ def _chance(row: Gap) -> str:
 
 
 def _lines(name: str, cells: Sequence[str], columns: dict[str, int], style: str) -> Iterator[Text]:
-    *above, last = chop_cells(printable(" ".join(name.splitlines())), _NAME_WIDTH) or [""]
+    *above, last = chop_cells(printable(name.replace("\n", " ")), _NAME_WIDTH) or [""]
     yield from (Text(line, style) for line in above)
     figures = "".join(
         " " * max(width - cell_len(cell), 1) + cell for cell, width in zip(cells, columns.values(), strict=True)
@@ -159,9 +160,9 @@ def _headlines(report: Report, words: Words) -> Iterator[str]:
         lines[-1] += f" ({change.input})"
     if len(report.runs) == 1:
         for row in report.official:
-            if row.result.overall is not None:
-                score = number(row.result.overall, 2)
-                lines.append(words("phrase.official", benchmark=row.result.benchmark, input=row.input, score=score))
+            if row.task is None and row.score is not None:
+                score = number(row.score, 2)
+                lines.append(words("phrase.official", benchmark=row.benchmark, input=row.input, score=score))
         for turn in report.rotations:
             names = {"family": words.name("family", turn.family), "language": words.name("language", turn.language)}
             figures = {"score": number(turn.every_order.value), "bias": number(turn.bias)}
@@ -177,5 +178,4 @@ def _print_caveats(console: Console, report: Report, words: Words) -> None:
     if report.caveats:
         console.print(Text(f"\n{words('section.caveats')}", "bold"))
     for caveat in report.caveats:
-        whose = "" if len(caveat.runs) == len(report.runs) else f"{', '.join(caveat.runs)}: "
-        console.print(Text(printable(f"- {whose}{caveat.text}")), width=_WIDTH)
+        console.print(Text(f"- {one_line(report.attributed(caveat))}"), width=_WIDTH)

@@ -7,6 +7,8 @@ from typing import Any
 import yaml
 
 from kspeech.evals.analysis.caveats import Caveat
+from kspeech.evals.analysis.findings import Report
+from kspeech.progress import printable
 from kspeech.records import Language
 
 NOTHING = "–"
@@ -31,6 +33,9 @@ class Words:
         """What readers call a family, a language or the like. A bench's own names stay as they are."""
         return NOTHING if value is None else str(self.sections[kind].get(value, value))
 
+    def headline(self, report: Report) -> str:
+        return self("section.title" if any(gap.basis for gap in report.gaps) else "section.title_scores")
+
     def caveat(self, caveat: Caveat) -> str:
         named = {fact: self.name(fact, str(caveat.facts[fact])) for fact in _NAMED_FACTS if fact in caveat.facts}
         return self(f"caveat.{caveat.kind}", **{**caveat.facts, **named})
@@ -39,6 +44,10 @@ class Words:
 @cache
 def words_in(language: Language) -> Words:
     return Words(language)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
 
 
 def number(value: float | None, digits: int = 1) -> str:

@@ -1,5 +1,6 @@
 """Writing a report's files."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,15 +9,49 @@ import orjson
 
 from kspeech.evals.analysis.findings import Report, analyse
 from kspeech.evals.analysis.outcomes import line_up
+from kspeech.evals.report.browser import browser_scripts
+from kspeech.evals.report.figures import figures_of
+from kspeech.evals.report.markup import latex_table, markdown_report
+from kspeech.evals.report.page import page_of
+from kspeech.evals.report.sheets import sheets_of
+from kspeech.evals.report.tables import tables_of
 from kspeech.evals.report.words import words_in
 from kspeech.evals.run import Run
 from kspeech.files import write_bytes
-from kspeech.records import Language
+from kspeech.records import LANGUAGES, Language
+
+JSON_FILE, PAGE_FILE, MARKDOWN_FILE = "report.json", "report.html", "report.md"
+_OWN_FILE = re.compile(rb'"((?:tables|figures)/[\w.+-]+\.(?:csv|tex|svg))"')
 
 
 def write_report(runs: Sequence[Run], out: Path, *, language: Language = "en") -> Report:
-    report = analyse(line_up(runs), out, language)
-    report.caveats = [replace(caveat, text=words_in(language).caveat(caveat)) for caveat in report.caveats]
-    document = {key: value for key, value in vars(report).items() if key != "folder"}
-    write_bytes(out / "report.json", orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+    """Analyse the runs and write every form of the report. The page opens in `language` and holds both."""
+    lined, words = line_up(runs), words_in(language)
+    report = analyse(lined, out, language)
+    report.caveats = [replace(caveat, text=words.caveat(caveat)) for caveat in report.caveats]
+    tables = tables_of(report, words)
+    figures = {one: figures_of(report, words_in(one)) for one in LANGUAGES}
+    files = {
+        MARKDOWN_FILE: markdown_report(report, tables.values(), figures[language], words).encode(),
+        **{f"tables/{key}.tex": latex_table(table).encode() for key, table in tables.items()},
+        **{f"tables/{name}.csv": sheet for name, sheet in sheets_of(orjson.loads(_json(report))).items()},
+        **{figure.path: figure.svg.encode() for figure in figures[language]},
+    }
+    report.files = [JSON_FILE, PAGE_FILE, *files]
+    files |= {PAGE_FILE: page_of(report, figures, browser_scripts(lined, out)), JSON_FILE: _json(report)}
+    for name in _written_before(out) - files.keys():
+        (out / name).unlink(missing_ok=True)
+    for name, data in files.items():
+        write_bytes(out / name, data)
     return report
+
+
+def _json(report: Report) -> bytes:
+    document = {key: value for key, value in vars(report).items() if key != "folder"}
+    return orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+
+def _written_before(out: Path) -> set[str]:
+    """The tables and figures that the folder's last report lists, which would otherwise pass for this one's."""
+    earlier = (out / JSON_FILE).read_bytes() if (out / JSON_FILE).is_file() else b""
+    return {name.decode() for name in _OWN_FILE.findall(earlier.partition(b'\n  "files": [')[2])}

@@ -24,7 +24,6 @@ section:
   replies: The replies
   scales: Official scales
   browser: Items
-  about: About
 
 title:
   gaps: Gap by family and task
@@ -221,9 +220,8 @@ phrase:
   score_axis: Score, with 95% interval
   gap_axis: Gap (English − Korean)
   points_axis: Points, with 95% interval
-  no_gap: no gap
-  heat_legend: "Each cell: the gap, above English / Korean. Bold where the interval leaves 0 out. Common items only."
-  heat_legend_scores: Common items only.
+  heat_map: "Each cell: the gap, above English / Korean. Bold where the interval leaves 0 out. Common items only."
+  heat_map_scores: Common items only.
   as_people: as hard as for people
   correlation: r = {r} over {items} items
 
@@ -266,11 +264,7 @@ caveat:
   judges_differ: "Not compared across runs with input {input}, because different judges scored them: {items} items."
 
 page:
-  run: Run
-  contents: Contents
   show: Show
-  input: Input
-  task: Task
   all_tasks: all tasks
   search: Search questions and replies
   lost: right in English, wrong in Korean
@@ -303,9 +297,7 @@ page:
   mark_s: skipped
   mark_j: unjudged
   model: Model
-  benches: Benches
   inputs: Inputs
-  judge: Judge
   settings: Settings
   files: Tables and figures
   svg: Save as SVG

@@ -33,7 +33,6 @@ section:
   replies: 응답 분석
   scales: 공식 척도
   browser: 문항 보기
-  about: 실행 정보
 
 title:
   gaps: 영역·과제별 격차
@@ -230,9 +229,8 @@ phrase:
   score_axis: 점수와 95% 신뢰구간
   gap_axis: 격차(영어 − 한국어)
   points_axis: 격차와 95% 신뢰구간
-  no_gap: 격차 없음
-  heat_legend: 위는 격차, 아래는 영어 / 한국어 점수입니다. 구간에 0이 들지 않으면 굵게 표시합니다. 공통 문항만 썼습니다.
-  heat_legend_scores: 공통 문항만 썼습니다.
+  heat_map: 위는 격차, 아래는 영어 / 한국어 점수입니다. 구간에 0이 들지 않으면 굵게 표시합니다. 공통 문항만 썼습니다.
+  heat_map_scores: 공통 문항만 썼습니다.
   as_people: 사람과 같은 오답률
   correlation: "{items}문항에서 r = {r}"
 
@@ -271,11 +269,7 @@ caveat:
   judges_differ: "{input} 입력의 {items}문항은 채점 모델이 서로 달라 실행 간 비교에서 뺐습니다."
 
 page:
-  run: 실행
-  contents: 차례
   show: 보기
-  input: 입력
-  task: 과제
   all_tasks: 모든 과제
   search: 질문과 응답 검색
   lost: 영어는 정답, 한국어는 오답
@@ -308,9 +302,7 @@ page:
   mark_s: 건너뜀
   mark_j: 미채점
   model: 모델
-  benches: 벤치
   inputs: 입력
-  judge: 채점 모델
   settings: 설정
   files: 표와 그림
   svg: SVG로 저장

@@ -1,0 +1,95 @@
+"""Tables as Markdown and LaTeX. Names and reasons are other people's text, so each format escapes them."""
+
+import re
+from collections.abc import Iterable
+
+from kspeech.evals.analysis.findings import Report
+from kspeech.evals.report.figures import Figure
+from kspeech.evals.report.table import Cell, Table
+from kspeech.evals.report.words import MINUS, Words, one_line
+
+_MARKDOWN_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+# An underscore inside a word is plain text.
+_MARKDOWN_MARKS = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])")
+_LATEX = str.maketrans(
+    {
+        **{mark: f"\\{mark}" for mark in "&%$#_{}"},
+        **{mark: f"{{{mark}}}" for mark in "[]*"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        MINUS: "$-$",
+        "–": "--",
+        "·": r"$\cdot$",
+        "†": r"$^\dagger$",
+        "κ": r"$\kappa$",
+        "τ": r"$\tau$",
+        "\ufffd": "?",
+    }
+)
+_ROWS_ON_A_PAGE = 45
+
+
+def markdown_report(report: Report, tables: Iterable[Table], figures: Iterable[Figure], words: Words) -> str:
+    parts = [f"# {words.headline(report)}: {_markdown(', '.join(run.run for run in report.runs))}"]
+    if report.caveats:
+        lines = (f"- {_markdown(report.attributed(caveat))}" for caveat in report.caveats)
+        parts += [f"## {words('section.caveats')}", "\n".join(lines)]
+    for table in tables:
+        parts += [f"## {_markdown(table.title)}", _markdown_table(table), _markdown(table.note)]
+    parts += [f"![{_markdown(figure.title)}]({figure.path})" for figure in figures]
+    return "\n\n".join([*parts, words("phrase.made", version=report.kspeech_version)]) + "\n"
+
+
+def latex_table(table: Table) -> str:
+    """A float that shrinks to the line's width, or a longtable when it would not fit a page."""
+    layout = "".join("r" if numeric else "l" for numeric in table.numeric)
+    caption = rf"\caption{{{_latex(table.title)}. {_latex(table.note)}}}\label{{tab:{table.key.replace('_', '-')}}}"
+    head = [r"\toprule", " & ".join(map(_latex, table.headings)) + r" \\", r"\midrule"]
+    body = [
+        " & ".join(r"\quad " * indented + _latex_cell(cell) for cell, indented in table.indented(number)) + r" \\"
+        for number in range(len(table.rows))
+    ]
+    if len(body) > _ROWS_ON_A_PAGE:
+        packages = "booktabs, longtable"
+        start, end = rf"{{\tiny\setlength{{\tabcolsep}}{{2pt}}\begin{{longtable}}{{{layout}}}", r"\end{longtable}}"
+        lines = [start, caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead", *body, r"\bottomrule", end]
+    else:
+        packages = "booktabs, adjustbox"
+        lines = [r"\begin{table}", r"\centering", caption, r"\begin{adjustbox}{max width=\linewidth}"]
+        lines += [rf"\begin{{tabular}}{{{layout}}}", *head, *body, r"\bottomrule", r"\end{tabular}"]
+        lines += [r"\end{adjustbox}", r"\end{table}"]
+    return "\n".join([f"% Packages: {packages}; kotex for Hangul.", *lines]) + "\n"
+
+
+def _markdown_table(table: Table) -> str:
+    rows = [
+        [_markdown(heading) for heading in table.headings],
+        ["--:" if numeric else "---" for numeric in table.numeric],
+        *(
+            ["&emsp;" * indented + _markdown_cell(cell) for cell, indented in table.indented(number)]
+            for number in range(len(table.rows))
+        ),
+    ]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _markdown_cell(cell: Cell) -> str:
+    text = f"**{_markdown(cell.text)}**" if cell.strong else _markdown(cell.text)
+    return f"{text} {cell.detail}".rstrip()
+
+
+def _latex_cell(cell: Cell) -> str:
+    text = rf"\textbf{{{_latex(cell.text)}}}" if cell.strong else _latex(cell.text)
+    return rf"{text} {{\scriptsize {_latex(cell.detail)}}}" if cell.detail else text
+
+
+def _markdown(text: str) -> str:
+    return _MARKDOWN_MARKS.sub(r"\\\g<0>", one_line(text)).translate(_MARKDOWN_ENTITIES)
+
+
+def _latex(text: str) -> str:
+    return one_line(text).translate(_LATEX)
