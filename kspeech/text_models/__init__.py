@@ -7,6 +7,8 @@ __all__ = ["Chat", "Completion", "TextModel", "open_text_model"]
 
 ENGINES = {
     "served": "kspeech.text_models.served:ServedTextModel",
+    "onnx": "kspeech.text_models.local:OnnxTextModel",
+    "transformers": "kspeech.text_models.local:TransformersTextModel",
 }
 
 

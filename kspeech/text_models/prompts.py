@@ -1,0 +1,109 @@
+"""A chat as tokens, and the tokens that may follow, for the local engines."""
+
+import threading
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kspeech.errors import BadInput, CallFailed
+from kspeech.local.tokens import as_plain_text, end_tokens
+from kspeech.local.weights import Weights
+from kspeech.text_models.chat import Chat, Completion
+
+_PLAIN_SYSTEM = "You are a helpful AI assistant."
+_FIXED_DATE = date(2025, 1, 1)
+# A model that may choose its white space can spend its whole budget on it.
+_JSON_STYLE = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": ", "coerce_one_of": True}
+
+
+@dataclass(eq=False)
+class Turn:
+    """A prompt and its reply so far."""
+
+    prompt: list[int]
+    max_tokens: int
+    ends: frozenset[int]
+    matcher: Any = None
+    """Follows the reply through the chat's schema."""
+    reply: list[int] = field(default_factory=list)
+    failure: Exception | None = None
+
+    @property
+    def ended(self) -> bool:
+        return bool(self.reply) and self.reply[-1] in self.ends
+
+    @property
+    def done(self) -> bool:
+        return self.ended or len(self.reply) >= self.max_tokens or self.failure is not None
+
+    def allowed(self, vocabulary_size: int) -> NDArray[np.bool_]:
+        """Which tokens the schema allows next."""
+        bits = np.frombuffer(self.matcher.compute_bitmask(), np.uint8)
+        return np.unpackbits(bits, count=vocabulary_size, bitorder="little").view(np.bool_)
+
+    def add(self, token: int) -> None:
+        if self.matcher is not None and token not in self.ends and not self.matcher.consume_token(token):
+            self.failure = CallFailed(f"The reply could not follow its schema: {self.matcher.get_error()}")
+        self.reply.append(token)
+
+
+class Prompter:
+    def __init__(self, weights: Weights, context: int) -> None:
+        from transformers import AutoTokenizer
+
+        self._name, self._context = weights.name, context
+        self._tokenizer = AutoTokenizer.from_pretrained(weights.folder, trust_remote_code=False)
+        if not self._tokenizer.chat_template:
+            raise BadInput(f"The text model {weights.name!r} has no chat template. Name its instruction-tuned version.")
+        self._ends = end_tokens(weights, self._tokenizer)
+        self._lock = threading.Lock()
+
+    def turn(self, chat: Chat) -> Turn:
+        with self._lock:
+            prompt = self._tokenizer.encode(self._rendered(chat), add_special_tokens=False, verbose=False)
+            matcher = self._matcher(chat.schema) if chat.schema else None
+        if len(prompt) + chat.max_tokens > self._context:
+            raise CallFailed(
+                f"A prompt of {len(prompt):,} tokens and a reply of up to {chat.max_tokens:,} "
+                f"do not fit the {self._context:,} tokens that {self._name} can take here."
+            )
+        return Turn(prompt, chat.max_tokens, self._ends, matcher)
+
+    def completion(self, turn: Turn, seconds: float) -> Completion:
+        with self._lock:
+            text = self._tokenizer.decode(turn.reply[:-1] if turn.ended else turn.reply, skip_special_tokens=True)
+        return Completion(text.strip(), not turn.ended, len(turn.prompt), len(turn.reply), round(seconds, 3))
+
+    def _rendered(self, chat: Chat) -> str:
+        # Some templates write today's date, which would change replies from day to day.
+        system = chat.system or (_PLAIN_SYSTEM if "strftime_now" in self._tokenizer.get_chat_template() else None)
+        texts = {"system": system, "user": chat.user} if system else {"user": chat.user}
+        messages = [{"role": role, "content": as_plain_text(text, self._tokenizer)} for role, text in texts.items()]
+        return str(
+            self._tokenizer.apply_chat_template(
+                messages,
+                tokenize=False,
+                add_generation_prompt=True,
+                strftime_now=_FIXED_DATE.strftime,
+                enable_thinking=False,
+            )
+        )
+
+    def _matcher(self, schema: dict[str, Any]) -> Any:
+        from llguidance import LLMatcher
+
+        grammar = LLMatcher.grammar_from_json_schema(schema, defaults=_JSON_STYLE)  # type: ignore[arg-type]
+        matcher = LLMatcher(self._grammar_tokenizer, grammar, log_level=0)
+        if matcher.is_error():
+            raise CallFailed(f"The reply's schema cannot be enforced: {matcher.get_error()}")
+        return matcher
+
+    @cached_property
+    def _grammar_tokenizer(self) -> Any:
+        from llguidance import LLTokenizer
+
+        return LLTokenizer(self._tokenizer.backend_tokenizer.to_str(), eos_token=sorted(self._ends))
