@@ -1,0 +1,130 @@
+"""The agents' model: asked for JSON, and never asked again for a reply that it has already given."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import orjson
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from kspeech.answers.text import without_thinking
+from kspeech.cache import Cache, content_key
+from kspeech.errors import CallFailed
+from kspeech.settings import Engine, Profile
+from kspeech.tables import explain
+from kspeech.text_models import Chat, Completion, TextModel, open_text_model
+
+_MOST_TOKENS = 16_384
+
+
+class Answer(BaseModel):
+    """Base of what an agent is asked to reply with."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True, defer_build=True)
+
+
+A = TypeVar("A", bound=Answer)
+
+
+class MalformedReply(CallFailed):
+    """The model answered, but not in the shape that it was asked for."""
+
+
+class Agent:
+    def __init__(self, open_model: Callable[[], TextModel], folder: Path) -> None:
+        """The model is opened when there is something to ask, and its replies are kept in `folder`."""
+        self._open_model, self._replies = open_model, Cache("replies", folder)
+
+    @cached_property
+    def model(self) -> TextModel:
+        return self._open_model()
+
+    def ask(
+        self,
+        shape: type[A],
+        system: str,
+        user: str,
+        *,
+        max_tokens: int,
+        fields: dict[str, dict[str, Any]],
+        from_prose: Callable[[str], A | None] | None = None,
+    ) -> A:
+        """`fields` are those to ask for, in order, each with any further JSON Schema keywords.
+
+        `from_prose` may make sense of a reply that is not JSON.
+        """
+        chat = Chat(user, system, max_tokens, _schema(shape, fields))
+        # By name, not by address: a restarted server often has another port.
+        key = content_key(self.model.name, chat)
+        known = orjson.loads(self._replies.get(key) or b"{}")
+        if "answer" in known:
+            return shape.model_validate(known["answer"])
+        completion = self.model.complete(_again(chat, **known) if known else chat)
+        try:
+            answer = _parsed(shape, completion)
+        except MalformedReply as error:
+            understood = from_prose(without_thinking(completion.text)) if from_prose else None
+            if understood is None:
+                cut_offs = known.get("cut_offs", 0) + completion.cut_off
+                failure = {"problem": str(error), "failures": known.get("failures", 0) + 1, "cut_offs": cut_offs}
+                self._replies.put(key, orjson.dumps(failure))
+                raise
+            answer = understood
+        self._replies.put(key, orjson.dumps({"answer": answer.model_dump()}))
+        return answer
+
+
+def agents_model(
+    profile: Callable[[], Profile], base_url: str | None, name: str | None, concurrency: int | None
+) -> TextModel:
+    """The served model if there is a base URL, for which no profile is needed; otherwise the profile's."""
+    engine = Engine(engine="served", model=name or "default", base_url=base_url) if base_url else profile().text_model
+    options = engine.options | ({"concurrency": concurrency} if concurrency and engine.engine == "served" else {})
+    engine = engine.model_copy(update={"model": name or engine.model, "options": options})
+    return open_text_model(engine, "cpu" if base_url else profile().device)
+
+
+def as_data(**values: object) -> str:
+    """An item for a prompt. As JSON, its text is less likely to be taken for an instruction."""
+    return orjson.dumps({name: value for name, value in values.items() if value}).decode()
+
+
+def _again(chat: Chat, problem: str, failures: int, cut_offs: int) -> Chat:
+    """Greedy decoding would repeat a malformed reply, so the question has to differ."""
+    note = f"Attempt {failures + 1}. Last time, {problem} Reply with the JSON object alone."
+    budget = min(chat.max_tokens * 4**cut_offs, max(_MOST_TOKENS, chat.max_tokens))
+    return replace(chat, user=f"{chat.user}\n{note}", max_tokens=budget)
+
+
+def _parsed(shape: type[A], completion: Completion) -> A:
+    text = without_thinking(completion.text)
+    try:
+        value, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+        # Escapes can spell jamo or half a surrogate pair, so they get the same cleaning as the reply did.
+        return shape.model_validate_json(without_thinking(json.dumps(value, ensure_ascii=False)).encode())
+    except ValidationError as error:
+        raise MalformedReply(f"the agent's reply had the wrong shape: {explain(error)}") from None
+    except (ValueError, RecursionError):
+        problem = "ran out of tokens" if completion.cut_off else "was not a JSON object"
+        raise MalformedReply(f"the agent's reply {problem}.") from None
+
+
+def _schema(shape: type[Answer], fields: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    return {
+        "title": shape.__name__,
+        "type": "object",
+        "properties": {name: _field_schemas(shape)[name] | keywords for name, keywords in fields.items()},
+        "required": list(fields),
+        "additionalProperties": False,
+    }
+
+
+@cache
+def _field_schemas(shape: type[Answer]) -> dict[str, dict[str, Any]]:
+    return {
+        name: {keyword: value for keyword, value in schema.items() if keyword not in ("title", "default")}
+        for name, schema in shape.model_json_schema()["properties"].items()
+    }

@@ -1,0 +1,108 @@
+"""Running the graph over many items: only those with work to do, several at once, each failing alone."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from kspeech.agents.agent import MalformedReply
+from kspeech.agents.authors import Author
+from kspeech.agents.drafts import Content, Draft
+from kspeech.agents.store import Entry, Store
+from kspeech.calls import in_parallel
+from kspeech.errors import CallFailed
+from kspeech.progress import tracked
+
+if TYPE_CHECKING:
+    from kspeech.agents.graph import Graph
+
+
+@dataclass(frozen=True)
+class Job:
+    """One draft that a build asks for."""
+
+    id: str
+    source_key: str
+    start: Callable[[], Content]
+    """The content before any agent has seen it. Called only if the item has to be drafted."""
+    rules_key: str = ""
+
+
+class Drafting:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if "_graph" in vars(self):
+            self._graph.close()
+
+    @cached_property
+    def _graph(self) -> "Graph":
+        # LangGraph takes seconds to import, which a build with nothing to do should not spend.
+        from kspeech.agents.graph import Graph
+
+        return Graph(self.store)
+
+    def draft(self, author: Author, jobs: Sequence[Job], what: str = "Drafting") -> list[str]:
+        """Bring each job as far as review. Returns a line for each that the model or its server failed on."""
+        entries = self.store.entries()
+        due = [job for job in jobs if _is_due(job, entries.get(job.id))]
+        if not due:
+            return []
+        # Items that failed before go last, where they cannot pass for a model that is down.
+        due.sort(key=lambda job: job.id in entries and entries[job.id].standing.state == "failed")
+        graph, concurrency = self._graph, author.agent.model.concurrency
+
+        def run(job: Job) -> str | None:
+            return self._run(graph, author, job, entries.get(job.id))
+
+        outcomes = tracked(in_parallel(run, due, concurrency), what, len(due))
+        return sorted(f"{job.id}: {problem}" for job, problem in outcomes if problem)
+
+    def finish(self, author: Author, draft: Draft, render: Callable[[], None], check: Callable[[], None]) -> None:
+        """Take an accepted draft's thread through its render and check steps."""
+        from kspeech.agents.graph import Work
+
+        self._graph.resume(Work(draft, author, render=render, check=check), "approved")
+
+    def _run(self, graph: "Graph", author: Author, job: Job, entry: Entry | None) -> str | None:
+        from kspeech.agents.graph import Work
+
+        same_source = entry is not None and entry.source_key == job.source_key
+        sent_back = entry if entry and same_source and entry.standing.state == "sent-back" else None
+        start = self._returned(sent_back) if sent_back else job.start()
+        if entry and same_source and not sent_back:
+            start = start.having(comments=self.store.content(entry.version).comments)
+
+        def submit(content: Content) -> bool:
+            if entry and same_source and not sent_back:
+                return self.store.put_unless_judged(content, over=entry.revision)
+            return self.store.put(content, over=entry.revision if entry else None)
+
+        work = Work(start.having(source_key=job.source_key, rules_key=job.rules_key), author, submit)
+        try:
+            graph.resume(work, "sent-back") if sent_back else graph.start(work)
+        except CallFailed as error:
+            failed_before = entry is not None and same_source and entry.standing.state == "failed"
+            if not same_source or failed_before:
+                submit(work.content.having(stopped="failed", stage=work.stage, problem=str(error)))
+            # Only failures that may mean a dead server count towards giving up on the rest.
+            if not (isinstance(error, MalformedReply) or failed_before):
+                raise
+            return str(error)
+        return None
+
+    def _returned(self, entry: Entry) -> Content:
+        content = self.store.content(entry.version)
+        return content.having(
+            comments=[*content.comments, entry.standing.comment], stopped=None, stage="", problem="", caught=[]
+        ).marked("retried", holds=False)
+
+
+def _is_due(job: Job, entry: Entry | None) -> bool:
+    if entry is None or entry.source_key != job.source_key or entry.standing.state in ("failed", "sent-back"):
+        return True
+    return entry.rules_key != job.rules_key and not entry.touched

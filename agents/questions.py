@@ -1,0 +1,193 @@
+"""KMMAU questions about a passage of speech: drafted by an agent, or suggested for a person to write."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import Field
+
+from kspeech.agents.agent import Agent, Answer, as_data
+from kspeech.agents.authors import Author, feedback
+from kspeech.agents.drafts import SHAPE, Content, Fields, Gate, Kind, as_lines, gate, lines_of
+from kspeech.agents.gates.options import leaks, repeats_options
+from kspeech.agents.gates.wording import does_not_ask, lacks_hangul, mixed_politeness, not_korean
+from kspeech.answers.choice import read_choice
+from kspeech.answers.short import find_alias
+from kspeech.bench import seeded
+from kspeech.korean.hangul import hangul_share
+from kspeech.numbers import numbers_in
+from kspeech.published.options import with_options
+from kspeech.records import LANGUAGE_NAMES, OPTION_LABELS, Item, Language
+from kspeech.spoken import letters_of
+
+OPTIONS = 4
+FROM_LABELS = "the corpus's role labels"
+
+
+@dataclass(frozen=True)
+class QuestionTask:
+    kind: Kind
+    brief: str
+
+
+TASKS = {
+    "fact_extraction": QuestionTask("question", "Ask for one detail that is stated, and is not common knowledge."),
+    "topic_summary": QuestionTask("question", "Ask what the clip is mainly about. Each option is a short topic."),
+    "general_counting": QuestionTask(
+        "written", "Ask how many things of one kind are named, such as places, people or foods. Options are numbers."
+    ),
+    "role_profession": QuestionTask("written", "Ask for the first speaker's likely role or job. Options are roles."),
+}
+INSTRUCTION = (
+    "You write one multiple-choice question about a clip, from its transcript. The test taker only hears the clip. "
+    "Wrong options must be as plausible as the right one to someone who has not heard it. Reply with JSON: "
+    '{"span": "the words that support the answer, copied exactly", "question": "...", "answer": "...", '
+    '"wrong": ["...", "...", "..."]}. If the clip allows no such question, leave the question empty.'
+)
+BLIND = (
+    "This question is about a clip that you cannot hear. Give your best guess anyway. "
+    'Reply with JSON: {"letter": "the option\'s letter"}'
+)
+_ROLE_QUESTIONS: dict[Language, str] = {
+    "ko": "이 음성에서 말하는 사람의 역할이나 직업은 무엇인가요?",
+    "en": "What is the role or profession of the speaker in this clip?",
+}
+_USUAL_ROLES: dict[Language, list[str]] = {
+    "ko": ["교사", "의사", "기자", "요리사", "경찰관", "변호사"],
+    "en": ["teacher", "doctor", "reporter", "cook", "police officer", "lawyer"],
+}
+
+
+class Question(Answer):
+    span: str = ""
+    question: str
+    answer: str = ""
+    wrong: list[str] = Field(default_factory=list)
+
+
+class Guess(Answer):
+    letter: str
+
+
+class QuestionAuthor(Author):
+    def __init__(self, agent: Agent, roles: Mapping[Language, Sequence[str]]) -> None:
+        """`roles` are all those that the corpora name, which make the best wrong options."""
+        super().__init__(agent)
+        self._roles = roles
+
+    def write(self, content: Content) -> Content:
+        language, role = content.source_item.language, content.source.get("role")
+        if role and (hangul_share(role) > 0.5) == (language == "ko") and not (content.comments or content.failures):
+            return self._from_label(content, role)
+        polite = ", with a polite ending" if language == "ko" else ""
+        system = f"{INSTRUCTION}\n{TASKS[content.task].brief} Write in {LANGUAGE_NAMES[language]}{polite}."
+        user = as_data(**content.source) + feedback(content, "span", "question", "choices")
+        wrong = {"minItems": OPTIONS - 1, "maxItems": OPTIONS - 1}
+        fields: dict[str, Any] = {"span": {}, "question": {}, "answer": {}, "wrong": wrong}
+        budget = 400 + 3 * len(content.source["transcript"])
+        reply = self.agent.ask(Question, system, user, max_tokens=budget, fields=fields)
+        content = self.written(content, _fields(content, reply), "")
+        if reply.question or content.comments:
+            return content
+        return content.dropped("draft", "the agent found nothing to ask in the clip")
+
+    def probe(self, content: Content) -> Content:
+        """Dropped if the model is right without the clip wherever the answer stands; by luck, 1 time in 256."""
+        if content.kind != "question" or not content.passed:
+            return content
+        choices = lines_of(content.fields["choices"])
+        letters = {"letter": {"enum": list(OPTION_LABELS[: len(choices)])}}
+        for turn in range(len(choices)):
+            shown = choices[turn:] + choices[:turn]
+            user = with_options(content.fields["question"], shown)
+            guess = self.agent.ask(Guess, BLIND, user, max_tokens=24, fields=letters)
+            if read_choice(guess.letter, shown) != shown.index(content.fields["answers"]):
+                return content
+        return content.dropped("probe", "a model answers it without the clip, in every order of the options")
+
+    def _from_label(self, content: Content, role: str) -> Content:
+        language = content.source_item.language
+        named = [other for other in self._roles[language] if (hangul_share(other) > 0.5) == (language == "ko")]
+        seeded(content.id).shuffle(named)
+        others = dict.fromkeys(
+            other for other in (*named, *_USUAL_ROLES[language]) if role.lower() not in other.lower()
+        )
+        suggestion = Question(question=_ROLE_QUESTIONS[language], answer=role, wrong=list(others)[: OPTIONS - 1])
+        return content.having(
+            fields=_fields(content, suggestion), gates=[], drafted_by=FROM_LABELS, model_written=False
+        )
+
+
+def _fields(content: Content, reply: Question) -> Fields:
+    """The code places the answer, since models favour some letters."""
+    choices = list(reply.wrong)
+    choices.insert(seeded(content.id).randrange(OPTIONS), reply.answer)
+    return {
+        "question": reply.question,
+        "choices": as_lines(choices),
+        "answers": as_lines([reply.answer]),
+        "span": reply.span,
+    }
+
+
+def question_item(content: Content) -> Item:
+    """Raises ValueError with what a reviewer has to mend."""
+    fields, choices = content.fields, lines_of(content.fields["choices"])
+    if not fields["question"]:
+        raise ValueError("The question is empty.")
+    if len(set(choices)) != OPTIONS or len(choices) != OPTIONS:
+        raise ValueError(f"Give {OPTIONS} different options, each on a line.")
+    if fields["answers"] not in choices:
+        raise ValueError("The answer must be the text of one of the options.")
+    asked = {"scorer": "choice", "prompt": fields["question"], "choices": choices, "answers": [fields["answers"]]}
+    span = {"span": fields["span"]} if fields["span"] else {}
+    return Item.model_validate(content.source_item.model_dump(exclude_defaults=True) | asked | span)
+
+
+def gates(content: Content) -> list[Gate]:
+    try:
+        item = question_item(content)
+    except ValueError as error:
+        return [gate(SHAPE, str(error))]
+    question, transcript = content.fields["question"], content.source["transcript"]
+    wrong = [option for option in item.choices if option not in item.answers]
+    results = [
+        gate("options", repeats_options(question, item.choices) or _poor_options(item)),
+        gate("leak", leaks(question, item.answers, item.language, wrong)),
+        gate("span", _unsupported(content, item, wrong)),
+    ]
+    if item.language == "en":
+        return [gate("english", "Write it in English." if hangul_share(question) else None), *results]
+    foreign = lacks_hangul(question) or not_korean("\n".join([question, *item.choices]), transcript)
+    asking = does_not_ask(question, question, must_ask=True)
+    return [gate("korean", foreign), gate("asks", asking), gate("politeness", mixed_politeness(question)), *results]
+
+
+def _poor_options(item: Item) -> str | None:
+    if len(set(map(letters_of, item.choices))) < len(item.choices):
+        return "Two options say the same."
+    if item.task == "general_counting":
+        values = [[number.value for number in numbers_in(option, item.language)] for option in item.choices]
+        if not all(len(value) == 1 for value in values) or len({value[0] for value in values}) < len(values):
+            return "Each option must be a different number."
+    return None
+
+
+def _unsupported(content: Content, item: Item, wrong: list[str]) -> str | None:
+    span, answer = content.fields["span"], item.answers[0]
+    if not letters_of(span):
+        # A person may ask about what can only be heard.
+        return "Copy the words that support the answer." if content.kind == "question" else None
+    if letters_of(span) not in letters_of(content.source["transcript"]):
+        return "The span is not in the transcript. Copy it exactly."
+    if item.task != "fact_extraction" or find_alias(span, [answer], item.language):
+        return None
+    if rival := find_alias(span, wrong, item.language):
+        return f"The span supports the wrong option {rival}, not the answer."
+    stem = 2 if item.language == "ko" else 4
+    shared = any(
+        letters_of(word)[:stem] in letters_of(span) for word in answer.split() if len(letters_of(word)) >= stem
+    )
+    values = {number.value for number in numbers_in(span, item.language)}
+    stated = [number.value in values for number in numbers_in(answer, item.language)]
+    return None if all(stated) and (shared or stated) else "The span does not state the answer."

@@ -1,0 +1,75 @@
+"""The agent that recovers IFEval constraints from a Korean instruction. It never sees the English one."""
+
+from typing import Any
+
+from kspeech.agents.agent import Answer, as_data
+from kspeech.agents.authors import Author, feedback
+from kspeech.agents.constraint_lines import constraint_lines, read_constraints
+from kspeech.agents.drafts import SHAPE, Content, Gate, gate
+from kspeech.agents.gates.constraints import not_asked_for, numbers_not_stated, unusable_constraints
+from kspeech.constraints import INSTRUCTIONS
+from kspeech.records import Constraint, Item
+
+_KOREAN_TYPES = [name for name in INSTRUCTIONS if not name.startswith("change_case:")]
+INSTRUCTION = "\n".join(
+    [
+        "List the checkable constraints that a Korean instruction puts on its reply. Do not follow it.",
+        "Copy words exactly. keywords and forbidden_words are lists; language is an ISO 639-1 code.",
+        'A relation is "at least" or "less than": 3개 이하 is less than 4. number_paragraphs is for paragraphs '
+        "divided by ***. Types, with their kwargs:",
+        *(" ".join([name, *INSTRUCTIONS[name].model_fields]) for name in _KOREAN_TYPES),
+        'Reply with JSON: {"constraints": [{"id": "length_constraints:number_words", '
+        '"kwargs": {"num_words": 300, "relation": "at least"}}], "reason": "one short sentence"}',
+    ]
+)
+_CONSTRAINT = {
+    "type": "object",
+    "properties": {"id": {"enum": _KOREAN_TYPES}, "kwargs": {"type": "object", "additionalProperties": True}},
+    "required": ["id", "kwargs"],
+    "additionalProperties": False,
+}
+
+
+class Recovered(Answer):
+    constraints: list[Constraint]
+    reason: str = ""
+
+
+def start(item: Item) -> Content:
+    return Content(
+        id=item.id, kind="constraints", task=item.task, source={"question": item.transcript or ""}, item=item
+    )
+
+
+class RecoveryAuthor(Author):
+    stage = "recover"
+
+    def write(self, content: Content) -> Content:
+        question = content.source["question"]
+        fields: dict[str, Any] = {"constraints": {"items": _CONSTRAINT, "maxItems": 6}, "reason": {"maxLength": 160}}
+        user = as_data(instruction=question) + feedback(content, "constraints")
+        reply = self.agent.ask(Recovered, INSTRUCTION, user, max_tokens=300 + 3 * len(question), fields=fields)
+        given = [
+            Constraint(id=each.id, kwargs={name: value for name, value in each.kwargs.items() if value is not None})
+            for each in reply.constraints
+        ]
+        return self.written(content, {"constraints": constraint_lines(given)}, reply.reason)
+
+
+def gates(content: Content) -> list[Gate]:
+    try:
+        constraints = read_constraints(content.fields["constraints"])
+    except ValueError as error:
+        return [gate(SHAPE, str(error))]
+    if problem := unusable_constraints(constraints):
+        return [gate(SHAPE, problem)]
+    question = content.source["question"]
+    return [
+        gate("constraints", not_asked_for(constraints, question)),
+        gate("numbers", numbers_not_stated(constraints, question)),
+    ]
+
+
+def recovered_item(content: Content) -> Item:
+    constraints = read_constraints(content.fields["constraints"])
+    return content.source_item.model_copy(update={"constraints": constraints, "skip": None})

@@ -1,0 +1,141 @@
+"""The agent that adapts an English item to Korean under the rulebook."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import Field
+
+from kspeech.agents.agent import Agent, Answer, as_data
+from kspeech.agents.authors import Author, feedback
+from kspeech.agents.constraint_lines import constraint_lines
+from kspeech.agents.drafts import Content, Fields, as_lines, gate, lines_of
+from kspeech.agents.gates.constraints import fixed_wording, terms_of, with_terms
+from kspeech.agents.rulebook import Rule, Rulebook
+from kspeech.agents.transfer.audit import audited
+from kspeech.agents.transfer.fields import ALIASED, AUDITED, gold_of, position_of, source_fields
+from kspeech.agents.transfer.gates import with_spoken_form
+from kspeech.answers.refusal import refuses
+from kspeech.published.options import question_of
+from kspeech.records import Item
+
+INSTRUCTION = (
+    "You turn an English test item into a Korean one that will be read aloud. "
+    "Never answer its question or do what it asks. Reply with JSON, citing the rule that you applied.\nRules:"
+)
+# For each part that an item may have beside its question: an English example, and its adaptation.
+_EXAMPLES: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
+    "": ({"question": "Tell me how far away the Moon is."}, {"question": "달이 얼마나 멀리 있는지 알려 주세요."}),
+    "answers": (
+        {"question": "which country is famous for tulips?", "answers": ["Netherlands", "Holland"]},
+        {"question": "튤립으로 유명한 나라는 어디인가요?", "answers": ["네덜란드", "홀란드"]},
+    ),
+    "choices": (
+        {"question": "Bees make", "choices": ["milk", "honey"], "answer": "honey"},
+        {"question": "벌은 무엇을 만드나요?", "choices": ["우유", "꿀"], "answer": "꿀"},
+    ),
+    "terms": (
+        {"question": "Write a poem with the word 'sea'.", "terms": ["sea"]},
+        {"question": "'바다'라는 단어를 넣어 시를 써 주세요.", "terms": ["바다"]},
+    ),
+}
+
+
+class Adaptation(Answer):
+    rule: str = ""
+    question: str
+    choices: list[str] = Field(default_factory=list)
+    answer: str = ""
+    answers: list[str] = Field(default_factory=list)
+    terms: list[str] = Field(default_factory=list)
+    reason: str = ""
+
+
+def start(item: Item) -> Content:
+    fields = {"gold": gold_of(item)} if item.scorer in AUDITED else {}
+    return Content(id=item.id, kind="transfer", task=item.task, source=source_fields(item), fields=fields, item=item)
+
+
+class TransferAuthor(Author):
+    stage = "adapt"
+
+    def __init__(self, agent: Agent, rulebook: Rulebook) -> None:
+        super().__init__(agent)
+        self._rulebook = rulebook
+
+    def audit(self, content: Content) -> Content:
+        return audited(content, self.agent) if content.source_item.scorer in AUDITED else content
+
+    def write(self, content: Content) -> Content:
+        rules = self._rules(content)
+        actions = {rule.id: rule for rule in rules if rule.action}
+        if drop := next((rule for rule in actions.values() if rule.binding and rule.action == "drop"), None):
+            return _dropped(content, drop)
+        reply = self._ask(content, rules, list(actions))
+        cited = next(iter(actions.values())) if len(actions) == 1 else actions.get(reply.rule)
+        content = self.written(content, _fields(content, reply), reply.reason)
+        if cited and cited.action == "drop":
+            return _dropped(content, cited)
+        followed = ([cited.id] if cited else []) + [rule.id for rule in rules if not rule.action]
+        problem = None if cited else f"Cite one of these rules: {', '.join(actions)}."
+        content = content.having(rules=followed, gates=[gate("rule", problem)] if problem else [])
+        action = cited.action if cited else None
+        return content.marked("swapped", action == "swap").marked("redesigned", action == "redesign")
+
+    def spoken(self, content: Content) -> Content:
+        return with_spoken_form(content, self._rulebook.readings)
+
+    def _rules(self, content: Content) -> list[Rule]:
+        """Once a reviewer has asked for an item, only a binding rule can drop it."""
+        rules = self._rulebook.rules_for(content.source_item)
+        return [rule for rule in rules if not content.comments or rule.binding or rule.action != "drop"]
+
+    def _ask(self, content: Content, rules: Sequence[Rule], actions: list[str]) -> Adaptation:
+        english = _english(content)
+        part = next((name for name in english if name in _EXAMPLES), "")
+        given, adapted = _EXAMPLES[part]
+        example = f"Example: {as_data(**given)}\nReply: {as_data(rule='translate', **adapted, reason='Direct.')}"
+        # What items share comes first, so that a server reads it once.
+        system = "\n".join([INSTRUCTION, *(rule.line for rule in self._rulebook.rules if rule.general), example])
+        notes = [rule.line for rule in rules if not rule.general] + fixed_wording(content.source_item.constraints)
+        user = "\n".join([*notes, as_data(**english)]) + feedback(content, "question", "choices", "answers")
+        sizes = {"minItems": len(english.get(part, "")), "maxItems": len(english.get(part, ""))}
+        if part == "answers":
+            sizes = {"minItems": 1, "maxItems": sizes["maxItems"] + 3}
+        asked: dict[str, dict[str, Any]] = {"rule": {"enum": actions}}
+        asked |= {name: sizes if name == part else {} for name in adapted} | {"reason": {"maxLength": 160}}
+        # Some tokenizers spend a token on each byte of Hangul.
+        budget = 120 + 2 * len(as_data(**english))
+        return self.agent.ask(Adaptation, system, user, max_tokens=budget, fields=asked, from_prose=_as_refusal)
+
+
+def _as_refusal(prose: str) -> Adaptation | None:
+    """A model that declines ignores the shape. That is a draft for the gates to stop, not a malformed reply."""
+    return Adaptation(question=prose) if "{" not in prose and refuses(prose) else None
+
+
+def _dropped(content: Content, rule: Rule) -> Content:
+    return content.having(rules=[rule.id]).dropped("adapt", f"rule {rule.id}: {rule.text}")
+
+
+def _english(content: Content) -> dict[str, Any]:
+    item, gold = content.source_item, content.fields.get("gold", "")
+    english: dict[str, Any] = {"question": question_of(item)}
+    if item.scorer == "choice":
+        return english | {"choices": item.choices, "answer": item.choices[position_of(gold, len(item.choices)) or 0]}
+    if item.scorer in ALIASED:
+        return english | {"answers": lines_of(gold)}
+    return english | ({"terms": terms} if (terms := terms_of(item.constraints)) else {})
+
+
+def _fields(content: Content, reply: Adaptation) -> Fields:
+    item, fields = content.source_item, {"question": reply.question}
+    if item.scorer == "choice":
+        choices = lines_of(as_lines(reply.choices))
+        lettered = None if reply.answer in choices else position_of(reply.answer, len(choices))
+        answer = as_lines([reply.answer]) if lettered is None else choices[lettered]
+        fields |= {"choices": as_lines(choices), "answers": answer}
+    elif item.scorer in ALIASED:
+        fields["answers"] = as_lines(list(dict.fromkeys(filter(str.strip, reply.answers))))
+    elif item.constraints:
+        fields["constraints"] = constraint_lines(with_terms(item.constraints, reply.terms))
+    return fields | ({"gold": content.fields["gold"]} if "gold" in content.fields else {})

@@ -1,0 +1,137 @@
+"""The gates of a transfer draft, and its spoken form."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from kspeech.agents.drafts import SHAPE, Content, Gate, gate, lines_of
+from kspeech.agents.gates.constraints import changed_constraints, unusable_constraints
+from kspeech.agents.gates.options import leaks, not_a_grammar_pair, not_distinct, repeats_options
+from kspeech.agents.gates.survival import changed_numbers, changed_order, lost_negation
+from kspeech.agents.gates.wording import (
+    declines,
+    does_not_ask,
+    lacks_hangul,
+    mixed_politeness,
+    not_korean,
+    wrong_length,
+)
+from kspeech.agents.rulebook import open_rulebook
+from kspeech.agents.transfer.fields import ALIASED, AUDITED, asked_aloud, following_edit, gold_of, twins
+from kspeech.answers.short import find_alias
+from kspeech.numbers import numbers_in
+from kspeech.published.options import question_of
+from kspeech.records import Item
+from kspeech.spoken import spoken_form
+
+
+def gates(content: Content) -> list[Gate]:
+    source, question = content.source_item, content.fields["question"]
+    original, redesigned = question_of(source), "redesigned" in content.marks
+    results = [
+        gate("refusal", declines(question, original)),
+        gate("korean", lacks_hangul(question) or not_korean(question, original)),
+        gate("asks", does_not_ask(question, original, must_ask=source.scorer in AUDITED)),
+        gate("politeness", mixed_politeness(question)),
+    ]
+    if not redesigned:
+        results += [
+            gate("length", wrong_length(question, original)),
+            gate("numbers", changed_numbers(question, original)),
+        ]
+    try:
+        korean, english = twins(content)
+    except ValueError as error:
+        return [gate(SHAPE, str(error)), *results]
+    if problem := unusable_constraints(korean.constraints) if korean.scorer == "ifeval" else None:
+        return [gate(SHAPE, problem), *results]
+    return [*results, *_answer_gates(content, korean, english)]
+
+
+def after_edit(before: Content, after: Content, readings: Mapping[str, str]) -> Content:
+    """A spoken form that the reviewer typed is kept. Otherwise it follows the text."""
+    after = after.having(fields=following_edit(before.fields, after.fields))
+    after = after.marked("corrected", after.fields.get("gold", "").casefold() != gold_of(after.source_item).casefold())
+    typed = after.fields["spoken"] != before.fields["spoken"]
+    if not after.fields["spoken"] or (not typed and asked_aloud(after.fields) != asked_aloud(before.fields)):
+        after = with_spoken_form(after, readings)
+    elif typed:
+        # Whatever the reviewer left in digits or Latin letters still has to be read somehow.
+        after = _speaking(after, after.fields["spoken"], readings)
+    return after
+
+
+def with_spoken_form(content: Content, readings: Mapping[str, str]) -> Content:
+    return _speaking(content, asked_aloud(content.fields), readings)
+
+
+def _speaking(content: Content, text: str, readings: Mapping[str, str]) -> Content:
+    form = spoken_form(text, "ko", readings=readings)
+    twin = spoken_form(content.source_item.transcript or "", "en")
+    flags = [*form.flags, *(f"English twin: {flag}" for flag in twin.flags)]
+    return content.having(fields=content.fields | {"spoken": form.text}, spoken_flags=flags).marked(
+        "flagged", bool(flags)
+    )
+
+
+def _answer_gates(content: Content, korean: Item, english: Item) -> Iterator[Gate]:
+    question, original, redesigned = content.fields["question"], question_of(english), "redesigned" in content.marks
+    if korean.scorer == "choice":
+        problem = repeats_options(question, korean.choices)
+        problem = problem or (_not_redesigned(korean) if redesigned else _changed_options(korean, english))
+        yield gate("options", problem)
+        yield gate("distinct", not_distinct(korean.choices, "ko"))
+    if korean.scorer in AUDITED and not redesigned:
+        rules = (rule for rule in open_rulebook().rules_for(english) if rule.in_order)
+        problem = _first(changed_order(question, original, rule.in_order) for rule in rules)
+        yield gate("gold", problem or lost_negation(question, original) or _changed_answer(content, korean, english))
+        yield gate("leak", _leak(korean, english))
+    if korean.scorer == "ifeval":
+        yield gate("constraints", changed_constraints(korean.constraints, english.constraints, question))
+
+
+def _first(problems: Iterable[str | None]) -> str | None:
+    return next(filter(None, problems), None)
+
+
+def _not_redesigned(korean: Item) -> str | None:
+    if "형용사" in question_of(korean):
+        return "Do not ask about adjective order. Ask which sentence is grammatical."
+    foreign = _first(lacks_hangul(option) or not_korean(option, "") for option in korean.choices)
+    return foreign or not_a_grammar_pair(korean.choices, korean.answers[0])
+
+
+def _changed_options(korean: Item, english: Item) -> str | None:
+    if len(korean.choices) != len(english.choices):
+        return f"Give {len(english.choices)} options, as the English has."
+    for own, theirs in zip(korean.choices, english.choices, strict=True):
+        if problem := not_korean(own, theirs) or changed_numbers(own, theirs) or wrong_length(own, theirs):
+            return f"In the option for “{theirs}”: {problem}"
+    return None
+
+
+def _changed_answer(content: Content, korean: Item, english: Item) -> str | None:
+    if korean.scorer == "choice":
+        moved = korean.choices.index(korean.answers[0]) != english.choices.index(english.answers[0])
+        return f"The answer must be option {gold_of(english)}, “{english.answers[0]}”, in its place." if moved else None
+    if korean.scorer not in ALIASED:
+        return None
+    aliases, gold = lines_of(content.fields["answers"]), english.answers[0]
+    needs_hangul = any(re.search("[a-z]{3}", answer) for answer in english.answers) and not numbers_in(gold, "en")
+    if needs_hangul and all(map(lacks_hangul, aliases)):
+        return "Give the answer in Hangul."
+    if problem := _first(not_korean(alias, "") for alias in aliases if not alias.isascii()):
+        return f"In the answers: {problem}"
+    for alias in aliases:
+        if all(changed_numbers(alias, answer) for answer in english.answers):
+            return f"The answer {alias} has other numbers than the English answers."
+    return None
+
+
+def _leak(korean: Item, english: Item) -> str | None:
+    question, original = question_of(korean), question_of(english)
+    if korean.scorer == "yes_no":
+        said = re.search(r"(?:^|[.?!]\s+)(?:네|예|아니[요오]|맞습니다|아닙니다)[,.!]", question)
+        return "The question says what the answer is. Ask it without the answer." if said else leaks(question, [], "ko")
+    if find_alias(original, english.answers, "en"):
+        return None
+    return leaks(question, korean.answers, "ko", [other for other in korean.choices if other not in korean.answers])

@@ -1,0 +1,170 @@
+"""KMMAU's four tasks that take an agent or a person: passages of a corpus, each with a drafted question."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, islice, zip_longest
+from pathlib import Path
+
+from kspeech.agents.drafting import Drafting, Job
+from kspeech.agents.drafts import Content, DraftClip
+from kspeech.agents.questions import TASKS, QuestionAuthor, question_item
+from kspeech.agents.store import REVIEW_FOLDER
+from kspeech.audio.sound import Seconds
+from kspeech.bench import LeftOut, TaskSummary
+from kspeech.builder.corpora import Corpus, Utterance
+from kspeech.builder.kmmau.clips import Clips
+from kspeech.builder.kmmau.stock import likely_seconds, voice_of
+from kspeech.builder.recipes.drafted import agent_models, drafting_for, provenance_of, sorted_drafts
+from kspeech.builder.recipes.request import BuildRequest
+from kspeech.cache import content_key
+from kspeech.files import write_bytes
+from kspeech.records import LANGUAGE_NAMES, Item, Language
+
+Passage = Sequence[Utterance]
+
+_PASSAGE_SECONDS: Seconds = 24.0
+"""With its pauses, a passage then fits the 30 s that many models hear."""
+_SHORTEST_SECONDS: Seconds = 3.0
+_PASSAGES_PER_ITEM = 4
+"""How many passages may be tried for each item that is wanted, as the agent's questions are dropped."""
+
+
+@dataclass
+class Written:
+    items: list[Item] = field(default_factory=list)
+    waiting: int = 0
+    failed: list[str] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    summaries: list[TaskSummary] = field(default_factory=list)
+    models: dict[str, str] = field(default_factory=dict)
+
+
+def written_items(request: BuildRequest, corpora: Mapping[Language, Corpus], tasks: Sequence[str]) -> Written:
+    written, every_id = Written(), []
+    roles = {
+        language: sorted({each.role for each in corpus.utterances if each.role}) for language, corpus in corpora.items()
+    }
+    with drafting_for(request) as (drafting, agent):
+        store, author = drafting.store, QuestionAuthor(agent, roles)
+        for language, corpus in corpora.items():
+            clips = Clips(language)
+            for task in tasks:
+                jobs = _jobs(task, corpus, clips, request.seed, store.folder)
+                what = f"Drafting {task} in {LANGUAGE_NAMES[language]}"
+                ids = _draft_enough(drafting, author, jobs, request.limit, what, written.failed)
+                every_id += ids
+                _add(written, drafting, request, ids, TaskSummary(task=task, language=language, items=0))
+            written.left_out += clips.broken.values()
+        store.shelve_all_but(["question", "written"], every_id)
+        store.release_audio([item.audio for item in written.items if item.audio])
+    written.models = agent_models(item.provenance for item in written.items)
+    return written
+
+
+def _draft_enough(
+    drafting: Drafting, author: QuestionAuthor, jobs: Iterator[Job], limit: int | None, what: str, failed: list[str]
+) -> list[str]:
+    """A passage whose question was dropped is replaced by the next. One that a reviewer rejected is not."""
+    jobs = islice(jobs, limit and limit * _PASSAGES_PER_ITEM)
+    ids: list[str] = []
+    missing = limit
+    while batch := list(islice(jobs, missing)):
+        failed += drafting.draft(author, batch, what)
+        ids += (job.id for job in batch)
+        entries = drafting.store.entries()
+        missing = sum(entries[job.id].standing.state == "dropped" for job in batch)
+    return ids
+
+
+def _add(written: Written, drafting: Drafting, request: BuildRequest, ids: list[str], summary: TaskSummary) -> None:
+    drafts = sorted_drafts(drafting.store, ids, request)
+    for entry in drafts.accepted.values():
+        content = drafting.store.content(entry.version)
+        written.items.append(question_item(content).model_copy(update={"provenance": provenance_of(content, entry)}))
+    written.waiting += len(drafts.waiting)
+    written.left_out += (entry.model_copy(update={"language": summary.language}) for entry in drafts.left_out)
+    shortfall = None
+    if len(drafts.accepted) < (request.limit or 1):
+        counts = {
+            "waiting for review": len(drafts.waiting),
+            "left out": len(ids) - len(drafts.accepted) - len(drafts.waiting),
+        }
+        fates = "".join(f", {count} {fate}" for fate, count in counts.items() if count)
+        shortfall = f"{len(ids)} passages were tried{fates}" if ids else "the corpus has no passage that is long enough"
+    counted = {"items": len(drafts.accepted), "wanted": request.limit, "shortfall": shortfall}
+    written.summaries.append(summary.model_copy(update=counted))
+
+
+def _jobs(task: str, corpus: Corpus, clips: Clips, seed: int, folder: Path) -> Iterator[Job]:
+    """Only the passages that are drawn are decoded."""
+    for passage in _in_turn(_passages(corpus.utterances, one_speaker=task == "role_profession"), task, seed):
+        key = content_key([(each.id, each.text, each.role) for each in passage])
+        audio = f"audio/{key}.wav"
+        if not (folder / REVIEW_FOLDER / audio).exists():
+            if not all(map(clips.usable, passage)):
+                continue
+            write_bytes(folder / REVIEW_FOLDER / audio, clips.joined(passage).encoded())
+        name = f"{task}-{corpus.language}-{content_key([each.id for each in passage])[:10]}"
+        yield Job(name, key, partial(_start, name, task, corpus.language, passage, audio))
+
+
+def _passages(utterances: Sequence[Utterance], *, one_speaker: bool) -> list[Passage]:
+    """Stretches of a conversation or talk. Where the corpus has unrelated sentences, each stands alone."""
+    passages: list[list[Utterance]] = []
+    open_passages: dict[tuple[str, str | None], list[Utterance]] = {}
+    for each in utterances:
+        stretch = (each.session, each.speaker if one_speaker else None) if each.session else None
+        passage = open_passages.pop(stretch, []) if stretch else []
+        if not each.exact:
+            continue
+        if not passage or _seconds([*passage, each]) > _PASSAGE_SECONDS:
+            passages.append(passage := [])
+        passage.append(each)
+        if stretch:
+            open_passages[stretch] = passage
+    return [passage for passage in passages if _seconds(passage) >= _SHORTEST_SECONDS]
+
+
+def _in_turn(passages: Sequence[Passage], task: str, seed: int) -> Iterator[Passage]:
+    """Speakers take turns. Passages with enough to ask about, and with a role where one is asked for, come first."""
+
+    def order(passage: Passage) -> tuple[bool, bool, str]:
+        unlabelled = task == "role_profession" and not passage[0].role
+        return unlabelled, _seconds(passage) < 2 * _SHORTEST_SECONDS, content_key(seed, task, passage[0].id)
+
+    by_voice: dict[str, list[Passage]] = defaultdict(list)
+    for passage in sorted(passages, key=order):
+        by_voice[voice_of(passage[0])].append(passage)
+    return filter(None, chain.from_iterable(zip_longest(*by_voice.values())))
+
+
+def _seconds(passage: Passage) -> Seconds:
+    return sum(each.seconds or likely_seconds(each) for each in passage)
+
+
+def _start(name: str, task: str, language: Language, passage: Passage, audio: str) -> Content:
+    transcript, first = "\n".join(each.text for each in passage), passage[0]
+    item = Item(
+        id=name,
+        language=language,
+        task=task,
+        family="content",
+        scorer="transcript",
+        audio=audio,
+        transcript=transcript,
+        sources=list(dict.fromkeys(each.source for each in passage)),
+        speakers=list(dict.fromkeys(each.speaker for each in passage if each.speaker)),
+        attributes=first.attributes if len(set(map(voice_of, passage))) == 1 else None,
+        licence=first.licence,
+    )
+    role = {"role": first.role} if task == "role_profession" and first.role else {}
+    return Content(
+        id=name,
+        kind=TASKS[task].kind,
+        task=task,
+        source={"transcript": transcript, **role},
+        clips=[DraftClip(path=f"{REVIEW_FOLDER}/{audio}", language=language, role="source", text=transcript)],
+        item=item,
+    )
