@@ -45,10 +45,12 @@ _REQUEST = re.compile(
 
 @dataclass(frozen=True)
 class Options:
-    """A question taken apart. What follows the last option, such as a request for a letter, is not kept."""
+    """A question taken apart."""
 
     stem: str
     choices: list[str]
+    after: str = ""
+    """What follows the last option, such as a request for a letter."""
 
 
 def split_options(text: str, count: int | None = None) -> Options | None:
@@ -91,12 +93,13 @@ def _runs(text: str, labels: list[re.Pattern[str]]) -> Iterator[list[re.Match[st
 
 def _options(text: str, run: list[re.Match[str]], own_lines: bool) -> Options | None:
     choices = [text[label.end() : following.start()].strip() for label, following in pairwise(run)]
-    last = text[run[-1].end() :].strip().partition("\n")[0]
+    tail = text[run[-1].end() :].strip()
+    last = tail.partition("\n")[0]
     if request := _REQUEST.search(last):
         last = last[: request.start()]
     choices = [choice.strip() if own_lines else choice.strip(" ,;/") for choice in (*choices, last)]
     stem = _OPTIONS_HEADING.sub("", text[: run[0].start()].strip()).strip()
-    return Options(stem, choices) if all(choices) else None
+    return Options(stem, choices, tail[len(last) :].strip()) if all(choices) else None
 
 
 def without_labels(choices: Sequence[str]) -> list[str]:

@@ -55,19 +55,28 @@ class Question:
     """The item's further fields."""
 
 
+class UniqueIds:
+    """Gives an id back, with `~2`, `~3` after it when it has been seen before."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[str] = Counter()
+
+    def __call__(self, name: str) -> str:
+        self._seen[name] += 1
+        return name if self._seen[name] == 1 else f"{name}~{self._seen[name]}"
+
+
 def entries_of(questions: Iterable[Question], *, verbatim: bool = False) -> list[Entry]:
     """Items with stable ids. A transcript is the question with its options as A, B, C, unless `verbatim`."""
     listed = list(questions)
     stems = [_take_apart(question) for question in listed]
     _resolve_options(listed)
-    seen: Counter[str] = Counter()
+    unique = UniqueIds()
     entries = []
     for question, stem in zip(listed, stems, strict=True):
         tidy = with_options(stem, question.choices)
-        name = _name(question, tidy)
-        seen[name] += 1
         text = stem if question.written else question.text if verbatim else tidy
-        item = _item(question, name if seen[name] == 1 else f"{name}~{seen[name]}", text)
+        item = _item(question, unique(_name(question, tidy)), text)
         entries.append(Entry(item, question.media))
     return entries
 

@@ -1,0 +1,76 @@
+"""CLIcK: questions on Korean culture and language, in 11 categories."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from kspeech.builder.exams.exam import Exam, choice_item, chosen_tasks, open_exam, tables_in
+from kspeech.builder.recipes.request import BuildRequest
+from kspeech.hub import DataSet
+from kspeech.published.options import Gold, gold_positions, list_of, text_of
+from kspeech.published.questions import UniqueIds
+from kspeech.records import Item
+from kspeech.tables import column_name
+
+REPO = "EunsuKim/CLIcK"
+UNCATEGORIZED = "uncategorized"
+AREAS = {
+    **dict.fromkeys(
+        ("society", "history", "tradition", "law", "geography", "politics", "economy", "popular"), "culture"
+    ),
+    **dict.fromkeys(("textual", "grammar", "functional"), "language"),
+}
+
+
+def read(request: BuildRequest) -> Exam:
+    data_set, exam = open_exam(request, REPO)
+    # The authors' repository has a file per category and exam. The hub's single table has no categories.
+    by_category = [name for name in data_set.matching("*.json") if _category_of(data_set, name)]
+    unique = UniqueIds()
+    items = [item for name in by_category or tables_in(data_set, "train*") for item in _items(data_set, name, unique)]
+    tasks = chosen_tasks(request, (item.task for item in items), "Dataset/<area>/<category>/*.json or train*.parquet")
+    exam.items = _with_repeats_linked([item for item in items if item.task in tasks])
+    if UNCATEGORIZED in tasks:
+        exam.notes.append(
+            "This copy of CLIcK has no categories. For them, give --source a clone of its GitHub repository."
+        )
+    return exam
+
+
+def _category_of(data_set: DataSet, name: str) -> str | None:
+    path = Path(data_set.name) if Path(data_set.name).is_file() else Path(data_set.name, name)
+    return _category_in(path.stem) or _category_in(path.absolute().parent.name)
+
+
+def _category_in(label: str) -> str | None:
+    first = column_name(label).removeprefix("korean_").partition("_")[0]
+    return first if first in AREAS else None
+
+
+def _items(data_set: DataSet, name: str, unique: UniqueIds) -> Iterator[Item]:
+    rows = list(data_set.rows(name, ("id", "question", "choices", "answer")))
+    golds = [Gold(row, text_of(row.values["answer"]), list_of(row.values["choices"], "|")) for row in rows]
+    category = _category_of(data_set, name)
+    for gold, right in zip(golds, gold_positions(golds), strict=True):
+        values = gold.row.values
+        task = category or _category_in(text_of(values.get("category"))) or UNCATEGORIZED
+        question, passage = text_of(values["question"]), text_of(values.get("paragraph"))
+        yield choice_item(
+            gold.row,
+            f"{passage}\n\n{question}".strip() if question else "",
+            gold.choices,
+            right,
+            # The same id means different questions in different categories.
+            id=unique(f"{task}-{text_of(values['id'])}"),
+            task=task,
+            family="click",
+            groups={"area": AREAS[task]} if task in AREAS else {},
+            licence="CLIcK",
+        )
+
+
+def _with_repeats_linked(items: list[Item]) -> list[Item]:
+    """A question that is there twice stays twice, with one source, so that intervals count it once."""
+    first: dict[str, str] = {}
+    letters = ("".join("".join([item.prompt or "", *item.choices]).split()) for item in items)
+    sources = (first.setdefault(text, item.id) for text, item in zip(letters, items, strict=True))
+    return [item.model_copy(update={"sources": [source]}) for item, source in zip(items, sources, strict=True)]

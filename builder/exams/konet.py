@@ -1,0 +1,128 @@
+"""KoNET: four levels of Korean national exams, from the user's own copy of its key and of the exam papers."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import RootModel
+
+from kspeech.builder.exams.exam import Exam, chosen_tasks
+from kspeech.builder.exams.images import ImageLost, store_image
+from kspeech.builder.exams.papers import Box, Papers, read_boxes
+from kspeech.builder.recipes.request import BuildRequest
+from kspeech.errors import BadInput
+from kspeech.hub import LocalDataSet, is_hub
+from kspeech.progress import tracked
+from kspeech.records import Item
+from kspeech.settings import validated
+from kspeech.tables import read_json
+
+T = TypeVar("T")
+
+LEVELS = {"koeged": 4, "komged": 4, "kohged": 4, "kocsat": 5}
+"""Each exam's number of options."""
+IN_THE_IMAGE = "주어진 문제를 푸세요."
+
+_OPTIONS = "①②③④⑤"
+# An elective continues the numbering of its common paper.
+_FIRST_NUMBER = {
+    **{f"kocsat_1st_Korean{elective}": 35 for elective in ("LanguageMedia", "SpeechWriting")},
+    **{f"kocsat_1st_Mathematics{elective}": 23 for elective in ("Calculus", "Geometry", "Statistics")},
+}
+# Nothing in the key marks the items that take a number, and one of their answers looks like an option.
+_NUMERIC = {
+    "kocsat_1st_Mathematics": range(16, 23),
+    **{paper: range(29, 31) for paper in _FIRST_NUMBER if "Mathematics" in paper},
+}
+_LISTENING = {"kocsat_1st_English": range(1, 18)}
+
+
+def read(request: BuildRequest) -> Exam:
+    if request.source is None or is_hub(request.source):
+        raise BadInput("KoNET is not on the hub. Give --source your clone of https://github.com/naver-ai/KoNET.")
+    source = Path(request.source).expanduser()
+    copy = LocalDataSet(source.parent if source.is_file() else source)
+    items = list(_items(copy))
+    tasks = chosen_tasks(request, (item.task for item in items), "answers.json")
+    exam = Exam([item for item in items if item.task in tasks], {"naver-ai/KoNET": copy.revision})
+    papers = Papers([copy, LocalDataSet(request.papers)] if request.papers else [copy])
+    boxes = read_boxes(copy.path(found[0])) if (found := copy.matching("bboxes.json")) else {}
+    if papers.has_pages and not boxes:
+        raise BadInput("there are exam papers but no bboxes.json, which says where each question is.", source)
+    available = [item for item in exam.items if papers.has(item.id, boxes.get(item.id, []))]
+    if len(available) < len(exam.items):
+        exam.notes.append(_missing_papers(exam.items, available, boxes))
+    if available and request.limit:
+        exam.items = available
+    elif not available and (request.ocr or request.spoken):
+        raise BadInput(exam.notes[-1], source)
+    exam.add_images = partial(_with_images, papers=papers, boxes=boxes, exam=exam)
+    return exam
+
+
+def _key_file(copy: LocalDataSet, name: str, shape: type[RootModel[dict[str, T]]]) -> dict[str, T]:
+    paths = [copy.path(file) for file in copy.matching(name)]
+    return validated(shape, read_json(paths[0]), paths[0]).root if paths else {}
+
+
+def _items(copy: LocalDataSet) -> Iterator[Item]:
+    lists = RootModel[dict[str, list[int]]]
+    answers, types, points = (_key_file(copy, f"{name}.json", lists) for name in ("answers", "types", "points"))
+    errors = _key_file(copy, "errors.json", RootModel[dict[str, float]])
+    if wrong := [name for name, percent in errors.items() if not 0 <= percent <= 100]:
+        raise BadInput(f"the error rate of {wrong[0]} is not a percentage.", copy.folder / "errors.json")
+    for paper, key in answers.items():
+        for name, values in (("types", types), ("points", points)):
+            if len(values.get(paper, key)) != len(key):
+                raise BadInput(f"{paper} has {len(key)} answers but {len(values[paper])} {name}.", copy.name)
+        for place, answer in enumerate(key):
+            fields = _fields(paper, place + _FIRST_NUMBER.get(paper, 1), answer, copy.name)
+            if paper in types:
+                fields["groups"]["type"] = str(types[paper][place])
+            if fields["id"] in errors:
+                fields["human_error_rate"] = round(errors[fields["id"]] / 100, 6)
+            yield Item(**fields, points=points[paper][place] if paper in points else None)
+
+
+def _fields(paper: str, number: int, answer: int, origin: str) -> dict[str, Any]:
+    level, _, subject = [*paper.split("_", 2), "", ""][:3]
+    if level not in LEVELS or not subject:
+        raise BadInput(f"the paper {paper!r} is not named like kocsat_1st_Biology1.", origin)
+    item_id, choices = f"{paper}_{number:02d}", list(_OPTIONS[: LEVELS[level]])
+    fields: dict[str, Any] = {"id": item_id, "language": "ko", "task": level, "family": "konet", "licence": "KoNET"}
+    fields |= {"sources": [item_id], "groups": {"subject": subject}}
+    if number in _LISTENING.get(paper, ()):
+        fields["skip"] = "it is a listening item, and KoNET has no recording"
+    if number in _NUMERIC.get(paper, ()):
+        return fields | {"scorer": "number", "answers": [str(answer)]}
+    if not 1 <= answer <= len(choices):
+        raise BadInput(f"the answer {answer} of {item_id} is not an option from 1 to {len(choices)}.", origin)
+    return fields | {"scorer": "choice", "choices": choices, "answers": [choices[answer - 1]]}
+
+
+def _missing_papers(items: Sequence[Item], available: Sequence[Item], boxes: Mapping[str, list[Box]]) -> str:
+    have = {item.id for item in available}
+    lacking = [item.id for item in items if item.id not in have]
+    paper = boxes[lacking[0]][0].paper if lacking[0] in boxes else lacking[0].rpartition("_")[0]
+    return (
+        f"{len(lacking)} of {len(items)} items have an answer but no question: `score` grades replies to them, and "
+        f"`eval` skips them. To ask them, give --papers the exam PDFs, named like {paper}.pdf."
+    )
+
+
+def _with_images(
+    items: Sequence[Item], folder: Path, papers: Papers, boxes: Mapping[str, list[Box]], exam: Exam
+) -> list[Item]:
+    pictured, problems = [], Counter[str]()
+    for item in tracked(items, "Cutting out questions", len(items)):
+        try:
+            if not item.skip and papers.has(item.id, boxes.get(item.id, [])):
+                image = store_image(papers.question(item.id, boxes.get(item.id, [])), folder)
+                item = item.model_copy(update={"images": [image], "prompt": IN_THE_IMAGE})
+        except ImageLost as loss:
+            problems[loss.reason] += 1
+        pictured.append(item)
+    exam.notes += [f"{count} items have no question: {reason}." for reason, count in problems.items()]
+    return pictured

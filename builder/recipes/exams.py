@@ -1,0 +1,148 @@
+"""The recipe of the five Korean exams: read, sample, add images, and put each question in writing or aloud."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from kspeech.bench import Manifest, TaskSummary, sample_items, write_bench
+from kspeech.builder.exams import click, haerae, kmmlu, kmmmu, konet
+from kspeech.builder.exams.exam import Exam
+from kspeech.builder.exams.labels import HARD, with_labels
+from kspeech.builder.exams.ocr import Ocr
+from kspeech.builder.exams.prompts import as_speech, as_text
+from kspeech.builder.recipes.request import BuildRequest, BuildResult
+from kspeech.errors import BadInput, CallFailed
+from kspeech.published.catalogue import licences_of
+from kspeech.records import KOREAN_SPECIFIC, OPTION_LABELS, Item
+
+READERS = {"click": click.read, "kmmlu": kmmlu.read, "haerae": haerae.read, "kmmmu": kmmmu.read, "konet": konet.read}
+
+_WITH_IMAGES = ("kmmmu", "konet")
+
+
+def build(request: BuildRequest) -> BuildResult:
+    shots = _shots(request)
+    # KoNET has no text at all until its images are read.
+    ocr = Ocr() if request.ocr or (request.spoken and request.bench == "konet") else None
+    exam = READERS[request.bench](request)
+    if not exam.items:
+        raise BadInput(" ".join(["it has no item that can be used.", *exam.notes]), request.source)
+    items = [item.model_copy(update={"reasoning": request.chain_of_thought}) for item in _labelled(request, exam)]
+    # Where images decide what can be spoken, the sample comes first, so that only its images are fetched.
+    if exam.add_images or not request.spoken:
+        items = sample_items(items, request.limit, request.seed)
+    if exam.add_images:
+        items = exam.add_images(items, request.out)
+    manifest = Manifest(recipe=request.bench, seed=request.seed, revisions=exam.revisions)
+    if ocr:
+        items, manifest = (
+            _with_ocr(items, ocr, request, exam),
+            manifest.model_copy(update={"models": {"ocr": ocr.name}}),
+        )
+    if request.spoken:
+        items, manifest = _spoken(items, request, exam, manifest)
+    else:
+        items = [as_text(item, _examples(item, exam, shots)) for item in items]
+    return BuildResult(write_bench(request.out, items, _completed(manifest, items, request, exam)), failed=exam.failed)
+
+
+def _shots(request: BuildRequest) -> int:
+    """Also refuses the options that this exam cannot honour."""
+    if request.ocr and request.bench not in _WITH_IMAGES:
+        raise BadInput(f"--ocr is for {' and '.join(_WITH_IMAGES)}: {request.bench} has no images.")
+    if request.shots and (request.shots < 0 or request.bench != "kmmlu"):
+        raise BadInput("--shots takes a number from 0, and only kmmlu has worked examples.")
+    if request.shots and request.spoken:
+        raise BadInput("A spoken question is asked without worked examples. Leave out --shots or --spoken.")
+    usual = kmmlu.SHOTS if request.bench == "kmmlu" and not request.spoken else 0
+    return usual if request.shots is None else request.shots
+
+
+def _labelled(request: BuildRequest, exam: Exam) -> list[Item]:
+    items = exam.items
+    if request.labels:
+        complete = not request.tasks and not exam.left_out and request.bench != "konet"
+        items = with_labels(items, request.labels, every_item=complete)
+    present = {label for item in items for label in (*item.tags, *item.groups)}
+    lacking = [label for label in ("discipline", "visual_type", HARD, KOREAN_SPECIFIC) if label not in present]
+    if request.bench == "kmmmu" and lacking:
+        exam.notes.append(f"Scores by {', '.join(lacking)} are unavailable: give those labels with --labels.")
+    return items
+
+
+def _examples(item: Item, exam: Exam, shots: int) -> list[Item]:
+    """The first of the task's examples, never the question itself."""
+    given = exam.examples.get(item.task, [])
+    if shots and not given:
+        raise BadInput(f"There are no worked examples for {item.task}. Add its `dev` file, or pass --shots 0.")
+    if len(given) < shots and (note := f"{item.task} has {len(given)} worked examples, not {shots}.") not in exam.notes:
+        exam.notes.append(note)
+    return [example for example in given if (example.prompt, example.choices) != (item.prompt, item.choices)][:shots]
+
+
+def _with_ocr(items: Sequence[Item], ocr: Ocr, request: BuildRequest, exam: Exam) -> list[Item]:
+    """With --ocr, the text takes the place of the images."""
+    texts = ocr.read([request.out / name for item in items if not item.skip for name in item.images])
+    changed = []
+    for item in items:
+        found = [] if item.skip else [texts[request.out / name] for name in item.images]
+        failures = [text for text in found if isinstance(text, CallFailed)]
+        exam.failed += [f"{item.id}: {failure}" for failure in failures]
+        text = "\n\n".join(text for text in found if isinstance(text, str)).strip()
+        fields: dict[str, object] = {"images": []} if request.ocr else {}
+        if failures or (found and not text):
+            fields["skip"] = "OCR could not read its image"
+        elif text and request.spoken and request.bench == "konet":
+            fields["transcript"] = text
+        elif text:
+            fields["prompt"] = f"{text}\n\n{item.prompt}"
+        changed.append(item.model_copy(update=fields))
+    exam.notes.append(
+        "The questions hold text that OCR read from images. It has errors, and loses figures and formulas."
+    )
+    return changed
+
+
+def _spoken(
+    items: Sequence[Item], request: BuildRequest, exam: Exam, manifest: Manifest
+) -> tuple[list[Item], Manifest]:
+    from kspeech.audio.render import Renderer
+    from kspeech.builder.exams.speaking import speakable_sample, with_speech
+
+    renderer = Renderer(request.profile, seed=request.seed, accept_licences=request.accept_licences)
+    exam.unspeakable |= {item.id: "there is no question to speak" for item in items if not item.prompt}
+    sample = speakable_sample([as_speech(item) for item in items], exam, request.limit, request.seed)
+    spoken = with_speech(sample, renderer, exam, request.out)
+    exam.notes += renderer.notes
+    if request.bench == "kmmlu":
+        exam.notes.append("Spoken questions have no worked examples, so their text form has none either.")
+    made = {
+        "profile": request.profile.name,
+        "models": manifest.models | renderer.models,
+        "licences": [renderer.licence],
+        "retries": dict(renderer.tally.retries),
+    }
+    return spoken, manifest.model_copy(update=made)
+
+
+def _completed(manifest: Manifest, items: Sequence[Item], request: BuildRequest, exam: Exam) -> Manifest:
+    options = {name: getattr(request, name) for name in ("limit", "spoken", "chain_of_thought", "ocr")}
+    counts, sizes = Counter(item.task for item in items), Counter(item.task for item in exam.items)
+    wanted = {task: min(size, request.limit or size) for task, size in sizes.items()}
+    fields = {
+        "options": options | {"tasks": list(request.tasks), "shots": _shots(request)},
+        "licences": [*licences_of(exam.items[:1]), *manifest.licences],
+        "tasks": [TaskSummary(task=task, language="ko", items=counts[task], wanted=wanted[task]) for task in sizes],
+        "left_out": exam.left_out,
+        "notes": exam.notes + _constant_answer(items),
+    }
+    return manifest.model_copy(update=fields)
+
+
+def _constant_answer(items: Sequence[Item]) -> list[str]:
+    """Exam keys favour some places, so chance understates what guessing earns."""
+    places = Counter(item.choices.index(item.answers[0]) for item in items if item.scorer == "choice" and not item.skip)
+    return [
+        f"Always answering {OPTION_LABELS[place]} is right in {count} of {places.total()} multiple-choice items "
+        f"({count / places.total():.1%})."
+        for place, count in places.most_common(1)
+    ]
