@@ -2,14 +2,10 @@
 
 from kspeech.audio.recognition.cached import CachedRecognizer
 from kspeech.audio.recognition.speech import Heard, Recognizer, Speech
-from kspeech.settings import Device, Engine, look_up
+from kspeech.settings import Device, Engine
 
 __all__ = ["Heard", "Recognizer", "Speech", "open_recognizer"]
 
-ENGINES = {
-    "onnx": "kspeech.audio.recognition.onnx_whisper:OnnxWhisper",
-}
-
 
 def open_recognizer(engine: Engine, device: Device = "cpu") -> Recognizer:
-    return CachedRecognizer(look_up(ENGINES, engine.engine, "recognizer engine"), engine, device)
+    return CachedRecognizer(engine, device)

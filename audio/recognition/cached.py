@@ -1,6 +1,7 @@
 """The part of recognition that every engine shares: long clips, batches and the cache."""
 
 import hashlib
+import pkgutil
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -12,10 +13,15 @@ import orjson
 from kspeech.audio.recognition.speech import WINDOW_SECONDS, Heard, Listener, Speech
 from kspeech.audio.sound import SPEECH_RATE, Sound
 from kspeech.cache import Cache, content_key
-from kspeech.errors import needs_extra
+from kspeech.errors import BadInput, needs_extra, unknown_name
 from kspeech.local.weights import Weights
 from kspeech.settings import Device, Engine, Settings
 
+ENGINES = {
+    "onnx": "kspeech.audio.recognition.onnx_whisper:OnnxWhisper",
+    "transformers": "kspeech.audio.recognition.torch_whisper:TorchWhisper",
+    "openai-whisper": "kspeech.audio.recognition.reference_whisper:ReferenceWhisper",
+}
 _METHOD_VERSION = 1
 """Raise it with any change that alters transcripts."""
 _CLIPS_AT_ONCE: dict[Device, int] = {"cpu": 1, "cuda": 128}
@@ -28,10 +34,12 @@ class RecognizerOptions(Settings):
 
 
 class CachedRecognizer:
-    def __init__(self, listener: type[Listener], engine: Engine, device: Device) -> None:
+    def __init__(self, engine: Engine, device: Device) -> None:
+        if engine.engine not in ENGINES:
+            raise unknown_name("recognizer engine", engine.engine, ENGINES)
         self.name = engine.model
         self._weights = Weights(engine.model, engine.options_as(RecognizerOptions).revision)
-        self._listener_type, self._engine, self._device = listener, engine.engine, device
+        self._engine, self._device = engine.engine, device
         self._one_at_a_time = threading.Lock()
 
     @property
@@ -60,8 +68,11 @@ class CachedRecognizer:
 
     @cached_property
     def _listener(self) -> Listener:
+        if self._weights.config.get("model_type") != "whisper":
+            raise BadInput(f"The recognizer {self.name!r} is not a Whisper model in the transformers format.")
         with needs_extra("gpu" if self._device == "cuda" else "cpu", "Speech recognition"):
-            return self._listener_type(self._weights, self._device)
+            listener: Listener = pkgutil.resolve_name(ENGINES[self._engine])(self._weights, self._device)
+        return listener
 
 
 def windows_of(sound: Sound) -> Iterator[Sound]:

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-
-import numpy as np
+from statistics import fmean
 
 from kspeech.audio.recognition.speech import Heard
 from kspeech.errors import BadInput
-from kspeech.local.weights import Weights
 from kspeech.records import Language
 from kspeech.tables import read_json
 
@@ -15,11 +13,6 @@ _MOST_TOKENS = 440
 _TOKENS_A_SECOND = 15
 """About twice the rate of fast Korean speech."""
 _SPARE_TOKENS = 20
-
-
-def require_whisper(weights: Weights) -> None:
-    if weights.config.get("model_type") != "whisper":
-        raise BadInput(f"The recognizer {weights.name!r} is not a Whisper model in the transformers format.")
 
 
 def token_budget(seconds: float) -> int:
@@ -45,7 +38,8 @@ class Vocabulary:
         names = ("startoftranscript", language, "transcribe", "notimestamps")
         return [self._tokenizer.token_to_id(f"<|{name}|>") for name in names]
 
-    def heard(self, tokens: Sequence[int], log_probabilities: Sequence[float], no_speech: float) -> Heard:
-        """`tokens` ends with the end token, unless the budget ran out."""
-        text = self._tokenizer.decode(list(tokens)).strip()
-        return Heard(text, tokens[-1] != self.end, float(np.mean(log_probabilities)), no_speech)
+    def heard(self, said: Sequence[tuple[int, float]], no_speech: float) -> Heard:
+        """`said` is each token with its log-probability. The last is the end token, unless the budget ran out."""
+        tokens, log_probabilities = zip(*said, strict=True)
+        text = self._tokenizer.decode(tokens).strip()
+        return Heard(text, tokens[-1] != self.end, fmean(log_probabilities), no_speech)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from kspeech.local.graph import Checkpoint, Floats, Graph, Int8Rows, Value
+from kspeech.local.checkpoint import Checkpoint, Floats
+from kspeech.local.graph import Graph, Int8Rows, Value
 from kspeech.local.weights import Weights
 
 
@@ -37,7 +38,9 @@ class _Writer:
         rows, positions = (graph.input(name, np.int64, ["heard"]) for name in ("rows", "positions"))
         bias = graph.input("bias", np.float32, ["heard"])
         for stride in (1, 2):
-            convolved = op("Conv", x, *self._weight_and_bias(f"model.encoder.conv{stride}"), pads=[1, 1], strides=[stride])
+            convolved = op(
+                "Conv", x, *self._weight_and_bias(f"model.encoder.conv{stride}"), pads=[1, 1], strides=[stride]
+            )
             x = op("Gelu", convolved)
         x = op("Gather", op("Transpose", op("Squeeze", x, [0])), rows)
         x = op("Add", x, op("Gather", self._tensors.floats("model.encoder.embed_positions.weight"), positions))

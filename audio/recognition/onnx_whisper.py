@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from kspeech.audio.recognition.decoding import Vocabulary, require_whisper, token_budget
+from kspeech.audio.recognition.decoding import Vocabulary, token_budget
 from kspeech.audio.recognition.onnx_encoder import Encoder, Tensors, choose_stand_ins
 from kspeech.audio.recognition.speech import Heard, Speech
 from kspeech.local.sessions import open_session
@@ -18,7 +18,6 @@ _UNSURE = -0.5
 
 class OnnxWhisper:
     def __init__(self, weights: Weights, device: Device) -> None:
-        require_whisper(weights)
         folder = weights.converted("int8-v1", lambda target: _convert(weights, target))
         self._encoder, self._decoder = Encoder(folder), open_session(folder / "decoder.onnx")
         self._vocabulary = Vocabulary(folder)
@@ -43,16 +42,16 @@ class OnnxWhisper:
         no_speech = float(np.exp(_log_softmax(opening[0])[vocabulary.no_speech]))
         logits = opening[-1]
         logits[vocabulary.never_first] = -np.inf
-        tokens, log_probabilities = [], []
+        said = []
         for position in range(len(opening), len(opening) + token_budget(window.sound.seconds)):
             logits[vocabulary.never] = -np.inf
             chances = _log_softmax(logits[: vocabulary.end + 1])
-            tokens.append(int(chances.argmax()))
-            log_probabilities.append(float(chances.max()))
-            if tokens[-1] == vocabulary.end:
+            token = int(chances.argmax())
+            said.append((token, float(chances[token])))
+            if token == vocabulary.end:
                 break
-            logits = self._step(state, tokens[-1], position)
-        return vocabulary.heard(tokens, log_probabilities, no_speech)
+            logits = self._step(state, token, position)
+        return vocabulary.heard(said, no_speech)
 
     def _step(self, state: Tensors, token: int, position: int) -> NDArray[np.float32]:
         feed = state | {"token": np.array([token], np.int64), "position": np.array([position], np.int64)}

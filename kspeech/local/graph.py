@@ -10,11 +10,9 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
-from safetensors import SafetensorError, safe_open
 
-from kspeech.errors import BadInput
+from kspeech.local.checkpoint import Floats
 
-Floats = NDArray[np.float32]
 Value = str
 """The name of a tensor in a graph."""
 
@@ -23,29 +21,6 @@ _CHANNELS_AT_ONCE = 128
 """Keeps the quantizer's passes inside the processor's cache."""
 _LARGEST_INLINE_BYTES = 1024
 _PAGE_BYTES = 4096
-
-
-class Checkpoint:
-    """The tensors of a model folder, read one at a time."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        try:
-            files = [safe_open(path, "numpy") for path in sorted(folder.glob("model*.safetensors"))]
-        except SafetensorError as error:
-            raise BadInput(f"the weights are damaged ({error}). Download them again.", folder) from error
-        self._files = {name: file for file in files for name in file.keys()}  # noqa: SIM118
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._files
-
-    def __getitem__(self, name: str) -> NDArray[Any]:
-        if name not in self._files:
-            raise BadInput(f"no model*.safetensors file here has the tensor {name!r}.", self._folder)
-        return np.asarray(self._files[name].get_tensor(name))
-
-    def floats(self, name: str) -> Floats:
-        return self[name].astype(np.float32)
 
 
 class Int8Rows(NamedTuple):
@@ -74,7 +49,9 @@ class Graph:
         onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=10), self._path)
 
     def input(self, name: str, dtype: type, shape: Sequence[int | str]) -> Value:
-        self._inputs.append(helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(np.dtype(dtype)), shape))
+        self._inputs.append(
+            helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(np.dtype(dtype)), shape)
+        )
         return name
 
     def output(self, name: str, value: Value) -> None:
@@ -123,7 +100,9 @@ class Graph:
         if not isinstance(rows, Int8Rows):
             rows = self.int8_rows(rows, weight.shape[1])
         integers, scales = int8_weight(weight)
-        product = self.op("com.microsoft.MatMulIntegerToFloat", rows.values, integers, np.float32(1), scales, np.uint8(128))
+        product = self.op(
+            "com.microsoft.MatMulIntegerToFloat", rows.values, integers, np.float32(1), scales, np.uint8(128)
+        )
         scaled = self.op("Mul", product, rows.scales)
         return scaled if bias is None else self.op("Add", scaled, bias)
 

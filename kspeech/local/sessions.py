@@ -6,6 +6,10 @@ from typing import Any
 
 
 def open_session(path: Path) -> Any:
+    # The official builds report usage unless this is set before they start.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    # That kernel divides its work by batch size and cores, so its rounding would depend on both.
+    os.environ["ORT_GQA_DISABLE_FLASH_ATTENTION"] = "1"
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()

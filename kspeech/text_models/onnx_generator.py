@@ -1,5 +1,6 @@
 """Greedy generation on the CPU. A turn joins the batch as soon as there is room, and leaves it when it is done."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 
@@ -54,10 +55,12 @@ class OnnxGenerator:
     def _read_prompt(self, place: int) -> None:
         turn = self._running[place]
         self._reserve()
-        known = self._prefixes.restore(turn.prompt[:-1], self._memory[:, place])
-        for start in range(known, len(turn.prompt), _TOKENS_READ_AT_ONCE):
-            tokens = turn.prompt[start : start + _TOKENS_READ_AT_ONCE]
-            logits = self._forward(place, [tokens], [start + len(tokens)])
+        # A lone token takes a kernel that rounds differently, and a reply must not depend on what was remembered.
+        known = self._prefixes.restore(turn.prompt[:-2], self._memory[:, place])
+        unread = turn.prompt[known:]
+        for tokens in np.array_split(unread, math.ceil(len(unread) / _TOKENS_READ_AT_ONCE)):
+            known += len(tokens)
+            logits = self._forward(place, [tokens.tolist()], [known])
         self._prefixes.remember(turn.prompt, self._memory[:, place])
         _choose(turn, logits[0])
 

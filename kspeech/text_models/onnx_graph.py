@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from kspeech.errors import BadInput
-from kspeech.local.graph import Checkpoint, Graph, Int8Rows, Value
+from kspeech.local.checkpoint import Checkpoint
+from kspeech.local.graph import Graph, Int8Rows, Value
 from kspeech.local.weights import Weights
 
 _ARCHITECTURES = ("llama", "granite", "qwen2")
@@ -101,4 +102,6 @@ class _Writer:
 
     def _normed(self, x: Value, name: str) -> Int8Rows:
         gain = self._tensors.floats(f"{name}.weight")
-        return self._graph.int8_rows(self._op("SimplifiedLayerNormalization", x, gain, epsilon=self._epsilon), len(gain))
+        return self._graph.int8_rows(
+            self._op("SimplifiedLayerNormalization", x, gain, epsilon=self._epsilon), len(gain)
+        )
