@@ -87,7 +87,9 @@ def _kind(text: str, number: Number, language: Language) -> tuple[object, ...]:
 def _can_be_respelled(text: str, number: Number, language: Language) -> bool:
     """Not where a symbol or a unit is read together with the digits."""
     left, right = text[max(number.start - 1, 0) : number.start], text[number.end : number.end + 2]
-    return not re.match(r"[$€£¥₩:/]", left) and not re.match(r"[%°:/A-Za-z]" if language == "en" else "[%°:/A-Za-z월]| [A-Za-z]", right)
+    return not re.match(r"[$€£¥₩:/]", left) and not re.match(
+        r"[%°:/A-Za-z]" if language == "en" else "[%°:/A-Za-z월]| [A-Za-z]", right
+    )
 
 
 def _has_one_reading(text: str, number: Number) -> bool:

@@ -109,6 +109,6 @@ def _differences(examined: _Examined, heard: str, cer: float) -> list[str]:
     if comparison.error_rate < _SHARED_WITH_THE_TEXT or comparison.errors < _A_FEW_WORDS or expected.options:
         reasons += changes_of_meaning(comparison, expected.options)
     too_many = comparison.error_rate > _MOST_SOUND_ERRORS[expected.language]
-    if too_many and comparison.errors > _ALWAYS_ALLOWED_ERRORS or comparison.error_rate >= _SHARED_WITH_THE_TEXT:
+    if (too_many and comparison.errors > _ALWAYS_ALLOWED_ERRORS) or comparison.error_rate >= _SHARED_WITH_THE_TEXT:
         reasons.append(f"other words: the character error rate is {cer:.2f}")
     return reasons or ([] if already_cut_off else comparison.gaps())

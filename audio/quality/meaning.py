@@ -10,16 +10,17 @@ from kspeech.audio.quality.comparison import Change, Comparison, Side
 from kspeech.error_rates import words_of
 from kspeech.numbers import numbers_in
 from kspeech.numbers.english import CARDINALS, ORDINALS
-from kspeech.numbers.korean import NUMERAL
+from kspeech.numbers.korean_words import NUMERAL
 from kspeech.records import OPTION_LABELS, Language
 
 _PART_OF_A_NUMBER: dict[Language, re.Pattern[str]] = {
-    "ko": re.compile(f"{NUMERAL.pattern}|점|마이너스|영하|유월|시월|틀|흘"),
+    "ko": re.compile(f"{NUMERAL}|점|마이너스|영하"),
     "en": re.compile(rf"\b(?:{'|'.join([*CARDINALS, *ORDINALS])}|point|minus|negative|half|quarter|oh)s?\b"),
 }
 _NEGATION: dict[Language, re.Pattern[str]] = {
     "ko": re.compile(
-        r"(?<![가-힣])안(?= |되|돼|된|될|됩|됐|하|해|했|한|합|좋|가|갔|갑|먹|왔|와|오|옵|보[이여였입]|맞|나[와왔오])|않|(?<![잘연])못|없"
+        r"(?<![가-힣])안(?=[ 되돼된될됩됐하해했한합좋가갔갑먹왔와오옵맞]|보[이여였입]|나[와왔오])"
+        r"|않|(?<![잘연])못|없"
         r"|아(?=[니닌닙닐님냐녜뇨])|(?<=지)[말마]|(?<=지 )(?:말|마(?=세|십|라|시오|요| |$))"
     ),
     "en": re.compile(
@@ -31,12 +32,19 @@ _NEGATIVE_PREFIXES: dict[Language, tuple[str, ...]] = {
     "ko": ("불", "부", "비", "무", "미"),
     "en": ("un", "in", "im", "il", "ir", "dis", "non"),
 }
+_MOST_BETWEEN_READINGS = 0.3
 _LEAST_OF_AN_OPTION = 40
 """Per cent of its sounds."""
 
 
 def changes_of_meaning(comparison: Comparison, options: Sequence[str]) -> list[str]:
     return [*_changed_numbers(comparison), *_changed_negations(comparison), *_missing_options(comparison, options)]
+
+
+def is_a_reading_of(text: str, spoken: str, language: Language) -> bool:
+    """Whether a spoken form differs from a text only as one reader's might from another's."""
+    comparison = Comparison(text, spoken, language)
+    return comparison.error_rate < _MOST_BETWEEN_READINGS and not changes_of_meaning(comparison, ())
 
 
 def _changed_numbers(comparison: Comparison) -> Iterator[str]:

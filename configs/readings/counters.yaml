@@ -10,8 +10,8 @@ native: >-
 # Words that begin like a native counter, and the Sino-Korean counters that mark a spelled-out number as one.
 sino: >-
   개월 개국 개년 개소 개사 개교 개항 개조 개발 시즌 시기 시장 시대 시리즈 달러 배속 배수 배율 번지 번가 번길 번선 분기 분위
-  단계 단원 단위 대대 대손 대조 장조 단조 부작 부터 자녀 명당 년 년대 년도 년생 월 일 초 주 주일 주년 세 세기 원 엔 위안 유로
-  파운드 센트 층 호 호선 호실 회 차 위 등 등급 급 학년 학기 교시 인분 인 박 도 퍼센트 프로 쪽 페이지 절 항 조 평 승 패 종 면
+  단계 단원 단위 대대 대손 대조 장조 단조 부작 부터 자녀 년 년대 년도 년생 월 일 초 주 주일 주년 세 세기 원 엔 위안 유로
+  파운드 센트 층 호 호선 호실 회 차 위 등 등급 급 학년 학기 교시 인분 인 박 도 퍼센트 프로 쪽 페이지 절 항 조 평 승 패 종 면 반
   미터 센티미터 밀리미터 킬로미터 센티 밀리 킬로 그램 킬로그램 밀리그램 톤 리터 밀리리터 제곱미터 칼로리 마일 인치 피트
 
 # Counters that go both ways. `native` and `sino` give the words that settle it, just before the number or just after
@@ -34,7 +34,7 @@ two_way:
       after: >-
         째 초반 중반 후반 남성 여성 남자 여자 청년 청소년 직장인 대통령 국회 총선 대선 왕 임금 회장 요소 원칙 의무 보험 강 명절
         문명 영양소 독자 기업 도시 성인 과제
-    native: &machines
+    native:
       before: >-
         차 자동차 차량 버스 트럭 택시 자전거 오토바이 비행기 항공기 전투기 헬기 드론 기차 열차 전차 컴퓨터 노트북 피아노 기계
         냉장고 세탁기 에어컨 선풍기 텔레비전 TV PC 카메라 휴대폰 스마트폰 전화기 프린터 로봇 장비 엘리베이터 주사 담배 뺨
@@ -42,7 +42,7 @@ two_way:
   권:
     usual: native
     sino: {before: 시리즈 전집, after: 부터 까지 에서 에는}
-    native: {before: 책 공책 노트 소설 도서 잡지 교재 시집 문제집 사전 총 모두 달 년, after: 씩 의 이나 이상 정도 째 샀 읽 빌}
+    native: {before: 책 소설책 만화책 동화책 그림책 공책 노트 소설 도서 잡지 교재 시집 문제집 사전 총 모두 달 년, after: 씩 의 이나 이상 정도 째 샀 읽 빌}
   장:
     usual: native
     sino: {before: 교과서 교재 책 복음 창세기 헌법, after: 부터 까지 에서 에는 참고 참조 내용 요약}

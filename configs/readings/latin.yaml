@@ -10,7 +10,7 @@ greek: >-
 
 # Read as words when written exactly so.
 acronyms: >-
-  NASA 나사, NATO 나토, UNESCO 유네스코, UNICEF 유니세프, OPEC 오펙, APEC 에이펙, ASEAN 아세안, ASEM 아셈, NAFTA 나프타, GATT 가트,
+  NASA 나사, VISA 비자, NATO 나토, UNESCO 유네스코, UNICEF 유니세프, OPEC 오펙, APEC 에이펙, ASEAN 아세안, ASEM 아셈, NAFTA 나프타, GATT 가트,
   BRICS 브릭스, FIFA 피파, UEFA 유에파, AIDS 에이즈, SARS 사스, MERS 메르스, COVID 코비드, KOSPI 코스피, KOSDAQ 코스닥,
   NASDAQ 나스닥, KAIST 카이스트, UNIST 유니스트, POSTECH 포스텍, POSCO 포스코, KOTRA 코트라, KOICA 코이카, KORAIL 코레일,
   COEX 코엑스, KINTEX 킨텍스, TOEIC 토익, TOEFL 토플, TOPIK 토픽, TEPS 텝스, IELTS 아이엘츠, RAM 램, ROM 롬, LAN 랜, SIM 심,
@@ -23,7 +23,7 @@ acronyms: >-
 spelled: >-
   OECD IAEA UNHCR UNDP IEEE ASAP UCLA ESTA IELT HDMI ADHD ASMR MBTI ICAO ROTC YMCA YWCA ISBN EPUB AWS
   jpg png pdf gif txt csv doc docx ppt pptx xls xlsx hwp mp exe html css xml http https www url co kr jp uk de fr it cn us ac or
-  re io ai pc cd dvd usb sns dna rna cpu gpu api id sms msn kbs mbc sbs lg sk kt ktx gpt pt dm qr ph
+  re io ai pc cd dvd usb sns dna rna cpu gpu api id sms msn kbs mbc sbs lg sk kt ktx gpt pt dm qr ph abc xyz
 
 # In any letter case.
 words: >-

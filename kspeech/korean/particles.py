@@ -36,6 +36,12 @@ ENDING = (
     "|으로|한테|하고|대로|든|니까|지만|동안|남짓|내외|내로|미만|초과|넘게|반|치|용|들|전|후|경)"
 )
 """A pattern for how the particles, suffixes and copula that attach to a number or a counter begin."""
+_NEW_WORD = re.compile(f"(?!{ENDING})[가-힣]")
+
+
+def starts_a_word(text: str) -> bool:
+    """Whether text that follows a number or symbol without a space is a word of its own, and not a particle."""
+    return bool(_NEW_WORD.match(text))
 
 
 def with_particle(word: str, particle: str) -> str:

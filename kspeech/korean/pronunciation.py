@@ -4,8 +4,21 @@ from functools import cache
 
 from kspeech.korean.hangul import is_syllable, join_syllable, split_syllable
 
-_CLUSTERS = dict(zip("ㄳㄵㄶㄺㄻㄼㄽㄾㄿㅀㅄ", "ㄱㅅ ㄴㅈ ㄴㅎ ㄹㄱ ㄹㅁ ㄹㅂ ㄹㅅ ㄹㅌ ㄹㅍ ㄹㅎ ㅂㅅ".split(), strict=True))  # noqa: SIM905
-_UNRELEASED = dict(zip("ㄲㅋㄳㄺㅅㅆㅈㅊㅌㅎㅍㅄㄿㄵㄶㄻㄼㄽㄾㅀ", "ㄱㄱㄱㄱㄷㄷㄷㄷㄷㄷㅂㅂㅂㄴㄴㅁㄹㄹㄹㄹ", strict=True))
+_CLUSTERS = dict(
+    zip("ㄳㄵㄶㄺㄻㄼㄽㄾㄿㅀㅄ", zip("ㄱㄴㄴㄹㄹㄹㄹㄹㄹㄹㅂ", "ㅅㅈㅎㄱㅁㅂㅅㅌㅍㅎㅅ", strict=True), strict=True)
+)
+_UNRELEASED = {
+    final: sound
+    for sound, finals in {
+        "ㄱ": "ㄲㅋㄳㄺ",
+        "ㄷ": "ㅅㅆㅈㅊㅌㅎ",
+        "ㅂ": "ㅍㅄㄿ",
+        "ㄴ": "ㄵㄶ",
+        "ㅁ": "ㄻ",
+        "ㄹ": "ㄼㄽㄾㅀ",
+    }.items()
+    for final in finals
+}
 _ASPIRATED = dict(zip("ㄱㄷㅂㅈㅅ", "ㅋㅌㅍㅊㅆ", strict=True))
 _TENSE = dict(zip("ㄱㄷㅂㅈㅅ", "ㄲㄸㅃㅉㅆ", strict=True))
 _NASAL = dict(zip("ㄱㄷㅂ", "ㅇㄴㅁ", strict=True))

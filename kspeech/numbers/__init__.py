@@ -28,5 +28,7 @@ def numbers_in(text: str, language: Language) -> list[Number]:
         previous_end = numbers[-1].end if numbers else 0
         sign = _SIGN.search(text, max(number.start - 10, previous_end), number.start)
         is_subtraction = sign and numbers and sign[0].lower() == "minus " and sign.start() <= previous_end + 1
-        numbers.append(number._replace(value=-number.value, start=sign.start()) if sign and not is_subtraction else number)
+        numbers.append(
+            number._replace(value=-number.value, start=sign.start()) if sign and not is_subtraction else number
+        )
     return numbers

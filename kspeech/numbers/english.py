@@ -41,11 +41,15 @@ _WHOLE = (
     rf"(?:(?:(?:{_BELOW_1000}|a) )?{_LARGE}(?:,? {_BELOW_1000} {_LARGE}){{0,3}}(?:(?: and)? {_BELOW_1000})?"
     rf"|{_BELOW_1000}|zero\b)"
 )
-_YEAR = rf"(?P<century>{_one_of(13, 20, CARDINALS)})[- ](?P<year>oh[- ]{_one_of(1, 9)}|(?={_one_of(10, 90, CARDINALS)}){_BELOW_100})"
+_YEAR = (
+    rf"(?P<century>{_one_of(13, 20, CARDINALS)})[- ]"
+    rf"(?P<year>oh[- ]{_one_of(1, 9)}|(?={_one_of(10, 90, CARDINALS)}){_BELOW_100})"
+)
 _WORDS = re.compile(
     rf"\b(?=[aefhmnostzb])(?:{_YEAR}(?! hundred| {_LARGE})"
     rf"|(?P<top>{_one_of(1, 19, CARDINALS)})[- ](?P<part>{_one_of(2, 100, _PARTS)})(?<!hundredth)"
-    rf"|(?P<whole>{_WHOLE})(?: point(?P<decimals>(?: {_DIGIT}){{1,30}})|(?P<half> and a half\b))?(?: (?P<scale>{_LARGE}))?)",
+    rf"|(?P<whole>{_WHOLE})(?: point(?P<decimals>(?: {_DIGIT}){{1,30}})|(?P<half> and a half\b))?"
+    rf"(?: (?P<scale>{_LARGE}))?)",
     re.IGNORECASE,
 )
 _AFTER_DIGITS = re.compile(rf"(?P<ordinal>st|nd|rd|th)\b| (?P<scale>{_one_of(100, 10**12, CARDINALS)})", re.IGNORECASE)

@@ -15,7 +15,7 @@ from kspeech.records import Language, composed
 from kspeech.spoken.notation import plain_notation
 
 _NOT_SPOKEN = re.compile(r"[\W_]+")
-_STRAY_SPACE = re.compile(r" (?=[,.?!)]|$)", re.MULTILINE)
+_STRAY_SPACE = re.compile(r" (?=[ ,.?!)]|$)|(?<=\() ", re.MULTILINE)
 
 
 class SpokenForm(NamedTuple):
@@ -34,7 +34,7 @@ def spoken_form(text: str, language: Language, *, readings: Mapping[str, str] = 
         from kspeech.spoken.korean import read_aloud
     else:
         from kspeech.spoken.english import read_aloud
-    spoken = _STRAY_SPACE.sub("", read_aloud(plain_notation(text), flags))
+    spoken = _STRAY_SPACE.sub("", read_aloud(plain_notation(text), flags)).lstrip(" ")
     return SpokenForm(spoken, tuple(dict.fromkeys(flags)))
 
 

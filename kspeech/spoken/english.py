@@ -112,7 +112,7 @@ def _year(match: Match, scan: Scan) -> str | None:
     return _apart(match, _spelled(match[0], "year"))
 
 
-@rule("0-9.", rf"({NUMBER}|(?<![\w.])\.\d+)(?: ?({any_of(list(_UNITS))})(?![\w/'’]))?")
+@rule("0-9.", rf"({NUMBER}|(?<![\w.])\.\d+)(?: ?({any_of(_UNITS)})(?![\w/'’]))?")
 def _quantity(match: Match, scan: Scan) -> str:
     number = _number(match[1])
     if re.fullmatch(r"[1-9]|[12]\d|3[01]", match[0]) and re.search(f"(?:{_MONTHS}) $", before(match)):
@@ -131,7 +131,7 @@ def _mark_beside_numbers(match: Match, scan: Scan) -> str:
         is_sum = mark == "-" and (left.endswith(" ") or re.search("[=+×*]", left + right))
         word = "minus" if is_sum else {"*": "times", "/": "slash"}.get(mark, "to")
         if mark in "-/" and not is_sum:
-            scan.doubt(left.split()[-1] + mark + right.split()[0], word, "a range, a date or a sum?")
+            scan.flag(left.split()[-1] + mark + right.split()[0], f"read with '{word}': a range, a date or a sum?")
         return mark if mark in ".:" and right[0] == " " else f" {word} "
     if right[0] == " " or (left[-1:].isalpha() and not re.search(r"\b[a-z]$", left)):
         return " minus " if mark == "-" and re.search(r"\b[b-z] $", left) else mark
@@ -141,7 +141,7 @@ def _mark_beside_numbers(match: Match, scan: Scan) -> str:
 @rule("\\^" + "".join(symbol for symbol in _SYMBOLS if "^" not in symbol), r"\^[23](?!\d)|<</?|>>|</?[a-zA-Z]+>|.")
 def _symbol(match: Match, scan: Scan) -> str:
     if match[0] not in _SYMBOLS:
-        return scan.doubt(match[0], match[0], "markup cannot be heard")
+        return scan.flag(match[0], "markup cannot be heard")
     return f" {_SYMBOLS[match[0]]} "
 
 
@@ -152,7 +152,20 @@ def _bracket(match: Match, scan: Scan) -> str:
 
 _GRAMMAR = Grammar(
     r"""[^A-Za-zÀ-ÖØ-öø-ɏ \n.,?!;'"“”‘’…)\[\]—]|\.(?=\d)""",
-    [_money, _phone, _date, _time, _fraction, _ordinal, _decade, _year, _quantity, _mark_beside_numbers, _symbol, _bracket],
+    [
+        _money,
+        _phone,
+        _date,
+        _time,
+        _fraction,
+        _ordinal,
+        _decade,
+        _year,
+        _quantity,
+        _mark_beside_numbers,
+        _symbol,
+        _bracket,
+    ],
 )
 
 

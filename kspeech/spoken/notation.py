@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from kspeech.spoken.tables import pairs
+
 _SAME_AS = {
     **dict.fromkeys("〜∼～", "~"),
     **dict.fromkeys("−‐‑－", "-"),
@@ -13,19 +15,27 @@ _SAME_AS = {
     **dict.fromkeys("⁄∕", "/"),
     **dict.fromkeys("、､", ", "),
     **dict.fromkeys("。｡", ". "),
-    **{"∶": ":", "µ": "μ", "º": "°", "˚": "°", "ℓ": "l", "㈜": "(주)", "￦": "₩"},
+    "∶": ":",
+    "µ": "μ",
+    "º": "°",
+    "˚": "°",
+    "ℓ": "l",
+    "㈜": "(주)",
+    "￦": "₩",
 }
 _UNUSUAL = re.compile(
     f"[{''.join(_SAME_AS)}"
     r"\x00-\x09\x0b-\x1f\x7f-\xa0\xad¼-¾\u2000-\u200f\u2028-\u202f\u205f-\u2064℃℉⅐-⅞\u3000\u3164㍱-㍺㎀-㏟"
     r"\ufe00-\ufe0f\ufeff！-～｢｣￠-￥\U0001d400-\U0001d7ff]|[₀-₉ₐ-ₜ]+"
 )
-_LATEX = re.compile(r"\$\$?(?=[^$\n]{0,200}[\\^=_])(?!\d[\d,.]*[ 가-힣]{1,2}[가-힣a-z]{2})([^$\n가-힣]{1,200})\$\$?(?!\d)")
-_LATEX_SYMBOLS = {
-    **{"times": "×", "cdot": "×", "div": "÷", "pm": "±", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠"},
-    **{"neq": "≠", "pi": "π", "theta": "θ", "alpha": "α", "beta": "β", "infty": "∞", "angle": "∠", "left": ""},
-    **{"right": "", "sin": "sin ", "cos": "cos ", "tan": "tan ", "log": "log ", "ln": "ln "},
-}
+# Between dollar signs, with a mark that a price would not have.
+_LATEX = re.compile(
+    r"\$\$?(?=[^$\n]{0,200}[\\^=_])(?!\d[\d,.]*[ 가-힣]{1,2}[가-힣a-z]{2})([^$\n가-힣]{1,200})\$\$?(?!\d)"
+)
+_LATEX_SYMBOLS = pairs(
+    "times ×, cdot ×, div ÷, pm ±, le ≤, leq ≤, ge ≥, geq ≥, ne ≠, neq ≠, pi π, theta θ, alpha α, beta β, infty ∞, "
+    "angle ∠, sin sin, cos cos, tan tan, log log, ln ln"
+) | {"left": "", "right": ""}
 
 
 def plain_notation(text: str) -> str:
@@ -46,11 +56,11 @@ def _usual(match: re.Match[str]) -> str:
     if "㍱" <= written <= "㏟":
         return plain.replace("2", "²").replace("3", "³")
     # The spaces keep 1½ from becoming 11/2, and log₂8 from becoming log28.
+    digit_follows = match.string[match.end() : match.end() + 1].isdigit()
     if "/" in plain[1:]:
-        return f" {plain}"
+        return f" {plain}{' ' * digit_follows}"
     if "₀" <= written <= "ₜ₉":
-        is_letter, digit_follows = plain[0].isalpha(), match.string[match.end() : match.end() + 1].isdigit()
-        return " " * is_letter + plain + " " * digit_follows
+        return " " * plain[0].isalpha() + plain + " " * digit_follows
     return plain
 
 

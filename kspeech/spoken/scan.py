@@ -1,7 +1,7 @@
 """One pass over a text, in which rules read aloud whatever is not already words."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from kspeech.korean.hangul import is_syllable
@@ -70,7 +70,7 @@ class Scan:
                     self.say(spoken.lstrip(" ") if start and text[start - 1] in _OPENERS else spoken)
                     end, self.skip = match.end() + self.skip, 0
                     return self.after_reading(text, end, changed=spoken[-1:] != text[end - 1])
-        self.say(self.doubt(found[0], found[0], "no reading is known"))
+        self.say(self.flag(found[0], "no reading is known"))
         return found.end()
 
     def after_reading(self, text: str, end: int, *, changed: bool) -> int:
@@ -90,6 +90,9 @@ class Scan:
             self.parts.append(last)
         return words
 
+    def pause(self) -> str:
+        return self.attached(", ") if self.last_syllable() else " "
+
     def last_syllable(self) -> str:
         """The Hangul syllable said last on this line, if only spaces and closing marks have followed."""
         tail = "".join(part[-CONTEXT:] for part in self.parts[-3:]).rstrip(" )]'\"’”")[-1:]
@@ -101,9 +104,13 @@ class Scan:
 
     def doubt(self, written: str, spoken: str, why: str) -> str:
         """Flag a reading for a reviewer, and return it."""
-        written, reading = written.strip()[:_MAX_QUOTED], spoken.strip()[:_MAX_QUOTED]
-        self.flags.append(f"{written} ({why})" if written == reading else f"{written} → {reading} ({why})")
+        self.flags.append(f"{written[:_MAX_QUOTED]} → {spoken.strip()[:_MAX_QUOTED]} ({why})")
         return spoken
+
+    def flag(self, written: str, why: str) -> str:
+        """Flag something that has no reading, and return it."""
+        self.flags.append(f"{written[:_MAX_QUOTED]} ({why})")
+        return written
 
 
 def before(match: Match) -> str:
@@ -115,6 +122,6 @@ def after(match: Match) -> str:
     return match.string[match.end() : match.end() + CONTEXT].partition("\n")[0]
 
 
-def any_of(words: Sequence[str] | dict[str, str]) -> str:
+def any_of(words: Iterable[str]) -> str:
     """A pattern for the longest of these words."""
-    return "(?:" + "|".join(map(re.escape, sorted(words, key=len, reverse=True))) + ")"
+    return f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True))) or '(?!)'})"

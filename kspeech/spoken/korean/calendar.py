@@ -8,10 +8,11 @@ from kspeech.spoken.scan import Match, Scan, after, before, rule
 _WEEKDAY = "[월화수목금토일]"
 _RATIO_PRECEDES = re.compile("(?:비율|비|축척|점수|스코어|배율|경쟁률)[은는이가을를]? ?$")
 _RATIO_FOLLOWS = re.compile(r"(?:의|으?로)? ?(?:비율|비[로가는이 ]|축척|이[기겼]|[승패]리?[했하])| ?=")
-_EVENT = " ?(?:운동|전쟁|혁명|사건|사태|민주|항쟁|광복|선언|만세|공동|의거|군사|테러|절|대책|동란|참전|조치|남북|부정)"
+_EVENT = " ?(?:운동|전쟁|혁명|사건|사태|민주|항쟁|광복|선언|만세|공동|의거|군사|테러|절|대책|동란)"
 _MOMENT = (
     rf"(?:(?:오전|오후|새벽|아침|낮|저녁|밤) ?)?"
-    rf"(?:(?:\d{{1,4}}(?:년대?|월|일|시(?!간)|분|초)|\d{{1,2}}:\d\d(?::\d\d)?|\d{{4}}(?:[-./] ?\d{{1,2}}){{2}}|\({_WEEKDAY}\))"
+    rf"(?:(?:\d{{1,4}}(?:년대?|월|일|시(?!간)|분|초)|\d{{1,2}}:\d\d(?::\d\d)?"
+    rf"|\d{{4}}(?:[-./] ?\d{{1,2}}){{2}}|\({_WEEKDAY}\))"
     r"(?: (?=\d))?){1,7}"
 )
 _ON_THE_CALENDAR = re.compile(rf"\d(?:월|시(?!간)|:\d\d)|\d{{4}}(?:년|[-./] ?\d)|\({_WEEKDAY}\)")
@@ -49,7 +50,9 @@ def _year_and_month(match: Match, scan: Scan) -> str | None:
 def _month_and_day(match: Match, scan: Scan) -> str | None:
     """Only where it cannot be a fraction or a decimal."""
     with_weekday = re.match(rf"\.? ?(?:\({_WEEKDAY}\)|{_WEEKDAY}요일)", after(match))
-    is_dated = "/" in match[0] and (match[1][0] == "0" or re.search("(?:날짜|일시|마감|기한|생일)[일은는이:]* ?$", before(match)))
+    is_dated = "/" in match[0] and (
+        match[1][0] == "0" or re.search("(?:날짜|일시|마감|기한|생일)[일은는이:]* ?$", before(match))
+    )
     return _date(None, match[1], match[2]) if with_weekday or is_dated else None
 
 
@@ -65,13 +68,15 @@ def _day_of_an_event(match: Match, scan: Scan) -> str | None:
 
 @rule(
     "0-9",
-    r"([01]?\d|2[0-4])(?::([0-5]\d)(?::([0-5]\d))?(?![.:]?\d)|(?= ?[AaPp]\.?[Mm]))(?: ?([AaPp])(?:\.[Mm]\.|[Mm])(?![A-Za-z]))?",
+    r"([01]?\d|2[0-4])(?::([0-5]\d)(?::([0-5]\d))?(?![.:]?\d)|(?= ?[AaPp]\.?[Mm]))"
+    r"(?: ?([AaPp])(?:\.[Mm]\.|[Mm])(?![A-Za-z]))?",
 )
 def _time_of_day(match: Match, scan: Scan) -> str | None:
     if not (match[2] or match[4]) or _RATIO_PRECEDES.search(before(match)) or _RATIO_FOLLOWS.match(after(match)):
         return None
     hour = int(match[1])
-    words = [{"a": "오전", "p": "오후"}[match[4].lower()]] if match[4] else []
+    is_said = re.search("(?:오전|오후|새벽|아침|낮|저녁|밤) ?$", before(match))
+    words = [{"a": "오전", "p": "오후"}[match[4].lower()]] if match[4] and not is_said else []
     words += [numerals.native(hour, before_counter=True) if hour <= 12 else numerals.sino(hour), "시"]
     for digits, unit in ((match[2], "분"), (match[3], "초")):
         if digits and int(digits):

@@ -7,28 +7,34 @@ from kspeech.spoken.korean.counters import counter_at
 from kspeech.spoken.korean.equations import in_equation
 from kspeech.spoken.scan import Match, Scan, after, before, rule
 
-_CODE_PRECEDES = re.compile(r"(?:번호|[끝뒷뒤앞] ?자리|[\d네]자리|네 자리|코드|내선|전화|국번 ?없이)(?:[은는이가]|:)? ?$")
+_CODE_PRECEDES = re.compile(
+    r"(?:번호|[끝뒷뒤앞] ?자리|[\d네]자리|네 자리|코드|내선|전화|국번 ?없이)(?:[은는이가]|:)? ?$"
+)
 _HOTLINES = ("110", "112", "113", "114", "117", "118", "119", "120", "911", "1339", "1366", "1388")
-_CALL_FOLLOWS = re.compile("(?:번?(?:에|으?로|[을를]))? ?(?:신고|전화|연락|구급|구조|대원|상황실|소방|안전|출동|부르|불러|불렀|[눌누])")
+_CALL_FOLLOWS = re.compile(
+    "(?:번?(?:에|으?로|[을를]))? ?(?:신고|전화|연락|구급|구조|대원|상황실|소방|안전|출동|부르|불러|불렀|[눌누])"
+)
 _ADDRESS_MARKS = {"@": "골뱅이", ".": "닷", "/": "슬래시", ":": "콜론", "-": "대시", "_": "언더바", "+": "플러스"}
 _ADDRESS_MARKS |= {"?": "물음표", "=": "이퀄", "&": "앤드", "#": "샵", "%": "퍼센트", "~": "물결"}
 _DOMAINS = "com|net|org|edu|gov|kr|io|ai|co|jp|cn|uk|de|fr|it|us|info|me|tv"
+
+_COUNTRY = r"\+\d{1,3}[- .]?"
+_AREA = r"(?:\(\d{2,4}\)[- .]?|\d{2,4}[-.)]|0\d{1,2} |\d{3} (?=\d{3} \d{4}))"
 
 
 def _in_groups(digits: str) -> str:
     return " " + " ".join(map(numerals.digit_by_digit, re.findall(r"\d+", digits)))
 
 
-@rule(
-    "0-9(+",
-    r"(\+\d{1,3}[- .]?)?(?:(?:\(\d{2,4}\)[- .]?|\d{2,4}[-.)]|(?:0\d{1,2}|(?<=[- ])\d{1,3}(?=-)) |(?<=[- ])\d-)"
-    r"\d{3,4}[-. ]\d{4}|01\d{8,9})(?![-.]?\d)",
-)
+@rule("0-9(+", rf"(?:({_COUNTRY})(?:{_AREA}|\d{{1,3}}[- ])|{_AREA})\d{{3,4}}[-. ]\d{{4}}(?![-.]?\d)|01\d{{8,9}}(?!\d)")
 def _phone(match: Match, scan: Scan) -> str:
     return " 플러스" * bool(match[1]) + _in_groups(match[0])
 
 
-@rule("0-9", r"\d{4}(?: \d{4}){3}(?!\d)|\d{1,8}(?:-\d{1,8}){2,7}(?![.\d])|(?:1[5-8]\d\d-\d{4}|\d{3}-\d{4}|\d{6}-\d{7})(?!\d)")
+@rule(
+    "0-9",
+    r"\d{4}(?: \d{4}){3}(?!\d)|\d{1,8}(?:-\d{1,8}){2,7}(?![.\d])|(?:1[5-8]\d\d-\d{4}|\d{3}-\d{4}|\d{6}-\d{7})(?!\d)",
+)
 def _digit_groups(match: Match, scan: Scan) -> str | None:
     """Card, account and short phone numbers."""
     groups = match[0].split("-")
@@ -73,7 +79,7 @@ def _address(match: Match, scan: Scan) -> str:
     return " " + " ".join(words).replace("닷 컴", "닷컴")
 
 
-@rule(".", r"(?<=\w)\.(?=[a-z][a-z0-9]{1,3}(?![A-Za-z]))")
+@rule(".", r"(?<=\w)\.(?=(?:[a-z][a-z0-9]{1,3}|JPE?G|PNG|GIF|PDF|HWP)(?![A-Za-z]))")
 def _file_extension(match: Match, scan: Scan) -> str:
     return " 닷 "
 

@@ -18,8 +18,7 @@ _COUNTER = re.compile(f"( ?)({any_of([*NATIVE, *SINO, *TWO_WAY])})(?=(?P<ends>(?
 _SURE_INSIDE_A_WORD = "명개살시번"
 _SURE_AFTER_A_SPACE = "명개살시번권장대잔병배달곳분년월일원초층세회도"
 _HIGHEST_NATIVE = {"시": 12, "시간": 20, "배": 20, "번": 20, "자": 20, "분": 20, "점": 20, "장": 30, "편": 30}
-_NUMBERED_PARTS = ("대", "장", "권", "통", "편", "가구")
-_VERB_AHEAD = re.compile(r"(?:[을를은는도만] | )(?:[가-힣]+ )??([가-힣]+)")
+_NEXT_WORD = re.compile(" ([가-힣]+)")
 _VERB_END = re.compile("(?:[다요까죠고서면며라자니게]|[하되보가오먹읽치]는|[해봐])$")
 
 
@@ -53,9 +52,10 @@ def choose_numerals(number: int, counter: str, left: str, right: str) -> Choice:
         return Choice(native=False)
     if re.search("(?<![가-힣])제$" if counter in NATIVE else "(?<![가-힣])제 ?$", left):
         return Choice(native=False)
-    if counter in _NUMBERED_PARTS and re.match(r" ?\d+(?:[절호반항쪽과]|주택)" if counter != "대" else r" ?\d", right):
+    # 3장 16절 names a place in a book, and 3대 2 is a score.
+    if counter in ("장", "권", "통", "편", "가구") and re.match(r" ?\d+(?:[절호반항쪽과]|주택)", right):
         return Choice(native=False)
-    if counter == "대" and re.search(r"\d ?대 ?$", left):
+    if counter == "대" and re.match(r" ?\d", right):
         return Choice(native=False)
     return Choice(native=True) if counter in NATIVE else _by_context(number, counter, left, right)
 
@@ -67,7 +67,7 @@ def _by_context(number: int, counter: str, left: str, right: str) -> Choice:
             is_age_group = (counter, side) == ("대", "after") and number % 10 == 0
             return Choice(native=system == "native" and not is_age_group)
     if counter == "번" and _leads_to_a_verb(right):
-        return Choice(native=True, sure=right[0] == " ")
+        return Choice(native=True)
     if counter == "대" and (number % 10 == 0 or (right[:1] == " " and not _leads_to_a_verb(right))):
         return Choice(native=False, sure=number % 10 == 0)
     entry = TWO_WAY[counter]
@@ -80,17 +80,18 @@ def _cue(counter: str, system: str, side: str) -> re.Pattern[str] | None:
     words = TWO_WAY[counter].get(system, {}).get(side)
     if not words:
         return None
-    cues = any_of(words.split())
-    if side == "after":
-        # One syllable is too little to tell a word by, unless the word ends there.
-        return re.compile(f"^(?: ?(?=[가-힣]{{2}}){any_of([w for w in words.split() if len(w) > 1] or ['_'])}|{cues}| {cues}(?![가-힣]{{2}}))")
-    return re.compile(f"(?:(?<![가-힣]){cues}|(?=[가-힣]{{2}}){cues})(?:[이가은는을를도만에]|에는)?:? ?(?:(?:약|총|모두|각각) )?$")
+    # One syllable is too little to tell a word by, unless the word also begins or ends there.
+    cue, long_cue = any_of(words.split()), any_of(word for word in words.split() if len(word) > 1)
+    if side == "before":
+        return re.compile(f"(?:(?<![가-힣]){cue}|{long_cue})(?:[이가은는을를도만에]|에는)?:? ?(?:(?:약|총|각각) )?$")
+    particle = "[이가을를도]?" if system == "native" else ""
+    return re.compile(f"^(?:{cue}|{particle} {long_cue}| {cue}(?![가-힣]{{2}}))")
 
 
 def _leads_to_a_verb(right: str) -> bool:
     """As in `3번 읽었다`, where a label would be followed by a noun or take a particle."""
-    match = _VERB_AHEAD.match(right)
-    if not match or right[0] != " ":
+    match = _NEXT_WORD.match(right)
+    if not match:
         return False
     word = match[1]
     in_the_past = any(is_syllable(syllable) and split_syllable(syllable)[2] == "ㅆ" for syllable in word)

@@ -7,7 +7,9 @@ from kspeech.spoken.scan import Match, after, before
 _LEFT = re.compile(r"[^가-힣,:;]*$")
 _RIGHT = re.compile(r"[^가-힣,:;]*")
 _OPERATOR = re.compile(r"[=+×÷^²³√*≤≥≠]|[\w)] ?[<>] ?[-\w(]")
-_ASKS_FOR_A_RESULT = re.compile(r"[을를] 계산|의 (?:값|결과|답)|[은는] (?:얼마|몇|\?)|[은는]\?|[을를] (?:전개|인수분해|간단히)")
+_ASKS_FOR_A_RESULT = re.compile(
+    r"[을를] 계산|의 (?:값|결과|답)|[은는] (?:얼마|몇|\?)|[은는]\?|[을를] (?:전개|인수분해|간단히)"
+)
 _VARIABLE = re.compile(r"(?<![A-Za-z\d])(?<!\d )[a-z](?![A-Za-z])|\d[abnxyz](?![A-Za-z])")
 
 

@@ -97,7 +97,9 @@ def _word(match: Match, scan: Scan) -> str:
     spoken, sure = _read(match[0], starts_word=not before(match)[-1:].isdigit())
     if sure:
         return spoken
-    return scan.doubt(match[0], spoken, "no reading is known" if _RUN.search(spoken) else "it has other readings")
+    return scan.doubt(
+        match[0], spoken, "not every character has a known reading" if _RUN.search(spoken) else "it has other readings"
+    )
 
 
 RULES = [_gloss, _glossed, _word]

@@ -7,13 +7,10 @@ from kspeech.korean import numerals
 from kspeech.korean.hangul import VOWELS, join_syllable
 from kspeech.korean.particles import ENDING
 from kspeech.spoken.scan import Match, Scan, after, before, rule
-from kspeech.spoken.tables import pairs
+from kspeech.spoken.tables import pairs, table
 
-_JAMO = pairs(
-    "ㄱ 기역, ㄲ 쌍기역, ㄴ 니은, ㄷ 디귿, ㄸ 쌍디귿, ㄹ 리을, ㅁ 미음, ㅂ 비읍, ㅃ 쌍비읍, ㅅ 시옷, ㅆ 쌍시옷, ㅇ 이응, ㅈ 지읒, "
-    "ㅉ 쌍지읒, ㅊ 치읓, ㅋ 키읔, ㅌ 티읕, ㅍ 피읖, ㅎ 히읗, ㄳ 기역시옷, ㄵ 니은지읒, ㄶ 니은히읗, ㄺ 리을기역, ㄻ 리을미음, "
-    "ㄼ 리을비읍, ㄽ 리을시옷, ㄾ 리을티읕, ㄿ 리을피읖, ㅀ 리을히읗, ㅄ 비읍시옷, ㅿ 반치음, ㆁ 옛이응, ㆆ 여린히읗"
-) | {vowel: join_syllable("ㅇ", vowel) for vowel in VOWELS}
+_JAMO = pairs(table("marks")["consonants"]) | {vowel: join_syllable("ㅇ", vowel) for vowel in VOWELS}
+_JAMO_BY_NAME = {unicodedata.name(jamo): spoken for jamo, spoken in _JAMO.items()}
 _EMOTICONS = {"ㅋ": "크", "ㅎ": "흐", "ㅠ": "유", "ㅜ": "우"}
 _REFERRED_TO = re.compile(rf"{ENDING}[가-힣]{{0,3}}(?![가-힣])| ?[-~,.:)\]→·]| [중및]|[ ]*$")
 
@@ -22,7 +19,9 @@ def _as_label(match: Match, name: str) -> str:
     """With a pause before the option that it labels, and none where a sentence refers to it."""
     if _REFERRED_TO.match(after(match)):
         return f" {name}"
-    follows_an_option = after(match)[:1] == " " and name != "일 번" and name.endswith("번") and before(match)[-2:-1].isalnum()
+    follows_an_option = (
+        after(match)[:1] == " " and name != "일 번" and name.endswith("번") and before(match)[-2:-1].isalnum()
+    )
     return f"{', ' if follows_an_option else ' '}{name}, "
 
 
@@ -38,13 +37,13 @@ def _circled_letter(match: Match, scan: Scan) -> str:
 
 @rule("0-9(", r"\((\d{1,2})\)(?:번)?|(\d{1,2})(?:\)|\.(?= +[^\s\d]| +\d+(?![\d.])))")
 def _numbered(match: Match, scan: Scan) -> str | None:
+    """`1.` at the start of a line; `(1)` and `1)` after a space too, unless they belong to a sum or close a bracket."""
     left = before(match)
-    if match[0].endswith("."):
-        is_label = not left.strip()
-    else:
-        is_label = left[-1:] in ("", " ") and (match[1] or left.count("(") + left.count(",") == 0 or not left.strip())
-        is_label = is_label and (match[1] or after(match)[:1] == " ") and not re.search("[-+×÷=~] $", left)
-    return _as_label(match, f"{numerals.sino(int(match[1] or match[2]))} 번") if is_label else None
+    in_running_text = left[-1:] == " " and not re.search("[-+×÷=~] $", left)
+    opens_an_option = match[0][-1] == ")" and after(match)[:1] == " " and not re.search(r"\([^)]*$|, $", left)
+    if left.strip() and not (in_running_text and (match[1] or opens_an_option)):
+        return None
+    return _as_label(match, f"{numerals.sino(int(match[1] or match[2]))} 번")
 
 
 @rule("ㅋㅎㅠㅜ", r"ㅋ{2,}|ㅎ{2,}|[ㅠㅜ]{2,}")
@@ -63,7 +62,5 @@ def _jamo(match: Match, scan: Scan) -> str | None:
 def _roman_numeral(match: Match, scan: Scan) -> str:
     return f" {numerals.sino(int(unicodedata.numeric(match[0])))}"
 
-
-_JAMO_BY_NAME = {unicodedata.name(jamo): spoken for jamo, spoken in _JAMO.items()}
 
 RULES = [_circled_number, _circled_letter, _numbered, _emoticon, _jamo, _roman_numeral]

@@ -12,9 +12,25 @@ from kspeech.spoken.korean.units import CURRENCIES, UNIT, unit_name
 from kspeech.spoken.scan import Match, Scan, after, any_of, before, rule
 from kspeech.spoken.tables import pairs, table
 
-_LETTERS, _GREEK, _ACRONYMS, _WORDS = (pairs(table("latin")[name]) for name in ("letters", "greek", "acronyms", "words"))
+_LETTERS, _GREEK, _ACRONYMS, _WORDS = (
+    pairs(table("latin")[name]) for name in ("letters", "greek", "acronyms", "words")
+)
 _SPELLED = frozenset(table("latin")["spelled"].split())
-_ENGLISH_NUMBERS = ("제로", "원", "투", "쓰리", "포", "파이브", "식스", "세븐", "에잇", "나인", "텐", "일레븐", "트웰브")
+_ENGLISH_NUMBERS = (
+    "제로",
+    "원",
+    "투",
+    "쓰리",
+    "포",
+    "파이브",
+    "식스",
+    "세븐",
+    "에잇",
+    "나인",
+    "텐",
+    "일레븐",
+    "트웰브",
+)
 _ELEMENT = (
     "(?:A[glrsu]|B[aeir]?|C[adloru]?|Fe?|G[ae]|H[eg]?|I|Kr?|Li|M[gn]|N[aei]?|O|P[bdtu]?|R[an]|S[ein]?|Ti|U|W|Xe|Zn)"
 )
@@ -90,7 +106,7 @@ def _chemical_formula(match: Match, scan: Scan) -> str | None:
 
 @rule("a-zA-Zμ°", rf"(?=[A-Za-zμ]{{1,4}}[/²³]|°|μ[a-zL]){UNIT}")
 def _unit_without_a_number(match: Match, scan: Scan) -> str | None:
-    is_variable = len(match[0]) == 1 and match[0] != "°" or (len(match[0]) == 2 and in_equation(match))
+    is_variable = (len(match[0]) == 1 and match[0] != "°") or (len(match[0]) == 2 and in_equation(match))
     return None if is_variable else f" {unit_name(match[0])}"
 
 
@@ -99,7 +115,7 @@ def _word(match: Match, scan: Scan) -> str:
     word = match[0]
     if not word.isascii():
         word = "".join(c for c in unicodedata.normalize("NFD", word.replace("’", "'")) if not unicodedata.combining(c))
-    if 1 < len(word) <= 4 and word.islower() and word not in _WORDS and in_equation(match):
+    if re.fullmatch("[a-z]{2,4}", word) and word not in _WORDS and in_equation(match):
         function = re.fullmatch("(sin|cos|tan|log|ln)([a-z])", word)
         return " " + " ".join([_WORDS[function[1]], _spelled(function[2])] if function else map(_spelled, word))
     spoken, doubt = _read_word(word)

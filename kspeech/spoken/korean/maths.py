@@ -9,7 +9,7 @@ from kspeech.numbers.digits import NUMBER
 from kspeech.spoken.korean.equations import in_equation
 from kspeech.spoken.korean.units import UNIT, with_unit
 from kspeech.spoken.scan import Match, Scan, after, before, rule
-from kspeech.spoken.tables import pairs
+from kspeech.spoken.tables import pairs, table
 
 _GROUP = r"\([^()가-힣\n]{1,60}\)"
 _TERM = rf"(?:\d{{0,9}}√)?(?:\d{{0,9}}[a-zπθ](?![A-Za-z])[²³]?|{NUMBER}|{_GROUP})"
@@ -17,21 +17,29 @@ _ATOM = rf"(?:[A-Za-z0-9α-ω√²³^%°/|]|\.(?=\d)|,(?=\d{{3}})|{_GROUP})"
 _SIDE = rf"-?{_ATOM}{{1,40}}(?: ?[-+×÷*] ?{_ATOM}{{1,40}}){{0,12}}"
 _RELATION = "(?:<=|>=|!=|[<>≤≥≠])"
 _OPERAND_BEFORE = re.compile(r"[A-Za-z0-9α-ω)²³⁰-⁹ⁿ%°|!□] ?$")
+_SUBTRACTED_FROM = re.compile(r"(?<![A-Za-z])[a-z][²³]? $")
+_RATE = re.compile(rf"[\d.]*{UNIT}")
 _SUPERSCRIPTS = "⁰¹²³⁴-⁹ⁿ⁺⁻ˣ"
 
 _COMPARISONS = {"<": "작", ">": "크", "≤": "작거나 같", "≥": "크거나 같", "<=": "작거나 같", ">=": "크거나 같"}
 _FLIPPED = str.maketrans("<>≤≥", "><≥≤")
 # What the copula after an inequality becomes, after 작 or 같 and after 크.
 _CONJUGATIONS = {
-    **{"일": ("을", "클"), "인": ("은", "큰"), "이면": ("으면", "크면"), "이고": ("고", "크고"), "이며": ("으며", "크며")},
-    **{"이므로": ("으므로", "크므로"), "입니다": ("습니다", "큽니다"), "이다": ("다", "크다"), "": ("다", "크다")},
-    **{"이라면": ("다면", "크다면"), "라면": ("다면", "크다면"), "면": ("으면", "크면")},
+    "": ("다", "크다"),
+    "이다": ("다", "크다"),
+    "입니다": ("습니다", "큽니다"),
+    "이고": ("고", "크고"),
+    "이며": ("으며", "크며"),
+    "일": ("을", "클"),
+    "인": ("은", "큰"),
+    "면": ("으면", "크면"),
+    "이면": ("으면", "크면"),
+    "라면": ("다면", "크다면"),
+    "이라면": ("다면", "크다면"),
+    "이므로": ("으므로", "크므로"),
 }
 _COPULA = rf"(?: ?({'|'.join(filter(None, _CONJUGATIONS))})(?![가-힣])| ?(일)(?=때))?"
-_OPERATORS = pairs(
-    "÷ 나누기, ± 플러스마이너스, √ 루트, ∛ 세제곱근, ∠ 각, ∴ 따라서, ∵ 왜냐하면, ∪ 합집합, ∩ 교집합, ∑ 시그마, ∫ 인테그랄, "
-    "⊥ 수직, ∥ 평행, ∽ 닮음, ≡ 합동"
-)
+_OPERATORS = pairs(table("marks")["operators"])
 
 
 @rule("0-9", r"(\d{1,9}) (?=\d{1,3}/\d{1,3}(?![/\d]))")
@@ -41,7 +49,7 @@ def _whole_of_a_mixed_number(match: Match, scan: Scan) -> str:
 
 @rule("0-9a-zπθ√(", rf"(?<![A-Za-z/])({_TERM})(?:/| / (?=\d))({_TERM})(?![/\d])(?: ?({UNIT}))?")
 def _fraction(match: Match, scan: Scan) -> str | None:
-    if re.fullmatch(UNIT, match[0]):
+    if _RATE.fullmatch(match[0]):
         return None
     top, bottom = scan.inner(match[1]), scan.inner(match[2])
     if "(" in match[0]:
@@ -53,7 +61,12 @@ def _fraction(match: Match, scan: Scan) -> str | None:
         return f" {with_unit(spoken, match[3], before(match))}"
     # The writer chose the particle for the denominator, and may have set it apart.
     particle, end = refitted_particle(spoken[-1], after(match), 1)
-    if after(match)[:1] == " " and particle and after(match)[1:end] in "이가은는을를" and after(match)[end : end + 1] in " ":
+    if (
+        after(match)[:1] == " "
+        and particle
+        and after(match)[1:end] in "이가은는을를"
+        and after(match)[end : end + 1] in " "
+    ):
         scan.skip = end
         return f" {spoken}{particle}"
     return f" {spoken}" + " " * bool(re.match("[개컵배큰작스인]", after(match)))
@@ -76,11 +89,16 @@ def _between(match: Match, scan: Scan) -> str:
 @rule("<>≤≥≠!", rf"({_RELATION}) ?({_SIDE})(?!{_ATOM})(?:([개명원점살])(?![가-힣]))?{_COPULA}")
 def _inequality(match: Match, scan: Scan) -> str | None:
     left, last = before(match), scan.last_syllable()
-    is_bracket = match[1] == "<" and re.match("[^<]*>", after(match)) or (match[1] == ">" and re.search("<[^>]*$", left))
-    if not last or is_bracket or not (_OPERAND_BEFORE.search(left) or match[1] not in "<>" or match[0][1] == " "):
+    is_bracket = re.match("[^<]*>", after(match)) if match[1] == "<" else match[1] == ">" and re.search("<[^>]*$", left)
+    has_subject = last and (_OPERAND_BEFORE.search(left) or match[1] not in ("<", ">") or match[0][1] == " ")
+    if is_bracket or not has_subject:
         return None
     other = scan.inner(match[2] + (match[3] or ""))
-    clause = f"{with_particle(other, '과/와')} 같지 않" if match[1] in ("≠", "!=") else f"{other}보다 {_COMPARISONS[match[1]]}"
+    clause = (
+        f"{with_particle(other, '과/와')} 같지 않"
+        if match[1] in ("≠", "!=")
+        else f"{other}보다 {_COMPARISONS[match[1]]}"
+    )
     spoken = _comparison(last, clause, match[4] or match[5])[1:]
     if re.match(rf" ?{_RELATION}", after(match)):
         scan.doubt(left[-8:] + match[0] + after(match)[:8], spoken, "a chain of comparisons")
@@ -122,13 +140,15 @@ def _function(match: Match, scan: Scan) -> str:
 def _brackets(match: Match, scan: Scan) -> str | None:
     """Spoken only where they change the meaning."""
     touches_maths = re.search(r"[-+×÷*/√\d)a-z] ?$", before(match)) or re.match(r" ?[-+×÷*/^²³(]", after(match))
-    has_operator = re.search(r"[\w)] ?[-+×÷*/] ?[\w(]", match[1]) or (match[1][0] == "-" and re.match("[²³^]", after(match)))
+    has_operator = re.search(r"[\w)] ?[-+×÷*/] ?[\w(]", match[1]) or (
+        match[1][0] == "-" and re.match("[²³^]", after(match))
+    )
     if not (touches_maths and has_operator and (in_equation(match) or re.search("(?<![a-z])[a-z](?![a-z])", match[1]))):
         return None
     return f" 괄호 열고 {scan.inner(match[1])} 괄호 닫고"
 
 
-@rule("|", rf"\|(-?[\w.]{{1,9}}(?: ?[-+] ?[\w.]{{1,9}})?)\|(?<![가-힣]\|)")
+@rule("|", r"\|(-?[\w.]{1,9}(?: ?[-+] ?[\w.]{1,9})?)\|(?<![가-힣]\|)")
 def _absolute_value(match: Match, scan: Scan) -> str:
     inside = scan.inner(match[1])
     return f" {inside}의 절댓값" if re.search("[-+]", match[1][1:]) else f" 절댓값 {inside}"
@@ -141,39 +161,52 @@ def _factorial(match: Match, scan: Scan) -> str:
 
 @rule("+", r"\+")
 def _plus(match: Match, scan: Scan) -> str:
+    """더하기 in a sum; 플러스 as a sign, in a grade such as A+, and in the shop's `1+1`."""
     left, right = before(match), after(match)
-    if (match.string[max(match.start() - 2, 0) : match.end() + 1].strip(), in_sum := "=" in right) == ("1+1", False):
-        return " 플러스 " if in_sum or not re.match("1[은는의을를]", right) else " 더하기 "
-    is_sum = re.search(r"[\w)²³%°□] ?$", left) and re.match(r" ?[A-Za-z0-9α-ω(√□]| [가-힣]", right)
+    has_operands = re.search(r"[\w)²³%°□] ?$", left) and re.match(r" ?[\w(√□]", right)
     is_sign = re.search("[가-힣] $", left) and right[:1] != " "
-    if right[:1] != " " and left[-1:].isalpha() and not is_sum and not re.search("[A-Za-z]$", left):
-        is_sum = bool(re.match("[가-힣]", right))
-    return " 더하기 " if is_sum and not is_sign and not re.search("[A-Z]$", left) or is_sum and "=" in right else " 플러스"
+    is_name = re.search("[A-Z]$", left) and not re.match("[A-Z0-9]", right)
+    is_offer = re.search(r"(?<![\d.])[12]$", left) and re.match("1 ?(?:행사|이벤트|할인|상품|세일|쿠폰)", right)
+    if has_operands and not (is_sign or is_name or is_offer):
+        return " 더하기 "
+    return " 플러스" if left[-1:].isalpha() and not is_offer else " 플러스 "
 
 
 @rule("-–", r"[-–]")
 def _minus(match: Match, scan: Scan) -> str | None:
     left, right = before(match), after(match)
+    is_spaced = left[-1:] == " " == right[:1]
+    if re.search("[가-힣] ?$", left) and "=" in left + right and (is_spaced or left[-1] not in " 은는이가"):
+        return " 빼기 "
     if not re.match(r" ?[A-Za-z0-9α-ω(√□∞]|\.\d", right):
-        return " 빼기 " if left[-1:] == " " == right[:1] and "=" in left + right and left.strip() else None
-    if _OPERAND_BEFORE.search(left) and not (left[-1] == " " != right[0] and not in_equation(match)):
+        return None
+    if _OPERAND_BEFORE.search(left) and (is_spaced or left[-1] != " " or _SUBTRACTED_FROM.search(left)):
         between_variables = re.search(r"(?<![A-Za-z])[a-z] ?$", left) and re.match(r" ?(?:\d|[a-z](?![A-Za-z]))", right)
-        between_numbers = re.search(r"[\d)] ?$", left) and re.match(r" \d|\d*[a-z](?![A-Za-z])", right)
+        between_numbers = re.search(r"\d ?$", left) and re.match(r" \d|\d*[a-z](?![A-Za-z])", right)
         return " 빼기 " if between_variables or between_numbers or in_equation(match) else None
-    if right[0] == " ":
-        return " 빼기 " if left.strip() and re.search("[가-힣] $", left) and "=" in right else None
-    if re.search("[가-힣]$", left) and not re.search("(?:[은는이가]|마이너스)$", left):
-        return " 빼기 " if "=" in right else None
-    if re.match(r"[\d.]+ ?(?:°C|도(?![가-힣]{3}))", right) and ("°C" in right or re.search("기온|온도|날씨|최[저고]", left)):
+    if right[0] == " " or (left[-1:].isalnum() and not re.search("[은는이가]$", left)):
+        return None
+    return _sign(match, left, right)
+
+
+def _sign(match: Match, left: str, right: str) -> str | None:
+    is_temperature = re.match(r"[\d.]+ ?도", right) and re.search("기온|온도|날씨|최[저고]", left)
+    if is_temperature or re.match(r"[\d.]+ ?°C", right):
         return " " if "영하" in left[-4:] else " 영하 "
-    is_signed = re.match(r"[\d.√∞]|[a-zπ](?![A-Za-z])", right) or in_equation(match)
-    return " 마이너스 " if is_signed else None
+    return " 마이너스 " if re.match(r"[\d.√∞]|[a-zπ](?![A-Za-z])", right) or in_equation(match) else None
 
 
 @rule("×*xX", r"×|(?<=[\d)])[xX](?=\d)|(?<=[\dm] )[xX](?= \d)|(?<=[\w)])\*(?=[A-Za-z0-9(])|(?<=[\w)] )\*(?= [\w(])")
 def _times(match: Match, scan: Scan) -> str:
-    is_cross = match[0] == "×" and not (re.match(r" ?[\w(√□-]", after(match)) and re.search(r"[\w)□%] ?$", before(match)))
+    is_cross = match[0] == "×" and not (
+        re.match(r" ?[\w(√□-]", after(match)) and re.search(r"[\w)□%] ?$", before(match))
+    )
     return " 엑스" if is_cross else " 곱하기 "
+
+
+@rule(":", r"(?<=(?<![A-Za-z])[a-z]):(?=[a-z\d](?![A-Za-z]))|(?<=\d):(?=[a-z](?![A-Za-z]))")
+def _ratio_of_variables(match: Match, scan: Scan) -> str:
+    return " 대 "
 
 
 @rule("".join(_OPERATORS), ".")
@@ -195,5 +228,6 @@ RULES = [
     _plus,
     _minus,
     _times,
+    _ratio_of_variables,
     _operator,
 ]

@@ -3,7 +3,7 @@
 import re
 
 from kspeech.korean import numerals
-from kspeech.korean.particles import ENDING
+from kspeech.korean.particles import starts_a_word
 from kspeech.numbers.digits import NUMBER
 from kspeech.spoken.korean.counters import TWO_WAY, choose_numerals, counter_at
 from kspeech.spoken.korean.equations import has_variables, in_equation
@@ -13,8 +13,9 @@ from kspeech.spoken.scan import Match, Scan, after, before, rule
 _SCALE = "(?:[십백천][만억조]?|[만억조])(?!큼)"
 _AMOUNT = rf"{NUMBER}(?:{_SCALE}(?:{NUMBER}{_SCALE}){{0,7}}(?:\d{{1,4}}(?![.,]?\d))?)?"
 _PART = re.compile(rf"({NUMBER})([가-힣]*)")
-_ATTACHES = re.compile(f"{ENDING}|[^가-힣]|$")
-_SCORE_FOLLOWS = re.compile(r"(?:으?로)? ?(?:[가-힣]+[을를에] )?(?:이[기겼긴길겨]|[졌패승꺾앞뒤비눌]|완[승패]|역전|무승부|대[승패]|동점)")
+_SCORE_FOLLOWS = re.compile(
+    r"(?:으?로)? ?(?:[가-힣]+[을를에] )?(?:이[기겼긴길겨]|[졌패승꺾앞뒤비눌]|완[승패]|역전|무승부|대[승패]|동점)"
+)
 _SCORE_PRECEDES = re.compile("(?:점수|스코어|결과)[은는이가]? $")
 _ORDINAL_PREFIX = re.compile("(?<![가-힣])제$")
 
@@ -75,7 +76,7 @@ def _hyphenated(match: Match, scan: Scan) -> str | None:
         return None
     if _SCORE_FOLLOWS.match(right) or _SCORE_PRECEDES.search(left):
         return f" {first} 대 {second}"
-    if re.match(" ?번[지길]|번 버스", right) or re.search("[가-힣][동리로길] $", left) and not counter_at(right):
+    if re.match(" ?번[지길]|번 버스", right) or (re.search("[가-힣][동리로길] $", left) and not counter_at(right)):
         return f" {first} 다시 {second}" + " " * bool(counter_at(right))
     if int(match[1]) < int(match[3]) and (counter_at(right) or re.match(f" ?{UNIT}|{_SCALE}", right)):
         return None
@@ -84,6 +85,11 @@ def _hyphenated(match: Match, scan: Scan) -> str | None:
     if match[2] == " - ":
         return None
     return scan.doubt(match[0], f" {first} 다시 {second}", "a label, a range, a score or a subtraction?")
+
+
+@rule("0-9", r"(\d(?:\.\d+)?)[eE]\+?(-?\d{1,3})(?![\w.](?<![가-힣]))")
+def _scientific(match: Match, scan: Scan) -> str:
+    return " " + scan.inner(f"{match[1]}×10^{match[2]}")
 
 
 @rule("0-9", r"(\d{1,2})째")
@@ -102,7 +108,10 @@ def _neighbours(match: Match, scan: Scan) -> str | None:
     return " " + "한두 두세 서너 네다섯 대여섯 예닐곱 일고여덟 여덟아홉".split()[int(match[1]) - 1] + " "  # noqa: SIM905
 
 
-@rule("0-9.", rf"(?:(?P<low>{_AMOUNT}) ?(?P<dash>[-–~]) ?(?=\d))?(?P<high>{_AMOUNT}|(?<![\w.])\.\d+)(?: ?(?P<unit>{UNIT}))?")
+@rule(
+    "0-9.",
+    rf"(?:(?P<low>{_AMOUNT}) ?(?P<dash>[-–~]) ?(?=\d))?(?P<high>{_AMOUNT}|(?<![\w.])\.\d+)(?: ?(?P<unit>{UNIT}))?",
+)
 def _quantity(match: Match, scan: Scan) -> str | None:
     if match["dash"] not in (None, "~") and (in_equation(match) or not (match["unit"] or counter_at(after(match)))):
         return None
@@ -120,12 +129,14 @@ def _read_quantity(match: Match, scan: Scan, low: str | None) -> str:
     high = f"0{high}" if high[0] == "." else high
     space = "" if left[-1:] == "제" and _ORDINAL_PREFIX.search(left) else " "
     span = f"{amount(low)}에서 {amount(high)}" if low else amount(high)
+    if match["unit"] in ("h", "hr") and not low and not has_variables(match):
+        return f" {scan.inner(high + '시간')}"
     if unit := match["unit"]:
         is_variable = len(unit) == 1 and unit.isalpha() and has_variables(match)
         return f" {span} {scan.inner(unit)}" if is_variable else f" {with_unit(span, unit, left)}"
     counter = counter_at(right)
     if not counter:
-        return space + span + " " * (not _ATTACHES.match(right) or _is_noun(left, right))
+        return space + span + " " * (starts_a_word(right) or _is_noun(left, right))
     native, sure = False, True
     if high.isdigit() and len(high) <= 2:
         native, sure = choose_numerals(int(high), counter.word, left, right[counter.end :])
@@ -144,10 +155,10 @@ def _read_quantity(match: Match, scan: Scan, low: str | None) -> str:
 def _is_noun(left: str, right: str) -> bool:
     """The 가 of `종로 3가` and the 과 of `2과` are not particles, and must not be corrected as if they were."""
     if right[:1] == "가":
-        return bool(re.search("(?:종로|을지로|충무로|[가-힣]{2}[동로]) ?$", left) and not re.search("으로 ?$", left)) or bool(
-            re.match("가 (?:[양음]?이온|알코올|백신)", right)
-        )
+        return bool(
+            re.search("(?:종로|을지로|충무로|[가-힣]{2}[동로]) ?$", left) and not re.search("으로 ?$", left)
+        ) or bool(re.match("가 (?:[양음]?이온|알코올|백신)", right))
     return right[:1] == "과" and not re.match(r"과 ?[\d√]|과 같", right)
 
 
-RULES = [_money, _ratio, _hyphenated, _ordinal, _neighbours, _quantity, _first_of_two]
+RULES = [_money, _ratio, _hyphenated, _scientific, _ordinal, _neighbours, _quantity, _first_of_two]

@@ -2,14 +2,13 @@
 
 import re
 
+from kspeech.korean.particles import starts_a_word
 from kspeech.spoken.korean.units import CURRENCIES, UNIT, unit_name
 from kspeech.spoken.scan import Match, Scan, after, before, rule
-from kspeech.spoken.tables import pairs
+from kspeech.spoken.tables import pairs, table
 
-_NAMES = pairs(
-    "& 앤드, @ 골뱅이, # 샵, % 퍼센트, ∞ 무한대, ∅ 공집합, □ 네모, ○ 동그라미, ◯ 동그라미, △ 세모, ☆ 별, ★ 별, ♡ 하트, ♥ 하트, "
-    "′ 프라임, * 별표"
-) | {sign: name for sign, name in CURRENCIES.items() if len(sign) == 1}
+_NAMES = pairs(table("marks")["names"]) | {sign: name for sign, name in CURRENCIES.items() if len(sign) == 1}
+_IN_A_RANGE = r"\w①-ⓩ㈀-㉻"
 _BULLETS = "-–*#>•◦∘‣▪▫■□●○◯◎◆◇▶▷►▲△★☆※☞✓✔"
 
 
@@ -17,7 +16,7 @@ _BULLETS = "-–*#>•◦∘‣▪▫■□●○◯◎◆◇▶▷►▲△★�
 def _bullet(match: Match, scan: Scan) -> str | None:
     if not before(match).strip():
         return ""
-    return ", " if match[0][0] in "•◦▪◆◇▶▷►※☞" else None
+    return scan.pause() if match[0][0] in "•◦▪◆◇▶▷►※☞" else None
 
 
 @rule("(_", r"\( {1,40}\)|\( ?_{1,40} ?\)|_{2,}")
@@ -30,9 +29,9 @@ def _company(match: Match, scan: Scan) -> str:
     return " 주식회사" + " " * (not before(match)[-1:].isalpha())
 
 
-@rule("<*", r"<(?!/|[a-z]+>)([^<>\n]{1,80})>|\*\*([^*\n]{1,200})\*\*")
-def _title_or_emphasis(match: Match, scan: Scan) -> str:
-    return f" {scan.inner(match[1] or match[2])}"
+@rule("<*/", r"<(?!/|[a-z]+>)([^<>〉\n]{1,80})[>〉]|\*\*([^*\n]{1,200})\*\*|(?<!\w)/([ㄱ-ㅣ, ]{1,40})/")
+def _title_emphasis_or_phoneme(match: Match, scan: Scan) -> str:
+    return f" {scan.inner(match[1] or match[2] or match[3])}" + " " * starts_a_word(after(match))
 
 
 @rule("○◯△□×", r"([○◯△□])\1+")
@@ -48,15 +47,19 @@ def _figure(match: Match, scan: Scan) -> str:
 @rule("~", r"~+")
 def _tilde(match: Match, scan: Scan) -> str:
     left, right = before(match), after(match)
-    starts_here, ends_here = re.search(r"[\w)\]%°’'] ?$", left), re.match(r" ?[\w(\[‘'$₩-]", right)
+    starts_here, ends_here = (
+        re.search(rf"[{_IN_A_RANGE})\]%°’'.] ?$", left),
+        re.match(rf" ?[{_IN_A_RANGE}(\[‘'$₩-]", right),
+    )
     # After a sentence ending, a tilde only draws the vowel out.
     if re.search("[가-힣][요다용죠네야어아해]$", left) and not right[:1].isalnum():
         return ""
-    if starts_here and ends_here and (left[-1] == " ") == (right[0] == " "):
+    if starts_here and ends_here and (right[0] != " " or left[-1] == " " or right[1].isdigit()):
         return scan.attached("부터 " if re.match(r" ?\S+까지", right) else "에서 ")
     if re.search(r"\d[가-힣.]? ?$", left):
         return scan.attached("부터")
-    return scan.doubt(left[-6:] + match[0] + right[:6], " ", "the tilde is not read")
+    scan.flag(match[0], "not read")
+    return " "
 
 
 @rule("/", rf"/(?:({UNIT})|(?<=[원러]/)(월|년|일|주|시간|개|인|명)(?![가-힣]))?")
@@ -67,14 +70,16 @@ def _slash(match: Match, scan: Scan) -> str:
     if match[2]:
         return scan.doubt(left[-8:] + match[0], f", {match[2]}당", "a price for each?")
     if re.search(r"[\d)] ?$", left) and re.match(r" ?[\d(]", after(match)):
-        scan.doubt(left[-8:] + match[0] + after(match)[:8], ",", "a list, a date or a division?")
-    return scan.attached(f", {scan.inner(match[1] or '')}")
+        scan.flag(
+            left.split()[-1] + match[0] + after(match).split()[0], "read as a pause: a list, a date or a division?"
+        )
+    return scan.pause() + scan.inner(match[1] or "")
 
 
 @rule("-=→⇒⇨➔➜", r"[-=]>|[→⇒⇨➔➜]")
 def _arrow(match: Match, scan: Scan) -> str:
-    scan.doubt(before(match)[-8:] + match[0] + after(match)[:8], ",", "the arrow is read as a pause")
-    return scan.attached(", ")
+    scan.flag(match[0], "read as a pause")
+    return scan.pause()
 
 
 @rule("".join(_NAMES), ".")
@@ -83,7 +88,7 @@ def _named(match: Match, scan: Scan) -> str:
     return scan.doubt(match[0], name, "a word or decoration?") if match[0] in "*☆★♡♥" else name
 
 
-@rule("-–_", r"(?<=\w)[-–_](?=\w)")
+@rule("-–_", r"(?<=[\w)])[-–_](?=\w)")
 def _joiner(match: Match, scan: Scan) -> str:
     return " "
 
@@ -95,14 +100,14 @@ def _punctuation(match: Match, scan: Scan) -> str:
 
 @rule(r"^\W", r"[^\W\dA-Za-z가-힣]{2,}")
 def _other_script(match: Match, scan: Scan) -> str:
-    return scan.doubt(match[0], match[0], "no reading is known")
+    return scan.flag(match[0], "no reading is known")
 
 
 RULES = [
     _bullet,
     _blank,
     _company,
-    _title_or_emphasis,
+    _title_emphasis_or_phoneme,
     _withheld_name,
     _figure,
     _tilde,
