@@ -27,9 +27,13 @@ def question_text(item: Item, medium: Medium) -> str | None:
         parts.append(heading + item.transcript)
     if item.prompt:
         parts.append(f"{item.prompt}\n{labelled_options(item.choices)}".rstrip())
-        if item.scorer == "choice":
-            parts.append((_REASON_FIRST if item.reasoning else _ANSWER_AT_ONCE)[item.language])
+    if _asks_for_letter(item):
+        parts.append((_REASON_FIRST if item.reasoning else _ANSWER_AT_ONCE)[item.language])
     return "\n\n".join(parts) or None
+
+
+def _asks_for_letter(item: Item) -> bool:
+    return item.scorer == "choice" and (bool(item.prompt) or item.asks_for_letter)
 
 
 def reply_budget(item: Item, english_budget: int | None = None) -> int:
@@ -37,5 +41,5 @@ def reply_budget(item: Item, english_budget: int | None = None) -> int:
         if item.reasoning or item.scorer in ("ifeval", "rating", "reference", "transcript", "number"):
             english_budget = _LONG
         else:
-            english_budget = _BRIEF if item.scorer == "choice" and item.prompt else _USUAL
+            english_budget = _BRIEF if _asks_for_letter(item) else _USUAL
     return english_budget * (KOREAN_TOKEN_FACTOR if item.language == "ko" else 1)

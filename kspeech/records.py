@@ -134,6 +134,8 @@ class Item(Record):
     choices: list[Text] = Field(default_factory=list, max_length=len(OPTION_LABELS))
     answers: list[Text] = Field(default_factory=list)
     constraints: list[Constraint] = Field(default_factory=list)
+    asks_for_letter: bool = False
+    """The options are in the clip, and only the request for a letter is sent as text."""
     reasoning: bool = False
     """The item invites reasoning before the answer, so it gets the long reply budget."""
 

@@ -8,6 +8,8 @@ from hypothesis import settings
 
 from tests.support.server import FakeServer
 
+pytest_plugins = ["tests.support.browser"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
