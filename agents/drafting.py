@@ -78,9 +78,13 @@ class Drafting:
             start = start.having(comments=self.store.content(entry.version).comments)
 
         def submit(content: Content) -> bool:
-            if entry and same_source and not sent_back:
+            if sent_back:
+                return self.store.put(content, over=sent_back.revision)
+            if entry and same_source:
                 return self.store.put_unless_judged(content, over=entry.revision)
-            return self.store.put(content, over=entry.revision if entry else None)
+            # Whatever was decided meanwhile was decided about another source item.
+            with self.store.db.transaction():
+                return self.store.put(content, over=self.store.get(job.id).revision if entry else None)
 
         work = Work(start.having(source_key=job.source_key, rules_key=job.rules_key), author, submit)
         try:

@@ -65,6 +65,10 @@ class Case:
 class RuleAuthor(Author):
     stage = "rule"
 
+    def __init__(self, agent: Agent, store: Store) -> None:
+        super().__init__(agent)
+        self._store = store
+
     def write(self, content: Content) -> Content:
         system, user = _INSTRUCTIONS[content.task], content.source["evidence"] + feedback(content, *content.fields)
         if content.task == SPOKEN_FORM:
@@ -82,7 +86,11 @@ class RuleAuthor(Author):
                 "examples": as_lines(rule.examples),
             }
         content = self.written(content, fields, "")
-        return content if next(iter(fields.values())) else content.dropped("rule", "the agent saw no rule in the cases")
+        if not next(iter(fields.values())):
+            return content.dropped("rule", "the agent saw no rule in the cases")
+        earlier = self._store.each(Filter(state=None, kind="rule"))
+        repeated = any(other.fields == fields and other.id != content.id for other in earlier)
+        return content.dropped("rule", "this rule was proposed before") if repeated else content
 
 
 def gates(content: Content) -> list[Gate]:
@@ -116,9 +124,11 @@ def propose_rules(drafting: Drafting, agent: Agent) -> list[str]:
         for topic, cases in _evidence(store, read)
     }
     jobs = [Job(name, name, partial(_start, name, *group)) for name, group in groups.items()]
-    failures = drafting.draft(RuleAuthor(agent), jobs, "Proposing rules")
+    failures = drafting.draft(RuleAuthor(agent, store), jobs, "Proposing rules")
     proposed = [name for name in groups if store.get(name).state != "failed"]
+    standing = [rule.id for rule in store.each(Filter(state=None, kind="rule")) if rule.state != "failed"]
     with store.db.transaction():
+        store.shelve_all_but(["rule"], [*standing, *groups])
         store.remember("evidence read", sorted(read | {case.key for name in proposed for case in groups[name][1]}))
         store.remember("evidence up to", None if failures else newest)
     return failures
@@ -176,7 +186,7 @@ def _failures(store: Store) -> dict[tuple[str, str], list[Case]]:
     """By topic and way of failing: drafts that a gate stopped, and spoken forms that were flagged."""
     failures: dict[tuple[str, str], list[Case]] = defaultdict(list)
     for draft in store.each(Filter(state=None, kind="transfer", passed=False)):
-        for failure in [] if draft.stopped or draft.source_item.scorer == "refusal" else draft.failures:
+        for failure in [] if draft.stopped or draft.source_item.scorer == "refusal" else draft.failures[:1]:
             key = f"gate {failure.name} in {draft.task}"
             case = _case(english=draft.source["question"], korean=draft.fields["question"], problem=failure.reason)
             failures[ADAPTATION, key].append(Case(key, draft.task, case))

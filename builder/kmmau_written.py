@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
+from typing import Any
 
 from kspeech.agents.drafting import Drafting, Job
 from kspeech.agents.drafts import Content, DraftClip
@@ -146,6 +147,9 @@ def _seconds(passage: Passage) -> Seconds:
 
 def _start(name: str, task: str, language: Language, passage: Passage, audio: str) -> Content:
     transcript, first = "\n".join(each.text for each in passage), passage[0]
+    licences = list(dict.fromkeys(each.licence for each in passage))
+    segments = [{"source": each.source, "start": each.start, "end": each.end} for each in passage]
+    more: dict[str, Any] = {"segments": segments} if any(each.is_part for each in passage) else {}
     item = Item(
         id=name,
         language=language,
@@ -158,6 +162,8 @@ def _start(name: str, task: str, language: Language, passage: Passage, audio: st
         speakers=list(dict.fromkeys(each.speaker for each in passage if each.speaker)),
         attributes=first.attributes if len(set(map(voice_of, passage))) == 1 else None,
         licence=first.licence,
+        licences=licences if len(licences) > 1 else [],
+        **more,
     )
     role = {"role": first.role} if task == "role_profession" and first.role else {}
     return Content(

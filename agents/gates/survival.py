@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
+from kspeech.korean.numerals import native, sino
 from kspeech.numbers import numbers_in
 from kspeech.records import Language
 
@@ -13,8 +14,24 @@ _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix x
 _IMPLIED: dict[str, Sequence[int]] = {
     **{name: [number] for number, month in enumerate(_MONTHS.split(), 1) for name in (month, month[:3])},
     **{numeral: [number] for number, numeral in enumerate(_ROMAN.split(), 1)},
-    **dict.fromkeys(("twice", "double", "pair", "couple", "both", "second", "secondary", "binary", "wwii", "ww"), (2,)),
-    **dict.fromkeys(("triple", "thrice", "tertiary", "trilogy", "cubic"), (3,)),
+    **dict.fromkeys(
+        (
+            "twice",
+            "double",
+            "doubled",
+            "doubles",
+            "pair",
+            "couple",
+            "both",
+            "second",
+            "secondary",
+            "binary",
+            "wwii",
+            "ww",
+        ),
+        (2,),
+    ),
+    **dict.fromkeys(("triple", "tripled", "thrice", "tertiary", "trilogy", "cubic"), (3,)),
     "half": (2, 30, 50),
     "quarter": (4, 15, 25),
     "decade": (10,),
@@ -69,7 +86,7 @@ def changed_numbers(text: str, source: str) -> str | None:
     own, theirs = numbers_in(text, "ko"), numbers_in(source, "en")
     values = {abs(number.value) for number in own} | _digit_runs(text)
     needed = (n for n in theirs if _in_digits(source, n.start, n.end) or (n.value > 1 and not n.ordinal))
-    lost = [source[n.start : n.end] for n in needed if abs(n.value) not in values and not _idiom(source, text, n.start)]
+    lost = [source[n.start : n.end] for n in needed if abs(n.value) not in values and not _in_a_word(n.value, text)]
     if lost:
         return f"These numbers are missing or changed: {', '.join(dict.fromkeys(lost))}. Write them in digits."
     allowed = {abs(number.value) for number in theirs} | _digit_runs(source) | {Fraction(1)}
@@ -119,9 +136,14 @@ def _digit_runs(text: str) -> set[Fraction]:
     return {Fraction(run) for run in re.findall(r"(?<![\d,.])\d{1,30}(?![\d만억조천백]|[,.]\d| [mb]illion)", text)}
 
 
-def _idiom(source: str, text: str, start: int) -> bool:
-    """Korean has words of its own for a few counts."""
-    return bool(re.match(r"(?:two|2)\b", source[start : start + 4], re.I) and re.search(r"양쪽|양국|이중|둘|쌍", text))
+def _in_a_word(value: Fraction, text: str) -> bool:
+    """Small counts turn up where no reader of numbers looks for them: 네 층, 사계절, 볼넷, 양쪽."""
+    if value.denominator != 1 or not 2 <= value <= 10:
+        return False
+    count = int(value)
+    starts = [f"{native(count, before_counter=True)} ", f"{sino(count)}(?:계절|각|중|대양|대륙|원색)"]
+    starts += ["양[쪽국측손]", "한 쌍"] if count == 2 else []
+    return bool(re.search(rf"(?<![가-힣])(?:{'|'.join(starts)})|{native(count)}(?:[이은을의과도]|(?![가-힣]))", text))
 
 
 def _changed_unit(text: str, source: str, spans: Sequence[tuple[int, int]]) -> str | None:

@@ -33,7 +33,7 @@ rules:
     text: Keep each step in order, with 앞으로, 뒤로, 왼쪽으로 and 오른쪽으로.
     in_order:
       forward: [앞으로, 앞을, 앞쪽, 앞만, 정면, 전방, 전진]
-      backward|around: [뒤로, 뒤쪽, 뒤돌, 뒤를, 후방, 후진, 반대]
+      backward|around: [뒤로, 뒤쪽, 뒤돌, 돌아서, 돌아섭, 뒤를, 후방, 후진, 반대]
       left: [왼, 좌회전, 좌측, 좌로]
       right: [오른, 우회전, 우측, 우로]
   - id: truth-and-lies

@@ -213,7 +213,9 @@ class Workshop:
         return self.desk.approve_all(reviewer, Filter())
 
 
-class _ForGood:
+class ForGood:
+    """Stands in for `monkeypatch` outside a test."""
+
     setattr = staticmethod(setattr)
 
     @staticmethod
@@ -224,5 +226,5 @@ class _ForGood:
 if __name__ == "__main__":
     from kspeech.cli import main
 
-    use_scripted_voice(_ForGood)
+    use_scripted_voice(ForGood)
     main()
