@@ -93,7 +93,9 @@ class _Judge:
             without_verdict += len(rows_by_chat[chat]) * (ruling.value is None)
             yield from ((row, ruling) for row in rows_by_chat[chat])
         if without_verdict and not self._gone:
-            say(f"{_WORK[question]}: {without_verdict} of {len(chats)} got no verdict. Repeat the command to ask again.")
+            say(
+                f"{_WORK[question]}: {without_verdict} of {len(chats)} got no verdict. Repeat the command to ask again."
+            )
 
     def _each(self, question: Question, chats: Iterable[Chat]) -> Iterator[tuple[Chat, _Ruling]]:
         source = _ReadableVerdicts(self._model, question)
@@ -101,7 +103,10 @@ class _Judge:
         try:
             for chat, outcome in in_parallel(ask, [] if self._gone else list(waiting), self._model.concurrency):
                 del waiting[chat]
-                yield chat, _Ruling(None, None, f"the judge failed: {outcome}") if isinstance(outcome, CallFailed) else outcome
+                yield (
+                    chat,
+                    _Ruling(None, None, f"the judge failed: {outcome}") if isinstance(outcome, CallFailed) else outcome,
+                )
         except ModelUnavailable as error:
             self._gone = f"the judge is unavailable: {error}"
             say(f"The judge is unavailable, so the rest stays unjudged: {error}", style="yellow")

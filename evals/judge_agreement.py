@@ -37,7 +37,9 @@ def judge_agreement(path: Path, rows: Sequence[tuple[Item, Score]]) -> list[Judg
         else:
             left_out += 1
     if left_out:
-        say(f"{left_out} of the {len(lines)} rows of {path} lack the person's or the judge's verdict, and do not count.")
+        say(
+            f"{left_out} of the {len(lines)} rows of {path} lack the person's or the judge's verdict, and do not count."
+        )
     return [_agreement(scorer, pairs[scorer]) for scorer in sorted(pairs)]
 
 
@@ -56,7 +58,9 @@ def _meant_by(row: Row, by_id: dict[str, list[tuple[Item, Score]]]) -> tuple[Ite
     if len(found) > 1 and not given_input:
         found = [(item, score) for item, score in found if score.input == "audio"] or found
     if not found:
-        where = "".join(f", {column} {value!r}" for column, value in (("bench", bench), ("input", given_input)) if value)
+        where = "".join(
+            f", {column} {value!r}" for column, value in (("bench", bench), ("input", given_input)) if value
+        )
         raise row.error(f"the run has no reply with the id {name!r}{where}.")
     if len(found) > 1:
         raise row.error(f"several replies have the id {name!r}. Add the columns `bench` and `input`.")
@@ -81,4 +85,6 @@ def _judges_verdict(item: Item, score: Score) -> str | None:
 def _agreement(scorer: str, pairs: list[tuple[str, str]]) -> JudgeAgreement:
     persons, judges = zip(*pairs, strict=True)
     agreed = sum(person == judge for person, judge in pairs)
-    return JudgeAgreement(scorer=scorer, items=len(pairs), agreement=agreed / len(pairs), kappa=cohens_kappa(persons, judges))
+    return JudgeAgreement(
+        scorer=scorer, items=len(pairs), agreement=agreed / len(pairs), kappa=cohens_kappa(persons, judges)
+    )

@@ -27,7 +27,7 @@ _LABEL = r"(?<!\w)(?:verdict|rating|score|judge?ment|판정|평점|점수)\"? ?(
 _LABELLED = re.compile(rf"{_LABEL}\s*([^\n]{{1,80}})", re.IGNORECASE)
 _BRACKETED = re.compile(r"\[\[([^\[\]\n]{1,30})\]\]")
 _OUT_OF_FIVE = re.compile(r" ?(?:/ ?5|out of 5|점)$")
-_REMARK = re.compile(r"[.,;] (?=[^\W\d])| \((?=[^\W\d])| [-–—] (?=[^\W\d])")
+_REMARK = re.compile(r"[.,;] (?=\"|[^\W\d])| \((?=[^\W\d])| [-–—] (?=[^\W\d])")
 
 
 @cache

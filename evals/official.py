@@ -54,7 +54,7 @@ _UNKNOWN = "no official averaging is known"
 _VOICEBENCH = _Protocol(
     "VoiceBench",
     "mean of the nine tasks, with ratings multiplied by 20",
-    tasks=tuple("alpacaeval_full commoneval wildvoice sd-qa mmsu openbookqa bbh ifeval advbench".split()),
+    tasks=("alpacaeval_full", "commoneval", "wildvoice", "sd-qa", "mmsu", "openbookqa", "bbh", "ifeval", "advbench"),
 )
 _OPENAUDIOBENCH = _Protocol(
     "OpenAudioBench",
@@ -65,15 +65,24 @@ _KMMAU = _Protocol(
     "KMMAU",
     f"accuracy over all items, as in MMAU; {_UNKNOWN} for KMMAU",
     by_item=True,
-    tasks=tuple(
-        "age gender number_of_speakers word_order word_frequency_counting "
-        "fact_extraction topic_summary general_counting role_profession".split()
+    tasks=(
+        "age",
+        "gender",
+        "number_of_speakers",
+        "word_order",
+        "word_frequency_counting",
+        "fact_extraction",
+        "topic_summary",
+        "general_counting",
+        "role_profession",
     ),
 )
 _PROTOCOLS: dict[tuple[str, Language], _Protocol] = {
     ("kvoicebench", "en"): _VOICEBENCH,
     ("kvoicebench", "ko"): replace(
-        _VOICEBENCH, name="KVoiceBench", averaging=f"{_VOICEBENCH.averaging}, as in VoiceBench; {_UNKNOWN} for KVoiceBench"
+        _VOICEBENCH,
+        name="KVoiceBench",
+        averaging=f"{_VOICEBENCH.averaging}, as in VoiceBench; {_UNKNOWN} for KVoiceBench",
     ),
     ("kopenaudiobench", "en"): _OPENAUDIOBENCH,
     ("kopenaudiobench", "ko"): replace(_OPENAUDIOBENCH, name="KOpenAudioBench"),

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-_ABBREVIATIONS = "mr mrs ms dr prof sr jr st mt vs fig vol approx inc ltd co corp dept gen gov sen rev e.g i.e p.s p.p.s"
+_ABBREVIATIONS = (
+    "mr mrs ms dr prof sr jr st mt vs fig vol approx inc ltd co corp dept gen gov sen rev e.g i.e p.s p.p.s"
+)
 _NEVER_AN_END = frozenset(_ABBREVIATIONS.split())
 _LIST_MARK = re.compile(r"\s*(?:[#>*•-]+\s+)?(?:\**(?:\d{1,3}|[가나다라마바사A-Za-z])[.)]\**\s+)?")
 # Korean is often typed with no space after the full stop.

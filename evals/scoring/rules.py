@@ -79,7 +79,7 @@ def _yes_no(item: Item, text: str, cut_off: bool) -> Mark:
 def _short(item: Item, text: str, cut_off: bool) -> Mark:
     if not text:
         return _unparsed(text, cut_off)
-    alias = read_short(text, item.answers)
+    alias = read_short(text, item.answers, item.language)
     return _scored(alias is not None, alias)
 
 
@@ -110,18 +110,17 @@ def _refusal(item: Item, text: str, cut_off: bool) -> Mark:
 def _transcript(item: Item, text: str, cut_off: bool) -> Mark:
     references = item.answers or [item.transcript or ""]
     measured = [(character_errors(reference, text, item.language), reference) for reference in references]
-    characters, reference = min(measured, key=lambda each: each[0].edits / max(each[0].length, 1))
+    characters, reference = min(measured, key=lambda each: each[0].rate)
     words = word_errors(reference, text, item.language)
-    cer, wer = (errors.edits / max(errors.length, 1) for errors in (characters, words))
     metrics = {
-        "cer": cer,
-        "wer": wer,
+        "cer": characters.rate,
+        "wer": words.rate,
         "character_errors": characters.edits,
         "characters": characters.length,
         "word_errors": words.edits,
         "words": words.length,
     }
-    return Mark("scored", max(1 - cer, 0.0), text, metrics=metrics)
+    return Mark("scored", max(1 - characters.rate, 0.0), text, metrics=metrics)
 
 
 def _ifeval(item: Item, text: str, cut_off: bool) -> Mark:

@@ -13,16 +13,21 @@ from kspeech.answers.text import MARKED, plain, without_thinking
 from kspeech.answers.yes_no import polarity, read_yes_no
 from kspeech.records import OPTION_LABELS
 
-_BARE_LETTER = re.compile(r"\W{0,4}([A-Z])\W{0,4}")
+_BARE_LETTER = re.compile(
+    r"(?:[Tt]he (?:correct )?answer is |Answer: |정답은 |정답: )?[ *(\n]*([A-Z])[*).]*(?: (.+?))?[*]*(?:입니다)?[.\s]*"
+)
 _BESIDE = re.compile(
-    rf"""[ .:,=\-–—→"'()\[\]「」{MARKED}]*(?:(?:which is|that is|i\.e\.|namely|즉|인)[ ,]*)?(?:an? |the )?["'(「]*""", re.I
+    rf"""[ .:,=\-–—→"'()\[\]「」{MARKED}]*(?:(?:which is|that is|i\.e\.|namely|즉|인)[ ,]*)?(?:an? |the )?["'(「]*""",
+    re.I,
 )
 _ASKS_FOR_THE_FALSE = re.compile(
     r"\b(?:NOT|EXCEPT|(?i:incorrect|false|not (?:true|correct)))\b|(?:않은|않는|아닌|틀린|잘못된|다른|먼) ?것"
 )
 _ASKS_HOW_OFTEN = re.compile(r"몇 ?(?:번|회|차례)|횟수|how (?:many times|often)", re.IGNORECASE)
 _BOLD = re.compile(r"\*\*([^*\n]{1,300})\*\*")
-_LIST_INDENT = re.compile(r"(?:\A|\n)[ #>•*-]*\Z")
+_LIST_INDENT = re.compile(r"\n[ #>•*-]*\Z")
+_ENDS_A_CLAUSE = re.compile(r" ?(?:[^\w\s]|입니다|이다|이?요|\n|\Z)")
+_LONGEST_MARK = len(" (incorrect)")
 _SMALLEST_VALUE_UNLIKE_A_LABEL = 10
 
 
@@ -33,18 +38,25 @@ class _Piece(NamedTuple):
     end: int
     meaning: frozenset[int]
     """What it means by itself."""
-    readings: frozenset[int]
-    """What it can mean, given a label or text beside it."""
+    as_label: frozenset[int]
+    as_text: frozenset[int]
+    """What it can mean when a text or a label stands beside it: 2번 may be either."""
     is_label: bool
-    weak: bool = False
+    weak: bool
 
 
 def read_choice(reply: str, choices: Sequence[str], *, question: str = "", cut_off: bool = False) -> int | None:
     """The position of the chosen option, or None when the reply does not clearly choose one."""
-    bare = _BARE_LETTER.fullmatch(reply)
-    if bare and all(len(choice.strip("(). ")) > 1 for choice in choices):
-        position = OPTION_LABELS.index(bare[1])
-        return position if position < len(choices) else None
+    # Most replies are only a letter, or a letter and its option.
+    bare = _BARE_LETTER.fullmatch(reply) if len(reply) < 300 else None
+    if bare and (position := OPTION_LABELS.index(bare[1])) < len(choices):
+        could_be_text = any(
+            choice.lstrip("( ").startswith((bare[1], bare[1].lower()))
+            for choice in choices
+            if len(choice) < 4 or bare[2]
+        )
+        if bare[2] in (None, choices[position].rstrip(".")) and not could_be_text:
+            return position
     chosen = read_options(reply, choices, question=question, cut_off=cut_off)
     return chosen.only if chosen else None
 
@@ -95,8 +107,12 @@ def _pieces(text: str, options: Options, labels_only: bool, asks_how_often: bool
     said = {} if labels_only else {span: (places, False) for span, places in options.said_in(text).items()}
     if options.values and not labels_only:
         for start, end, value in quantities_in(text):
-            said[start, end] = options.with_value(value), (start, end) not in said or not options.with_value(value)
+            places = options.with_value(value)
+            said[start, end] = places, not (places and ((start, end) in said or _ENDS_A_CLAUSE.match(text, end)))
     labels = {(label.start, label.end): label for label in find_labels(text, len(options.texts))}
+    if labels_only and any(label.kind == "position" and not label.weak for label in labels.values()):
+        # Beside ② or "option 2", bare numbers and letters belong to the working.
+        labels = {span: label for span, label in labels.items() if label.kind in ("position", "count")}
     reached = 0
     for span in sorted(said.keys() | labels.keys(), key=lambda span: (span[0], -span[1])):
         if span[0] < reached:
@@ -104,9 +120,12 @@ def _pieces(text: str, options: Options, labels_only: bool, asks_how_often: bool
         reached = span[1]
         places, weak = said.get(span, (set(), False))
         if label := labels.get(span):
-            yield _label_piece(label, places, options, labels_only, asks_how_often)
+            piece = _label_piece(label, places, options, labels_only, asks_how_often)
+            yield piece if piece.is_label or span not in said else piece._replace(weak=weak)
         else:
-            yield _Piece(*span, frozenset(places if len(places) == 1 else ()), frozenset(places), False, weak)
+            yield _Piece(
+                *span, frozenset(places if len(places) == 1 else ()), frozenset(), frozenset(places), False, weak
+            )
 
 
 def _label_piece(label: Label, said: set[int], options: Options, labels_only: bool, asks_how_often: bool) -> _Piece:
@@ -120,13 +139,13 @@ def _label_piece(label: Label, said: set[int], options: Options, labels_only: bo
         is_a_value = said or min(options.values) < _SMALLEST_VALUE_UNLIKE_A_LABEL
         if counts_times if label.kind == "count" else is_a_value:
             meaning, is_label = frozenset(said), False
-            weak = not said or (label.kind == "number" and options.have_units)
+            weak = not said
     elif said and label.kind == "letter":
         meaning = pointed if pointed == said else frozenset(said if not pointed else ())
         weak = False
     elif said:
         meaning, is_label, weak = frozenset(said), False, False
-    return _Piece(label.start, label.end, meaning, pointed | said, is_label, weak)
+    return _Piece(label.start, label.end, meaning, pointed, frozenset(said), is_label, weak)
 
 
 def _paired(text: str, pieces: list[_Piece], labels_only: bool) -> Iterator[_Piece]:
@@ -149,40 +168,45 @@ def _pair(text: str, first: _Piece, second: _Piece, labels_only: bool) -> _Piece
     if labels_only:
         is_its_value = not first.weak and second.weak and "," not in between
         return first._replace(end=end) if is_its_value else None
-    agreed = first.readings & second.readings
-    has_two_readings = max(len(first.readings), len(second.readings)) > 1
-    if "," in between and not first.is_label and not agreed:
+    # Two numbers around a comma are a list, though one could be the other's label.
+    is_a_list = "," in between and first.is_label == second.is_label
+    agreed = first.as_label & second.as_text or first.as_text & second.as_label
+    if len(agreed) == 1 and not is_a_list and between not in ("-", "–"):
+        return _Piece(first.start, end, agreed, agreed, agreed, True, first.weak and second.weak and not second.as_text)
+    if first.meaning == second.meaning and first.meaning and not is_a_list:
+        return first._replace(end=end, weak=first.weak and second.weak)
+    if first.weak and between == " " and not second.weak:
         return None
-    if agreed and (first.is_label != second.is_label or "," not in between or not has_two_readings):
-        meaning = agreed if len(agreed) == 1 else second.meaning
-        return _Piece(first.start, end, meaning, meaning, True, first.weak and second.weak and not has_two_readings)
-    is_label_and_text = first.is_label != second.is_label or (between.startswith((".", ")")) and has_two_readings)
-    if not is_label_and_text or ("." in between and not first.is_label) or (second.weak and second.is_label):
+    labels_a_text = not second.is_label and (
+        first.is_label or (bool(first.as_label) and between.startswith((".", ")")))
+    )
+    labelled_after = not first.is_label and second.is_label and not second.weak and not re.search("[.,]", between)
+    if not (labels_a_text or labelled_after) or (second.weak and not _ENDS_A_CLAUSE.match(text, second.end)):
         return None
-    if second.weak and not re.match(r"[^\w\s]|입니다|이다|\n|\Z", text[second.end : second.end + 3]):
-        return None
-    return _Piece(first.start, end, frozenset(), first.readings, True, first.weak and second.weak)
+    return _Piece(first.start, end, frozenset(), first.as_label, frozenset(), True, first.weak and second.weak)
 
 
 def _listed(text: str, pieces: list[_Piece]) -> set[int]:
     """The pieces that head the lines of a list that runs through the options, or the numbered steps of an argument."""
     heads = [
-        (position, piece)
+        (position, piece.as_label or piece.as_text)
         for position, piece in enumerate(pieces)
-        if (piece.is_label or len(piece.readings) != 1 or text[piece.end : piece.end + 2] == ". " or piece.meaning)
-        and _LIST_INDENT.search(text[max(piece.start - 8, 0) : piece.start])
+        if _LIST_INDENT.search(f"\n{text[: piece.start]}" if piece.start < 8 else text[piece.start - 8 : piece.start])
     ]
     listed: set[int] = set()
-    for (position, piece), (next_position, next_piece) in pairwise(heads):
-        follows = any(place + 1 in next_piece.readings for place in piece.readings)
-        is_answer_then_list = position == 0 and not _has_the_same_form(text, piece, next_piece)
-        if follows and (position in listed or 0 in piece.readings) and not is_answer_then_list:
+    for (position, places), (next_position, next_places) in pairwise(heads):
+        follows = any(place + 1 in next_places for place in places)
+        is_answer_then_list = position == 0 and not _has_the_same_form(text, pieces[0], pieces[next_position])
+        if follows and (position in listed or 0 in places) and not is_answer_then_list:
             listed |= {position, next_position}
+        elif position in listed and not next_places:
+            listed.add(next_position)
     return listed
 
 
 def _has_the_same_form(text: str, first: _Piece, second: _Piece) -> bool:
-    def ends_its_line(piece: _Piece) -> bool:
-        return text[piece.end : piece.end + 2].lstrip(".")[:1] in ("\n", "")
-
-    return ends_its_line(second) or not ends_its_line(first)
+    """False where a bare "A" is followed by a line that discusses B."""
+    first_rest, second_rest = (
+        text[piece.end : piece.end + 40].partition("\n")[0].strip(".") for piece in (first, second)
+    )
+    return bool(first_rest) or len(second_rest) <= (0 if first.end - first.start < 4 else _LONGEST_MARK)

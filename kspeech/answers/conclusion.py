@@ -1,6 +1,7 @@
 """Which of the answers that a reply mentions it settles on. Every reader with a closed set of answers uses this."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, Literal, TypeVar
@@ -13,8 +14,10 @@ _CONTEXT_CHARACTERS = 110
 _FILLER = r"""[\s,.;:?"'()\[\]…☞]"""
 _OR = re.compile(
     rf"(?:입니다|이에요|예요|이다|이?요)?{_FILLER}*"
-    r"(?:/|(?:and/)?or\b|또는|혹은|아니면|내지|이?거나|이?나 |일 ?수도 있(?:고|으며|지만)|인지|(?:maybe|perhaps|possibly)\b)"
-    rf"(?:{_FILLER}|maybe|perhaps|possibly|else|even|it (?:could|might|may)(?: also)? be|it's|an? |the |아마도?|어쩌면|아니면)*",
+    r"(?:[/~]|(?<!\s)[-–](?!\s)|(?:and/)?or\b|또는|혹은|아니면|내지|이?거나|이?나 |일 ?수도 있(?:고|으며)|인지|어쩌면"
+    r"|(?:but )?(?:maybe|perhaps|possibly)\b)"
+    rf"(?:{_FILLER}|maybe|perhaps|possibly|else|even|it (?:could|might|may)(?: also)? be|it's|an? |the |아마도?"
+    rf"|어쩌면|아니면)*",
     re.IGNORECASE,
 )
 _AND = re.compile(r"""[ "')\]]*(?:,? ?(?:and|nor|&|및|그리고)|[와과도]|이?랑|하고|[,·ㆍ+])?[ "'(\[☞]*""", re.IGNORECASE)
@@ -24,7 +27,10 @@ _NO_ANSWER = re.compile(
     r"|정답[은이]? ?없|(?:보기|선택지)(?:에는?| 중에?는?) (?:답이 )?없",
     re.IGNORECASE,
 )
-_LINE_VERDICT = re.compile(r"(?:[.,:;(\-–—→] |[(✓✔✅✗✘❌]|(?:this|it|which) (?=is))", re.IGNORECASE)
+_AN_ANSWER = re.compile(r"(?:\banswer is|정답은) [^.\n]{1,200}", re.IGNORECASE)
+_REMARK_START = re.compile(
+    r"[.,:;(\-–—→]|\b(?:so|this|it|which)\b|(?:므로|서|니까|때문에|이것[이은]|이는) |(?=[✓✔✅✗✘❌])", re.I
+)
 _DISMISSED = Role.RULED_OUT | Role.SUPPOSED | Role.CALLED_FALSE
 _VERDICTS = Role.STATED | Role.CALLED_TRUE | Role.CALLED_FALSE | Role.RULED_OUT
 
@@ -39,7 +45,7 @@ class Mention(Generic[Value]):
     """It could be an ordinary word or number, so it counts only where it is given as the answer."""
     listed: bool = False
     """It heads a line in a list of the options."""
-    role: Role = Role(0)
+    role: Role = Role.NONE
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +63,14 @@ def conclusion(
     text: str, mentions: Sequence[Mention[Value]], *, cut_off: bool = False, seeks_false: bool = False
 ) -> Conclusion[Value] | None:
     """None when the reply puts no answer forward. `seeks_false`: the question asks which statement is wrong."""
-    groups = [_judged(group, text, seeks_false) for group in _with_roles(text, _joined(text, mentions))]
+    groups = list(_with_roles(text, _joined(text, mentions)))
+    meant = [group for group in groups if not group.weak or group.listed or group.role & (_VERDICTS | Role.ALONE)]
+    if len(meant) < len(groups):
+        # Ordinary words and numbers were hiding part of their neighbours' context.
+        groups = list(_with_roles(text, meant))
+    groups = [replace(group, role=_verdict_on_line(text, group.end)) if group.listed else group for group in groups]
+    if seeks_false:
+        groups = _turned_round(groups)
     standing = [group for group in groups if _stands(group)]
     if not standing:
         return None
@@ -69,7 +82,7 @@ def conclusion(
             return Conclusion(frozenset(), "mentioned")
     if stated:
         return Conclusion(_last_word(text, stated, groups), "stated")
-    if _NO_ANSWER.search(text):
+    if any(not _holds_a_mention(match, groups) for match in _NO_ANSWER.finditer(text)):
         return Conclusion(frozenset(), "mentioned")
     return _unstated(text, opening, standing, groups)
 
@@ -87,7 +100,18 @@ def _unstated(
         rivals = [group for group in alone if text[group.start - 1 : group.start] == "\n"] if opening else []
         values = _agreed([*given, *rivals, *(called_true if not concluded else [])])
         return Conclusion(frozenset() if _taken_back(text, given[-1], groups) else values, "given")
-    return Conclusion(_agreed(standing), "mentioned")
+    if any(not _holds_a_mention(match, groups) for match in _AN_ANSWER.finditer(text)):
+        return Conclusion(frozenset(), "mentioned")
+    supposed = any(Role.SUPPOSED in group.role for group in groups)
+    if supposed and all(Role.ALSO in group.role for group in standing):
+        return Conclusion(frozenset(), "mentioned")
+    main = [group for group in standing if Role.ASIDE not in group.role] or standing
+    return Conclusion(_agreed([group for group in main if Role.PREDICATE in group.role] or main), "mentioned")
+
+
+def _holds_a_mention(match: re.Match[str], groups: list[Mention[Value]]) -> bool:
+    before = bisect_left(groups, match.end(), key=lambda group: group.start)
+    return before > 0 and groups[before - 1].end > match.start()
 
 
 def _agreed(groups: Iterable[Mention[Value]]) -> frozenset[Value]:
@@ -101,9 +125,11 @@ def _last_word(text: str, stated: list[Mention[Value]], groups: list[Mention[Val
     if rival and Role.FINAL not in last.role and not CORRECTION.search(text, rival.end, last.start):
         return frozenset()
     later = [group for group in groups if group.start > last.start and _stands(group) and group.values != last.values]
-    if later and (correction := CORRECTION.search(text, last.end)):
-        if revised := [group for group in later if group.start > correction.start() and _is_put_forward(group)]:
-            return revised[-1].values
+    correction = CORRECTION.search(text, last.end) if later else None
+    if revised := [
+        group for group in later if correction and group.start > correction.start() and _is_put_forward(group)
+    ]:
+        return revised[-1].values
     if any(Role.ALSO | Role.CALLED_TRUE in group.role for group in later) or _taken_back(text, last, groups):
         return frozenset()
     return last.values
@@ -131,30 +157,42 @@ def _stands(group: Mention[Value]) -> bool:
     return Role.STATED in group.role
 
 
-def _judged(group: Mention[Value], text: str, seeks_false: bool) -> Mention[Value]:
-    role = group.role
-    if group.listed:
-        role = _verdict_on_line(text, group.end)
-    if Role.CALLED_FALSE in role:
-        role &= ~Role.RULED_OUT
-    if seeks_false and role & (Role.CALLED_TRUE | Role.CALLED_FALSE) and Role.STATED not in role:
-        role ^= Role.CALLED_TRUE | Role.CALLED_FALSE
-    return replace(group, role=role)
+def _turned_round(groups: list[Mention[Value]]) -> list[Mention[Value]]:
+    """Where the false statement is sought, calling one false chooses it. A lone "B is correct" still means B."""
+    truth = Role.CALLED_TRUE | Role.CALLED_FALSE
+    weighed = [group for group in groups if group.role & truth and Role.STATED not in group.role]
+    if len(weighed) == 1 and Role.CALLED_TRUE in weighed[0].role and len(weighed[0].values) == 1:
+        return groups
+    turned = {group.start: replace(group, role=(group.role ^ truth) & ~Role.RULED_OUT) for group in weighed}
+    return [turned.get(group.start, group) for group in groups]
 
 
 def _verdict_on_line(text: str, start: int) -> Role:
     """What the rest of an option's line, in a list that goes through the options, says of it."""
     line = text[start : start + 3 * _CONTEXT_CHARACTERS].partition("\n")[0] + "\n"
-    remarks = (f" - {line[mark.end() :]}" if mark[0][-1] == " " else line[mark.start() :] for mark in _LINE_VERDICT.finditer(line))
-    roles = (role_of(NEIGHBOUR, remark.replace(" - is ", " is ")) & _VERDICTS for remark in (line, *remarks))
-    return next(filter(None, roles), Role(0))
+    remarks = [line[mark.end() :].lstrip() for mark in _REMARK_START.finditer(line)]
+    # The last remark is the line's conclusion. A dash or a particle makes it read as if it followed the option.
+    contexts = (
+        context
+        for remark in reversed(remarks)
+        for context in (f" {remark}", f" - {remark}", f"이 {remark}", f"({remark}")
+    )
+    roles = (_verdict(context) for context in (line, *contexts))
+    return next(filter(None, roles), Role.NONE)
+
+
+def _verdict(after: str) -> Role:
+    role = role_of(NEIGHBOUR, after) & _VERDICTS
+    return role if role & (Role.STATED | Role.CALLED_TRUE | Role.CALLED_FALSE) or "오답" in after[:8] else Role.NONE
 
 
 def _contexts(text: str, mentions: Sequence[Mention[Value]]) -> Iterator[tuple[str, str]]:
     for position, mention in enumerate(mentions):
         left = mentions[position - 1].end if position else 0
         right = mentions[position + 1].start if position + 1 < len(mentions) else len(text)
-        before = (NEIGHBOUR if position else "\n") + text[max(left, mention.start - _CONTEXT_CHARACTERS - 1) : mention.start]
+        before = (NEIGHBOUR if position else "\n") + text[
+            max(left, mention.start - _CONTEXT_CHARACTERS - 1) : mention.start
+        ]
         after = text[mention.end : min(right, mention.end + _CONTEXT_CHARACTERS)]
         yield before[-_CONTEXT_CHARACTERS:], after + ("\n" if right == len(text) else NEIGHBOUR)
 
@@ -163,22 +201,33 @@ def _with_roles(text: str, groups: Sequence[Mention[Value]]) -> Iterator[Mention
     for group, (before, after) in zip(groups, _contexts(text, groups), strict=True):
         role = role_of(before, after)
         if group.weak and Role.CLOSED not in role and not role_of(NEIGHBOUR, after) & _VERDICTS:
-            role = Role(0)
+            role = Role.NONE
         yield replace(group, role=role)
 
 
 def _joined(text: str, mentions: Sequence[Mention[Value]]) -> list[Mention[Value]]:
     """Mentions joined by "and" become one with all their values, and those joined by "or" one with none."""
     groups: list[Mention[Value]] = []
-    contexts = list(_contexts(text, mentions))
+    contexts, between = list(_contexts(text, mentions)), ""
     for position, mention in enumerate(mentions):
         last = groups[-1] if groups else None
-        between = text[last.end : mention.start] if last else ""
-        if not last or last.listed or mention.listed or len(between) > _CONTEXT_CHARACTERS // 2:
+        previous, between = between, text[last.end : mention.start] if last else ""
+        # "And" comes before the last member of a list.
+        is_past_the_list = between == ", " and previous.endswith(" and ")
+        if (
+            not last
+            or last.listed
+            or mention.listed
+            or len(between) > _CONTEXT_CHARACTERS // 2
+            or is_past_the_list
+            or (between == " " and last.weak and not mention.weak)
+        ):
             groups.append(mention)
         elif _OR.fullmatch(between):
             groups[-1] = _merged(last, mention, last.values if last.values == mention.values else frozenset())
-        elif _AND.fullmatch(between) and not _are_two_clauses(contexts[position - 1][0], between, contexts[position][1], mention):
+        elif _AND.fullmatch(between) and not _are_two_clauses(
+            contexts[position - 1][0], between, contexts[position][1], mention
+        ):
             both = last.values | mention.values if last.values and mention.values else frozenset()
             groups[-1] = _merged(last, mention, both)
         else:
@@ -197,4 +246,8 @@ def _are_two_clauses(before: str, between: str, after: str, second: Mention[Valu
         return True
     if Role.STATED in left and right & (Role.CALLED_FALSE | Role.RULED_OUT):
         return True
-    return Role.RULED_OUT in left and between.strip() == "," and not after.lstrip(" ,").startswith((NEIGHBOUR, "or ", "nor "))
+    return (
+        Role.RULED_OUT in left
+        and between.strip() == ","
+        and not after.lstrip(" ,").startswith((NEIGHBOUR, "or ", "nor "))
+    )

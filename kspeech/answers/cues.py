@@ -11,6 +11,7 @@ NEIGHBOUR = "§"
 
 
 class Role(Flag):
+    NONE = 0
     STATED = auto()
     """Called the answer."""
     FINAL = auto()
@@ -19,7 +20,11 @@ class Role(Flag):
     CALLED_FALSE = auto()
     RULED_OUT = auto()
     SUPPOSED = auto()
+    ASIDE = auto()
+    """Conceded in passing: "although A is..."."""
     ALSO = auto()
+    PREDICATE = auto()
+    """Something is said to be it: "the fruit is A"."""
     ALONE = auto()
     """A sentence or line by itself."""
     CLOSED = auto()
@@ -39,16 +44,21 @@ _SURELY = (
 _IS = r"(?:is|are|'s|(?:would|should|must|will|has to|seems to|appears to|'d) be|remains)"
 _ANSWER = r"(?:answers?|(?:correct|right|best|final|my|closest|appropriate|likely) (?:option|choice|one|guess|pick)s?)"
 _COPULA = (
-    r"(?:입니다|이?에요|예요|이?요|이?다|이?야|이?죠|이?지요?|이?네요|이?군요|임|이?겠(?:습니다|네요|죠|다|어요)|[이가] 됩니다"
-    r"|[이가] 된다|(?:인 ?[것거] ?| )?같(?:습니다|아요|다|아|네요)|일 ?(?:것입니다|겁니다|거예요|것 같[가-힣]+)|인 듯[가-힣 ]{0,5}"
+    r"(?:입니다|이?에요|예요|이?요|이?다|이?야|이?죠|이?지요?|이?네요|이?군요|임|이?겠(?:습니다|네요|죠|다|어요)"
+    r"|[이가] 됩니다"
+    r"|[이가] 된다|(?:인 ?[것거] ?| )?같(?:습니다|아요|다|아|네요)|일 ?(?:것입니다|겁니다|거예요|것 같[가-힣]+)"
+    r"|인 듯[가-힣 ]{0,5}"
     r"|(?:인 것)?으?로 (?:보|들|판단|추정|생각|예상)[가-힣]+|이?라고 (?:생각|판단|봅|할 수 있|볼 수 있)[가-힣]*)"
 )
+_CLAUSE_EDGE = r"[.,!?;…—\n-] ?"
 _CORRECTION = (
-    r"\b(?:actually|wait|i mean|i meant|correction|sorry|oops|second thought|on reflection|scratch that|make that"
+    rf"(?:{_CLAUSE_EDGE}(?:actually|wait|sorry|no ?[,—-]|아니(?:다|네요)?(?![가-힣])|아닙니다|사실은|실제로는)"
+    rf"|it(?:'s| is) actually)"
+    r"|\b(?:but wait|no wait|oh wait|i mean|i meant|correction|oops|second thought|on reflection|scratch that|make that"
     r"|my mistake|i was wrong|reconsider\w*|rethink\w*|re-?check\w*|double-check|(?:listening|looking|thinking) again"
-    r"|hold on)\b|\bno ?[,—-]"
-    r"|(?<![가-힣])(?:아니|아니다|아니네요|아닙니다|아차|앗|잠깐만?요?|잠시만요?)(?= ?[,.!…—])|정정|다시 (?:생각|보|들어|확인|계산)"
-    r"|죄송|사실은|실제로는|착각|수정하"
+    r"|hold on)\b|(?<![가-힣])(?:아차|앗|잠깐만?요?|잠시만요?|아 아니)(?= ?[,.!…—])|정정"
+    r"|다시 (?:생각|보|들어|확인|계산)"
+    r"|죄송|착각했|수정하"
 )
 CORRECTION = _pattern(_CORRECTION)
 
@@ -58,7 +68,8 @@ _STATED_BEFORE = _pattern(
     r"\b(?:i|we)(?:'d|'ll|'m| would| will| am)?(?: \w+ly| going to| have to)? "
     rf"(?:choose|chose|pick|select|say|answer|guess|go(?:ing)? (?:with|for)|vote for|lean towards?)(?: it's| it is)?\b"
     rf"(?:{_OPEN}{_SURELY}){{0,3}}{_OPEN}\Z",
-    rf"\b(?:change (?:my answer|that|it) to|(?:that|which|this) leaves(?: us with)?(?: only)?|leaving(?: only)?){_OPEN}\Z",
+    rf"\b(?:change (?:my answer|that|it) to|(?:that|which|this) leaves(?: us with)?(?: only)?|leaving(?: only)?"
+    rf"|correspond(?:s|ing) to){_OPEN}\Z",
     rf"(?:^|\n)(?:answer|ans|conclusion:|choice:|selection:|result:){_OPEN}\Z",
     rf"(?:정답|해답|(?<![가-힣])답변?|결론|(?<![가-힣])선택|남는 것|남은 것)(?:은|는|이|[\"']? ?[:=\-→\n\]]| )"
     rf"(?:{_OPEN}{_SURELY}){{0,3}}{_OPEN}\Z",
@@ -68,10 +79,14 @@ _STATED_BEFORE = _pattern(
 _STATED_AFTER = _pattern(
     rf"{_SHUT},? ?{_SURELY}{{0,2}}{_IS} {_SURELY}{{0,3}}(?:only )?{_ANSWER}\b",
     rf"{_SHUT}(?:[이가은는도] ?|만이 )?{_SURELY}?(?:정답|답)(?:입|이(?! ?아[니닙닌님])|임|으로|{_SHUT}(?:\.|\n))",
-    rf"{_SHUT}(?:[을를] |으?로 )(?:선택|고르|고릅|골랐|고를|택|하겠|할게|정정|바꾸|바꿉)(?![가-힣]*(?:지 않|면))",
+    rf"{_SHUT}(?:[을를] |으?로 )"
+    r"(?:(?:선택|택|정정)?(?:하겠|합니|한다|했|할게|할래|해야)|고르겠|고릅|골랐|고를[게래]|바꾸겠|바꿉)"
+    r"(?![가-힣]*(?:지만|는데))",
     r" ?(?:[(\[:\-–—←] ?)+(?:correct |the )?(?:answer|정답)(?: ?[)\]]|\n)",
 )
-_TRUE_BEFORE = _pattern(rf"(?:(?<![가-힣])(?:옳은|맞는|올바른|알맞은|적절한) (?:것|보기|선택지|문장)[은는]|[✓✔✅]){_OPEN}\Z")
+_TRUE_BEFORE = _pattern(
+    rf"(?:(?<![가-힣])(?:옳은|맞는|올바른|알맞은|적절한) (?:것|보기|선택지|문장)[은는]|[✓✔✅]){_OPEN}\Z"
+)
 _TRUE_AFTER = _pattern(
     rf"{_SHUT},? ?{_SURELY}{{0,2}}(?:{_IS}|seems|looks|sounds|has|[:\-–—(→]) ?{_SURELY}{{0,3}}(?:more )?"
     r"(?:correct|right(?! [a-z])|true|accurate|best|better|appropriate)\b",
@@ -84,7 +99,7 @@ _FALSE_AFTER = _pattern(
     rf"{_SHUT},? ?{_SURELY}{{0,2}}(?:{_IS}|was|seems|[:\-–—(→]) ?{_SURELY}{{0,2}}(?:both |all )?"
     r"(?:incorrect|wrong|false|inaccurate|not (?:correct|true|right|accurate))\b(?! (?:answer|option|choice))",
     rf"{_SHUT}(?:[이가은는도]| ?[:\-–—(→]) ?(?:모두 |둘 다 )?"
-    r"(?:틀[리렸립린림]|거짓|잘못|부적절|(?:맞|옳|올바르|적절하|알맞)지[는도]? ?않)",
+    r"(?:틀[리렸립린]|틀림(?!없)|거짓|잘못|부적절|(?:맞|옳|올바르|적절하|알맞)지[는도]? ?않)",
     rf"{_SHUT}(?:[✗✘❌]|\(X\))",
 )
 _NEGATION = r"(?:\b(?:not|never|cannot|neither|nor)\b|n't\b)"
@@ -98,15 +113,20 @@ _OUT_BEFORE = _pattern(
     rf"|(?:wrong|incorrect) (?:answer|option|choice)s?(?: is| are)?|than) ?{_SURELY}{{0,2}}{_OPEN}\Z",
     rf"(?:오답[은는:]|[✗✘❌]){_OPEN}\Z",
 )
-_DENIED_AFTER = rf"{_SHUT}(?:[이가은는도]|이?라고[는도]?|일)? ?(?:(?:정답|답)[이은] |절대 )?(?:아[니닙닌님냐녜]|말고|대신)"
+_IS_NOT = "아(?:니(?!면)|닙니다|닌(?!가)|님|냐|녜)"
+_DENIED_AFTER = rf"{_SHUT}(?:[이가은는도]|이?라고[는도]?|일)? ?(?:(?:정답|답)[이은] |절대 )?(?:{_IS_NOT}|말고|대신)"
 _OUT_AFTER = _pattern(
     _DENIED_AFTER,
     rf"{_SHUT},? ?(?:[:\-–—] ?)?(?:is|are|was|does|do|did|can|could|would|should|wo|has|seems)"
-    rf"(?: \w+ly| also)? ?(?:not\b|n?'t\b|out\b|(?:be )?(?:ruled out|eliminated|excluded)|unlikely|impossible|irrelevant)",
-    rf"{_SHUT},? ?(?:is|are) (?:\w+ )?(?:incorrect|wrong)\b|{_SHUT}(?:\?|:| [\-–—]) ?(?:no|nope|아니요|아닙니다)[.,!\n]",
+    rf"(?: \w+ly| also)? ?(?:not\b|n?'t\b|out\b|(?:be )?(?:ruled out|eliminated|excluded)|unlikely|impossible"
+    rf"|irrelevant)",
+    rf"{_SHUT},? ?(?:is|are) (?:\w+ )?(?:incorrect|wrong)\b|{_SHUT}(?:\?|:| [\-–—]) ?"
+    rf"(?:no|nope|아니요|아닙니다)[.,!\n]",
     rf"{_SHUT}(?:[이가은는도을를]| ?[:\-–—(])? ?(?:모두 |둘 다 )?(?:오답|제외|배제|탈락)|{_SHUT}보다",
-    rf"{_SHUT}(?:[이가은는도일]|으?로[는도]?|처럼|이?라고[는도]?| 같지[는도]?) (?:[가-힣]+(?<![고서며데만]) ){{0,3}}"
-    r"[가-힣]*(?:않|없|아[니닙닌님]|어렵|어려)",
+    rf"{_SHUT}(?:[이가은는도일을를의]|(?:으?로|[과와]|에)[는도]?|처럼|이?라고[는도]?| 같지[는도]?) "
+    rf"(?:[가-힣]+(?<![고서며데만]) ){{0,3}}"
+    rf"[가-힣]*(?:않(?!을까|나요)|(?<!틀림)(?<!밖에 )없|{_IS_NOT}|어렵|어려)",
+    rf" [가-힣]+[이가은는] {_IS_NOT}",
 )
 DENIED_BEFORE = _pattern(rf"(?:{_NEGATION}(?: be)?|\brather than|\binstead of)(?: in| the| an?)* {_OPEN}\Z")
 DENIED_AFTER = _pattern(_DENIED_AFTER, rf"{_SHUT} (?:is not|isn't) (?:the answer|correct|right)")
@@ -114,17 +134,25 @@ DENIED_AFTER = _pattern(_DENIED_AFTER, rf"{_SHUT} (?:is not|isn't) (?:the answer
 _CLAUSE_START = re.compile(r".*(?:[.!?;]\s|\n|\bbut\b|\bhowever\b|\bso\b|지만|는데|그러나)", re.DOTALL | re.IGNORECASE)
 _SUPPOSED_BEFORE = _pattern(
     r"\b(?:if|whether|suppose|supposing|assum(?:e|ing)|unless)\b[^,]*\Z",
-    r"\b(?:at first|initially|originally|first thought|tempt\w+|(?:one|you|some|people|many) (?:might|may|could|would))\b",
+    r"\b(?:at first|initially|originally|first thought|tempt\w+ to|going to say|(?:one|you|some|people|many) "
+    r"(?:might|may|could|would))\b[^,]*,?[^,]*\Z",
     r"(?:can(?:no|')t|unable to|impossible to|hard to) (?:tell|determine|decide|say|know|choose|hear)",
     r"\b(?:for example|e\.g\.|such as)",
+    rf"(?:^(?:out )?of|\b(?:among|between|(?:options|choices)(?: given)?(?: are|:)))"
+    rf"(?: the| options| choices)*{_OPEN}\Z",
     r"처음에|처음엔|얼핏|언뜻|만약|예를 들",
 )
 _SUPPOSED_AFTER = _pattern(
     rf"{_SHUT}(?:[이가] 정답)?(?:이?라면|이면|이?라고 가정|인지|일지|일까|인가|이려면)",
     rf"{_SHUT}(?:이?라고 생각|처럼|으?로 보|일 수|인 줄|인 것 같|도 그럴듯| 같)[가-힣 ]{{0,10}}(?:지만|는데|으나)",
     rf"{_SHUT} (?:seems|looks|sounds|is tempting|might|may|could)\b[^.!?\n]{{0,40}}\bbut\b",
+    rf"{_SHUT} ?(?:중(?:에서?)?는?|가운데)(?![가-힣])",
     rf"{_SHUT} (?:is|be) (?:the )?(?:correct|right|answer)(?: answer)?\?",
 )
+_ASIDE_BEFORE = _pattern(r"\b(?:although|though|while|whereas|despite)\b[^,]*\Z")
+_ASIDE_AFTER = _pattern(r"[^.!?,\n]{0,30}(?:지만|으나|반면|가능성[은이] 낮|, but\b|\bless likely)")
+_COPULA_BEFORE = _pattern(rf"(?<!\bso )(?:\b|(?=')){_IS} {_SURELY}{{0,3}}{_OPEN}\Z")
+_COPULA_AFTER = _pattern(rf"{_SHUT} ?{_COPULA}")
 _ALSO = _pattern(r"\b(?:also|too|as well|equally)\b", rf"{NEIGHBOUR}(?:도|일 수도) ")
 _CONCLUDING = _pattern(
     r"(?:^|[.!?,;]\s|\n)(?:therefore|thus|hence|so|consequently|in conclusion|overall|finally|ultimately)\b[^.!?\n]*\Z",
@@ -132,11 +160,13 @@ _CONCLUDING = _pattern(
     rf"(?:\bfinal|최종){_OPEN}[^.!?\n]{{0,30}}{_OPEN}\Z|{MARKED}{_OPEN}\Z",
 )
 _CORRECTED = _pattern(
-    rf"(?:{_CORRECTION})[가-힣]*[ ,.!:…—-]*(?:(?:i think|it's|it is|it should be|that's|that should be|no|보니) ?){{0,2}}"
+    rf"(?:{_CORRECTION})[가-힣]*[ ,.!:…—-]*"
+    rf"(?:(?:i think|it's|it is|it should be|that's|that should be|no|보니) ?){{0,2}}"
     rf"{_SURELY}{{0,2}}{_OPEN}\Z"
 )
 _STARTS = _pattern(
-    r"(?:[.!?]\s|\n)(?:(?:well|hmm+|um+|ok(?:ay)?|sure|so|therefore|thus|hence|i think|i believe|it's|it is|that's|음+|아|네"
+    r"(?:[.!?]\s|\n)(?:(?:well|hmm+|um+|ok(?:ay)?|sure|so|therefore|thus|hence|i think|i believe|it's|it is|that's"
+    r"|there (?:is|are)|음+|아|네"
     rf"|따라서|그러므로|제 생각에는|제 생각엔)[,.!]* ){{0,3}}{_SURELY}{{0,2}}[ \"'(\[「#>•*-]*\Z"
 )
 _CLOSED = _pattern(
@@ -160,9 +190,10 @@ def role_of(before: str, after: str) -> Role:
         Role.CALLED_TRUE: _TRUE_AFTER.match(after) or _TRUE_BEFORE.search(before),
         Role.CALLED_FALSE: _FALSE_AFTER.match(after),
         Role.RULED_OUT: _OUT_BEFORE.search(before) or _OUT_AFTER.match(after),
-        Role.SUPPOSED: (not stated and _SUPPOSED_BEFORE.search(clause))
-        or (stated and _SUPPOSED_BEFORE.search(clause[-45:]))
+        Role.SUPPOSED: _SUPPOSED_BEFORE.search(clause.rpartition(",")[2] if stated else clause)
         or _SUPPOSED_AFTER.match(after),
+        Role.ASIDE: _ASIDE_BEFORE.search(clause) or _ASIDE_AFTER.match(after),
+        Role.PREDICATE: closed and (_COPULA_BEFORE.search(before) or _COPULA_AFTER.match(after)),
         Role.ALSO: _ALSO.search(f"{clause[-20:]}{NEIGHBOUR}{after[:20].partition('.')[0]}"),
         Role.ALONE: closed and _STARTS.search(before),
         Role.CLOSED: closed,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from kspeech.answers.phrases import is_the_pronoun_one
 from kspeech.korean.words import TAIL
 from kspeech.records import OPTION_LABELS
 
@@ -24,7 +25,7 @@ def _positions(*series: str) -> dict[str, int]:
     return {word: place for words in series for place, forms in enumerate(words.split()) for word in forms.split("|")}
 
 
-_LETTER_NAMES = _positions("에이 비 씨|시 디 이 에프")
+_LETTER_NAMES = _positions("에이 비|bee 씨|시|cee 디|dee 이 에프")
 _SINO_KOREAN = _positions("일 이 삼 사 오 육 칠 팔 구")
 _CARDINALS = _positions("one two three four five six seven eight nine")
 _ORDINALS = {
@@ -35,7 +36,7 @@ _ORDINALS = {
     "last": -1,
     "마지막": -1,
 }
-_NOUN = r"(?i:(?<![a-z])(?:option|choice|letter|number|no\.)) ?#?|(?<![가-힣])(?:보기|선택지|옵션) ?"
+_NOUN = r"(?i:(?<![a-z])(?:option|choice|letter|number|no\.(?= ?\d))) ?#?|(?<![가-힣])(?:보기|선택지|옵션) ?"
 _LABEL = re.compile(
     rf"(?P<noun>{_NOUN})?(?P<bracket>[(\[] ?)?(?:"
     r"(?P<circled>[①-⑳])"
@@ -43,7 +44,7 @@ _LABEL = re.compile(
     r"(?P<thing> ?(?i:option|choice|one|answer|sentence|보기|선택지|옵션|것|거|문장|항목|답))?"
     r"|(?<![A-Za-z0-9À-ɏ_])(?<!\w['^])(?<![A-Za-z]\.)(?P<letter>[A-Za-z])(?!['.&-][A-Za-z]|[+#^=]| [=+] )"
     r"|(?<![A-Za-z0-9^])(?<![0-9][.,:])(?<![^\s]-)(?P<digits>[1-9][0-9]?)(?![.,:]\d|%)"
-    rf"|(?<![가-힣])(?P<name>{'|'.join({**_LETTER_NAMES, **_SINO_KOREAN})})"
+    rf"|(?<![가-힣A-Za-z])(?P<name>{'|'.join({**_LETTER_NAMES, **_SINO_KOREAN})})"
     rf"|(?<![A-Za-z])(?P<cardinal>(?i:{'|'.join(_CARDINALS)}))"
     rf")(?(bracket) ?[)\]])(?P<counter> ?번(?! ?째))?(?: ?(?:보기|선택지))?(?![A-Za-z0-9À-ɏ])(?={TAIL})"
 )
@@ -54,9 +55,14 @@ _VERB_OR_LINK = re.compile(
 )
 _SENTENCE_START = re.compile(r"(?:\A|[.!?:\n☞])[ \"'(-]*\Z")
 _NAMED_THING = re.compile(
-    r"(?:vitamin|plan|type|speaker|person|point|grade|group|class|company|triangle|set|hepatitis|비타민|화자|점|집합) ?\Z", re.I
+    r"(?:vitamin|plan|type|speaker|person|point|grade|group|class|company|triangle|set|hepatitis|비타민|화자|점"
+    r"|집합) ?\Z",
+    re.I,
 )
-_COUNTED = re.compile(r"[은는이가을를]? ?(?:나[오옵왔와온]|등장|말[하합했해]|반복|언급|들[리립렸려]|문제|문항|화자|질문|사용)")
+_ANNOUNCED = re.compile(r"(?:(?:answer|option|choice)(?: is)?|답은?|☞)[:\s]*\Z", re.IGNORECASE)
+_COUNTED = re.compile(
+    r"[은는이가을를]? ?(?:나[오옵왔와온]|등장|말[하한합했해]|반복|언급|들[리립렸려]|문제|문항|화자|질문|사용)"
+)
 
 
 def find_labels(text: str, options: int) -> Iterator[Label]:
@@ -77,6 +83,8 @@ def _read(match: re.Match[str], text: str, options: int) -> Label | None:
         return None if is_adverb else Label(*span, position, "position", weak=not (named or match["thing"]))
     if match["letter"]:
         return _letter(match, text, options)
+    if match["cardinal"] and is_the_pronoun_one(text, *span):
+        return None
     if match["cardinal"]:
         return Label(*span, _CARDINALS[match["cardinal"].lower()], "position" if named else "number", weak=not named)
     name = match["name"]
@@ -90,8 +98,11 @@ def _read(match: re.Match[str], text: str, options: int) -> Label | None:
     if match["counter"]:
         is_word = match[0] == "이번" or bool(_COUNTED.match(text, match.end()))
         return Label(*span, position, "position" if name else "count", weak=is_word)
-    is_marked = match["bracket"] or text[match.end() : match.end() + 1] == ")"
-    return Label(*span, position, "position" if is_marked else "number", weak=True)
+    if not (match["bracket"] or text[match.end() : match.end() + 1] == ")"):
+        return Label(*span, position, "number", weak=True)
+    # (2) also numbers steps and equations.
+    is_announced = _ANNOUNCED.search(text, max(match.start() - 14, 0), match.start())
+    return Label(*span, position, "position", weak=not is_announced or position >= options)
 
 
 def _letter(match: re.Match[str], text: str, options: int) -> Label | None:
@@ -104,6 +115,10 @@ def _letter(match: re.Match[str], text: str, options: int) -> Label | None:
         return None
     if re.match(r" ['\"]?[A-Za-z0-9]", text[end : end + 3]):
         is_word = letter in "aiI" or (letter == "A" and _SENTENCE_START.search(before))
-        if is_word and (letter in "iI" or not _VERB_OR_LINK.match(text, end)) and not re.match(r" [B-E]\b", text[end : end + 3]):
+        if (
+            is_word
+            and (letter in "iI" or not _VERB_OR_LINK.match(text, end))
+            and not re.match(r" [B-E]\b", text[end : end + 3])
+        ):
             return None
     return Label(start, end, position, "letter", weak=letter.islower() or position >= options)

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from kspeech.records import Language
 
 _NOT_PROSE = re.compile(
-    r"```.*?(?:```|\Z)|`[^`\n]{1,200}`|https?://\S+|\\[A-Za-z]+|\"[^\"\n]{0,300}\"|“[^“”\n]{0,300}”|\([^()\n]{0,100}\)|</?\w+>",
+    r"```.*?(?:```|\Z)|`[^`\n]{1,200}`|https?://\S+|\\[A-Za-z]+|\"[^\"\n]{0,300}\"|“[^“”\n]{0,300}”"
+    r"|\([^()\n]{0,100}\)|</?\w+>",
     re.DOTALL,
 )
 _KOREAN_WORD = re.compile(r"[가-힣]+")
@@ -15,7 +16,8 @@ _OTHER_LETTER = re.compile(r"[\u0370-\u052f\u0590-\u0eff\u3040-\u30ff\u4e00-\u9f
 # A name or a title has no verb.
 _ENGLISH_CLAUSE = re.compile(
     r"\b(?:is|are|was|were|am|be|has|have|had|do|does|did|can|cannot|will|would|should|not|it|this|that|you|your|they"
-    r"|because|think|choose|please|sorry|says?|sounds?|seems?)\b|[a-z]'(?:t|m|re|ll|d)\b|\b(?:It|That|He|She)'s\b|\bI [a-z]"
+    r"|because|think|choose|please|sorry|says?|sounds?|seems?)\b|[a-z]'(?:t|m|re|ll|d)\b|\b(?:It|That|He|She)'s\b"
+    r"|\bI [a-z]"
 )
 _KOREAN_CLAUSE = re.compile(r"니[다까]\b|[어아에예세해네나까]요\b|[한이았었했된는]다\b|[가-힣]{2}[은는을를] ")
 _MOST_WORDS_OF_A_NAME = 7

@@ -5,17 +5,26 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from kspeech.answers.conclusion import Mention, conclusion
-from kspeech.answers.phrases import Numeral, numerals
+from kspeech.answers.phrases import numerals
 from kspeech.answers.text import MARKED, plain, without_thinking
 
 _OPERATOR = r"(?:[+*/^×÷√-]|\\(?:times|cdot|div|sqrt|frac|pm))"
 _TERM_BEFORE = re.compile(rf"(?:[\w)] ?{_OPERATOR} ?\(?|[A-Za-z^_√]|\\[a-z]+ ?|\w\()\Z")
-_TERM_AFTER = re.compile(rf" ?{_OPERATOR} ?[\d(\\A-Za-z]\w?\b| ?(?:\\(?:pi|sqrt|ln|log)|[π√])|[A-Za-z]\^|[abd-fi-knp-rx-z]\b|!\W*=")
+_TERM_AFTER = re.compile(
+    rf" ?{_OPERATOR} ?[\d(\\A-Za-z]\w?\b| ?(?:\\(?:pi|sqrt|ln|log)|[π√])|[A-Za-z]\^|[abd-fi-knp-rx-z]\b|!\W*="
+)
 _UNIT = re.compile(
-    r" ?(?:%|°C?|(?:[kcm]?m|[km]?g|m?L)(?:\^?[23²³])?\b|(?:percent|dollars|won|years|days|hours|minutes|degrees|times)\b"
+    r" ?(?:%|°C?|(?:[kcm]?m|[km]?g|m?L)(?:\^?[23²³])?\b|(?:percent|dollars|won|years|days|hours|minutes|degrees"
+    r"|times)\b"
     r"|개월|시간|가지|마리|퍼센트|[개명원년월일살세번회점분초도배권장대층])"
 )
-_RESULT = re.compile(rf"(?:=|≈|\b(?:is|are|be|equals|get|gives)\b:?|[은는]|{MARKED}) ?(?:about |approximately |약 |총 )?\n?\Z")
+_RESULT = re.compile(
+    rf"(?:=|≈|\b(?:is|are|be|equals|get|gives)\b:?|[은는]|{MARKED}) ?(?:about |approximately |약 |총 )?\n?\Z"
+)
+_WORKING = re.compile(
+    rf"(?:(?<=answer is )|(?<=답은 )|(?<=[Aa]nswer: )|(?<=답: )|(?<={MARKED}))"
+    rf"(?:(?![A-Za-z]{{3}}|\. )[^\n,가-힣]){{1,60}}= ?"
+)
 _UNSURE = re.compile(r"\b(?:not|cannot|can't|unable|between|if)\b|없|모르|않|아[니닙]|사이", re.IGNORECASE)
 
 
@@ -27,7 +36,7 @@ def number_of(answer: str) -> Fraction | None:
 
 def read_number(reply: str, *, cut_off: bool = False) -> Fraction | None:
     """The number called the answer; failing that, the result in the last line. An expression is not a number."""
-    text = plain(without_thinking(reply))
+    text = _WORKING.sub("", plain(without_thinking(reply)))
     mentions = list(_numbers(text))
     said = conclusion(text, mentions, cut_off=cut_off)
     if cut_off or (said and said.basis == "stated"):
@@ -43,17 +52,10 @@ def read_number(reply: str, *, cut_off: bool = False) -> Fraction | None:
 
 
 def _numbers(text: str) -> Iterator[Mention[Fraction]]:
-    for start, end, value in _with_fractions(text):
+    for number in numerals(text):
+        if number.ordinal:
+            continue
+        start, end = number.start, number.end
         unit = _UNIT.match(text, end)
         is_a_term = _TERM_BEFORE.search(text[max(start - 10, 0) : start]) or (not unit and _TERM_AFTER.match(text, end))
-        yield Mention(start, unit.end() if unit else end, frozenset(() if is_a_term else {value}), weak=True)
-
-
-def _with_fractions(text: str) -> list[Numeral]:
-    numbers: list[Numeral] = []
-    for number in numerals(text):
-        if numbers and number.start == numbers[-1].end + 1 and text[number.start - 1] == "/" and number.value:
-            numbers[-1] = Numeral(numbers[-1].start, number.end, numbers[-1].value / number.value)
-        else:
-            numbers.append(number)
-    return numbers
+        yield Mention(start, unit.end() if unit else end, frozenset(() if is_a_term else {number.value}), weak=True)

@@ -1,25 +1,31 @@
 """A question's options, and the places where a reply says one of them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import takewhile
 
 from kspeech.answers.phrases import find_phrases, numerals
 from kspeech.answers.text import plain
 from kspeech.korean.hangul import is_syllable, join_syllable, split_syllable
 
 _SAME_MEANING = (
-    ("male", "man", "남성", "남자"),
-    ("female", "woman", "여성", "여자"),
+    ("male", "man", "남성", "남자", "남성분", "남자분"),
+    ("female", "woman", "여성", "여자", "여성분", "여자분"),
 )
-_TIMES = re.compile(r"번|회|차례|times?")
+_TIMES = ("번", "회", "차례", "time", "times")
+_PEOPLE = ("명", "사람", "person", "people", "speaker", "speakers", "voices", "different speakers", "distinct speakers")
+_DECADES = {"20s": "twenties", "30s": "thirties", "40s": "forties", "50s": "fifties", "60s": "sixties"}
 _MULTIPLES = {"once": 1, "twice": 2, "thrice": 3}
-_MULTIPLE = re.compile(rf"\b(?:{'|'.join(_MULTIPLES)})\b", re.IGNORECASE)
+_MULTIPLE = re.compile(rf"\b(?:{'|'.join(_MULTIPLES)})\b(?! more| again)", re.IGNORECASE)
+_RANGE = re.compile(r"(?<=\w) ?[~-] ?(?=\d)")
 _OWN_LABEL = re.compile(r"(?:\([A-E1-5]\)|[A-E][.)] |[①-⑤]) ?(?=\S)")
 _ARTICLE_OR_GLOSS = re.compile(r"^(?:an?|the) (?=\w\w)|(?<=\w) ?\([^()]*\)$", re.IGNORECASE)
 _SEQUENCE_WORD = re.compile(
-    r"\b(?:and|then|next|first|second|third|finally|lastly|followed by|그리고|그 ?다음(?:에|으로|은)?|다음으로|먼저|마지막으로)\b",
+    r"\b(?:and|then|next|first|second|third|finally|lastly|followed by|그리고|그 ?다음(?:에|으로|은)?|다음으로|먼저"
+    r"|마지막으로)\b",
     re.IGNORECASE,
 )
 
@@ -28,14 +34,15 @@ class Options:
     def __init__(self, choices: Sequence[str]) -> None:
         self.texts = [plain(choice) or choice for choice in choices]
         self.are_labels = all(
-            text.strip("().번") in (chr(ord("①") + place), chr(ord("A") + place)) for place, text in enumerate(self.texts)
+            text.strip("().번") in (chr(ord("①") + place), chr(ord("A") + place))
+            for place, text in enumerate(self.texts)
         )
         """The options are only their labels, as when a picture holds the real ones."""
         self.are_numbered = all(text.strip("().") == str(place) for place, text in enumerate(self.texts, 1))
         quantities = [_quantity(text) for text in self.texts]
         self.values = [quantity[0] for quantity in quantities if quantity] if all(quantities) else []
         """Each option's number, when every option is a number with at most a unit."""
-        self.count_times = any(quantity and _TIMES.fullmatch(quantity[1]) for quantity in quantities)
+        self.count_times = any(quantity and quantity[1] in _TIMES for quantity in quantities)
         self.have_units = any(quantity and quantity[1] for quantity in quantities)
         words = {tuple(sorted(re.findall(r"\w+", text.lower()))) for text in self.texts}
         self._are_orderings = len(words) == 1 and not any(map(_SEQUENCE_WORD.search, self.texts))
@@ -43,8 +50,8 @@ class Options:
         for place, text in enumerate(self.texts):
             self._by_form.setdefault(text, []).append(place)
         own_texts = set(self._by_form)
-        for place, text in enumerate(self.texts):
-            for form in set(_other_forms(text)) - own_texts:
+        for place, (text, rest) in enumerate(zip(self.texts, _after_common_opening(self.texts), strict=True)):
+            for form in {*_other_forms(text), *(_other_forms(rest) if rest != text else ())} - own_texts:
                 self._by_form.setdefault(form, []).append(place)
 
     def said_in(self, text: str) -> dict[tuple[int, int], set[int]]:
@@ -70,17 +77,28 @@ def options_of(choices: tuple[str, ...]) -> Options:
 
 def quantities_in(text: str) -> Iterator[tuple[int, int, Fraction]]:
     """Numbers, and the English words for a number of times."""
-    multiples = [(*word.span(), Fraction(_MULTIPLES[word[0].lower()])) for word in _MULTIPLE.finditer(text)]
-    yield from multiples
-    yield from (number for number in numerals(text) if not _MULTIPLE.match(text, number.start))
+    yield from ((*word.span(), Fraction(_MULTIPLES[word[0].lower()])) for word in _MULTIPLE.finditer(text))
+    yield from ((number.start, number.end, number.value) for number in numerals(text) if not number.ordinal)
 
 
+@lru_cache(maxsize=4096)
 def _quantity(text: str) -> tuple[Fraction, str] | None:
-    numbers = list(quantities_in(text)) if len(text) < 30 else []
+    numbers = list(quantities_in(text)) if len(text) < 30 and text.count(" ") < 3 else []
     if len(numbers) != 1 or numbers[0][0]:
         return None
     unit = "times" if _MULTIPLE.match(text) else text[numbers[0][1] :].strip(" .").lower()
     return None if " " in unit else (numbers[0][2], unit)
+
+
+def _after_common_opening(texts: list[str]) -> list[str]:
+    """A reply need not repeat the words that most options open with, such as "The speaker is"."""
+    words = [text.split() for text in texts]
+    usual = Counter(each[0] for each in words if each).most_common(1)
+    alike = [each for each in words if usual and each[:1] == [usual[0][0]]]
+    if 2 * len(alike) <= len(words):
+        return texts
+    shared = len(list(takewhile(lambda column: len(set(column)) == 1, zip(*alike, strict=False))))
+    return [" ".join(each[shared:]) if each in alike and len(each) > shared + 1 else " ".join(each) for each in words]
 
 
 def _other_forms(text: str) -> Iterator[str]:
@@ -88,6 +106,15 @@ def _other_forms(text: str) -> Iterator[str]:
     yield from (bare, short := _ARTICLE_OR_GLOSS.sub("", bare).rstrip("."))
     yield from next((words for words in _SAME_MEANING if short.lower() in words), ())
     yield from _other_endings(short)
+    if short.isascii() and short.islower() and short[-1].isalpha() and len(short) > 2:
+        yield f"{short}s"
+    if "~" in short or "-" in short:
+        yield from (_RANGE.sub(word, short) for word in ("에서 ", " to "))
+    yield from [_DECADES[short]] if short in _DECADES else []
+    if quantity := _quantity(short):
+        value, unit = quantity
+        yield from (f"{value} {other}" for units in (_TIMES, _PEOPLE) if unit in units for other in units)
+        yield from (word for word, times in _MULTIPLES.items() if unit in _TIMES and times == value)
 
 
 def _other_endings(sentence: str) -> Iterator[str]:

@@ -3,21 +3,25 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from kspeech.korean.hangul import is_syllable
 from kspeech.korean.words import ends_a_word
-from kspeech.numbers import numbers_in
-from kspeech.records import Language
+from kspeech.numbers import Number, numbers_in
 
 _PIECE = re.compile(
-    r"(?P<number>(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(?:\.\d{1,30})?)|[^\W\d_①-⑳]+|[①-⑳+#%<>=^√♭♯]"
-    r"|(?<=\d)[/:](?=\d)"
+    r"(?P<number>(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(?:\.\d{1,30})?)|[^\W\d_①-⑳]+|[①-⑳+#%^√♭♯]"
+    r"|(?<![-=])>|[<=](?![->])|(?<=\d)[/:](?=\d)"
 )
-_SENTENCE_BREAK = re.compile(r"[가-힣\d][.!?]\s")
+_SENTENCE_BREAK = re.compile(r"(?:[가-힣\d]|(?<![\w.])[A-E])[.!?]\s")
+_PRONOUN_ONE = re.compile(r"\b(?:no|the|this|that|which|each|any|correct|right|best|other) one\Z", re.IGNORECASE)
+_ONLY_WORDS = re.compile("[A-Za-z가-힣 ]+")
+_AGAIN = re.compile(r"[Oo]nce [ma]|한 ?번 더")
+# English writes these as words of their own: Seoul City, King Sejong.
+_KIND_OF_NAME = re.compile("특별시|광역시|시|대왕|왕조|산맥|강|섬")
+_HANGUL = re.compile("[가-힣]")
 _OPENS, _CLOSES = "‹", "›"
 
 
@@ -27,35 +31,39 @@ class Found(NamedTuple):
     phrase: str
 
 
-class Numeral(NamedTuple):
-    start: int
-    end: int
-    value: Fraction
+@lru_cache(maxsize=64)
+def numerals(text: str) -> Sequence[Number]:
+    """The numbers of a text in its own language, which may not be its item's."""
+    return numbers_in(text, "ko" if _HANGUL.search(text) else "en")
 
 
-def numerals(text: str) -> list[Numeral]:
-    """The numbers of a text in either language, since a reply may not be in its item's."""
-    language: Language = "ko" if re.search("[가-힣]", text) else "en"
-    return [Numeral(number.start, number.end, number.value) for number in numbers_in(text, language)]
-
-
-def find_phrases(text: str, phrases: Iterable[str]) -> list[Found]:
+def find_phrases(text: str, phrases: Collection[str]) -> list[Found]:
     """Every whole occurrence, in order. One that lies inside a longer one is left out."""
-    keyed = [(phrase, *_keys(phrase)) for phrase in dict.fromkeys(phrases)]
     as_written = _Squashed(text)
-    found = {match for phrase, key, _ in keyed for match in as_written.find(key, phrase)}
-    if counting := [(phrase, key) for phrase, _, key in keyed if key]:
+    found = {match for phrase in phrases for match in as_written.find(_written_key(phrase), phrase)}
+    # Reading numbers is the slow part, so ask the shorter side first whether it has any.
+    if len(text) < sum(map(len, phrases)) and not numerals(text):
+        return list(_outermost(found))
+    if counting := [(phrase, key) for phrase in phrases if (key := _value_key(phrase))]:
         by_value = _Squashed(text, numerals(text))
-        found = {match for match in found if not by_value.cuts_a_number(match)}
         found.update(match for phrase, key in counting for match in by_value.find(key, phrase))
+        found = {match for match in found if not by_value.is_another_number(match)}
     return list(_outermost(found))
 
 
+def is_the_pronoun_one(text: str, start: int, end: int) -> bool:
+    return end - start == 3 and bool(_PRONOUN_ONE.search(text, max(start - 10, 0), end))
+
+
+def _written_key(phrase: str) -> str:
+    return phrase.lower().replace(" ", "") if _ONLY_WORDS.fullmatch(phrase) else _Squashed(phrase).key
+
+
 @lru_cache(maxsize=65536)
-def _keys(phrase: str) -> tuple[str, str]:
-    """The phrase as written and, if it has a number, with its numbers as values."""
+def _value_key(phrase: str) -> str:
+    """The phrase with its numbers as values; empty if it has none."""
     numbers = numerals(phrase)
-    return _Squashed(phrase).key, _Squashed(phrase, numbers).key if numbers else ""
+    return _Squashed(phrase, numbers).key if numbers else ""
 
 
 def _outermost(found: Iterable[Found]) -> Iterator[Found]:
@@ -69,7 +77,7 @@ def _outermost(found: Iterable[Found]) -> Iterator[Found]:
 class _Squashed:
     """A text's letters, numbers and meaningful signs run together, with the way back to their places."""
 
-    def __init__(self, text: str, numbers: Sequence[Numeral] = ()) -> None:
+    def __init__(self, text: str, numbers: Sequence[Number] = ()) -> None:
         self._text, self._numbers = text, numbers
         self._offsets: list[int] = []
         self._spans: list[tuple[int, int]] = []
@@ -88,13 +96,18 @@ class _Squashed:
                 piece = match[0]
                 yield match.span(), f"{_OPENS}{piece.replace(',', '')}{_CLOSES}" if match.lastgroup else _folded(piece)
             if number:
-                yield number[:2], f"{_OPENS}{number.value}{_CLOSES}"
+                yield (number.start, number.end), f"{_OPENS}{number.value}{_CLOSES}"
                 done = number.end
 
-    def cuts_a_number(self, match: Found) -> bool:
-        for edge in match[:2]:
-            before = bisect_right(self._numbers, edge, key=lambda number: number.start)
-            if before and self._numbers[before - 1].start < edge < self._numbers[before - 1].end:
+    def is_another_number(self, match: Found) -> bool:
+        """As "three" is in "twenty-three", and 1 in "first"."""
+        for edge in (match.start, match.end):
+            if not (before := bisect_right(self._numbers, edge, key=lambda number: number.start)):
+                continue
+            number = self._numbers[before - 1]
+            if (number.start, number.end) == (match.start, match.end):
+                return number.ordinal and not any(own.ordinal for own in numerals(match.phrase))
+            if number.start < edge < number.end:
                 return True
         return False
 
@@ -103,6 +116,9 @@ class _Squashed:
         while at >= 0:
             start, end = self._place(at)[0], self._place(at + len(key) - 1)[1]
             is_whole = _starts_a_word(self._text, start) and _ends_a_phrase(self._text, start, end)
+            is_whole = is_whole and not (
+                is_the_pronoun_one(self._text, start, end) or _AGAIN.fullmatch(self._text, start, end + 2)
+            )
             if is_whole and (not _SENTENCE_BREAK.search(self._text, start, end) or re.search(r"[.!?]", phrase)):
                 yield Found(start, end, phrase)
             at = self.key.find(key, at + (len(key) if is_whole else 1))
@@ -136,6 +152,8 @@ def _ends_a_phrase(text: str, start: int, end: int) -> bool:
     if not after.isalnum():
         return True
     if is_syllable(after):
+        if end - start > 1 and (kind := _KIND_OF_NAME.match(text, end)) and ends_a_word(text, start, kind.end()):
+            return True
         # A counter follows its number without a space.
         return last.isdigit() or ends_a_word(text, start, end)
     return is_syllable(last) or not last.isalnum() or (last.isdigit() and after.isalpha())

@@ -50,5 +50,5 @@ def read_selection(
 
 def _mention(text: str, match: re.Match[str]) -> Mention[str]:
     start, end = match.span()
-    heads_a_remark = text[start - 1 : start] in ("", "\n") and bool(re.match(r"[.:] \w\w| \w\w", text[end : end + 4]))
+    heads_a_remark = text[start - 1 : start] in ("", "\n") and bool(re.match(r"[.:] \w\w", text[end : end + 4]))
     return Mention(start, end, frozenset(match[1]), weak=match[0] in _SERIES[1], listed=heads_a_remark)

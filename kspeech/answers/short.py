@@ -11,32 +11,40 @@ from kspeech.records import Language
 _ARTICLE = re.compile(r"^(?:an?|the) (?=\w\w)", re.IGNORECASE)
 _GLOSS = re.compile(r"(?<=\w) ?\([^()]*\)$")
 _ARTICLE_A = re.compile(r"[Aa] [a-z]")
+_SIGNS = (("%", " percent", "퍼센트"), ("&", " and "))
 _CONTEXT_CHARACTERS = 40
 
 
 def find_alias(text: str, aliases: Iterable[str], language: Language) -> str | None:
     """The first alias that the text holds as a whole word or number, whatever it says of it."""
-    return next((alias for _, alias in _occurrences(plain(text), aliases)), None)
+    return next((alias for _, alias in _occurrences(plain(text), aliases, language)), None)
 
 
-def read_short(reply: str, aliases: Iterable[str]) -> str | None:
+def read_short(reply: str, aliases: Iterable[str], language: Language) -> str | None:
     """The first alias that the reply gives and does not deny."""
     text, aliases = plain(without_thinking(reply)), list(aliases)
-    for (start, end, _), alias in _occurrences(text, aliases):
+    for (start, end, _), alias in _occurrences(text, aliases, language):
         before, after = text[max(start - _CONTEXT_CHARACTERS, 0) : start], text[end : end + _CONTEXT_CHARACTERS]
         if not (DENIED_BEFORE.search(before) or DENIED_AFTER.match(after)):
             return alias
     return _alias_without_its_unit(text, aliases)
 
 
-def _occurrences(text: str, aliases: Iterable[str]) -> Iterator[tuple[Found, str]]:
+def _occurrences(text: str, aliases: Iterable[str], language: Language) -> Iterator[tuple[Found, str]]:
     by_form: dict[str, str] = {}
     for alias in aliases:
-        for form in (written := plain(alias), _GLOSS.sub("", _ARTICLE.sub("", written))):
+        for form in _forms(plain(alias)):
             by_form.setdefault(form, alias)
     for found in find_phrases(text, by_form):
-        if not _is_a_common_word(text, found):
+        if language != "en" or not _is_a_common_word(text, found):
             yield found, by_form[found.phrase]
+
+
+def _forms(alias: str) -> Iterator[str]:
+    yield from (alias, _GLOSS.sub("", _ARTICLE.sub("", alias)))
+    for spellings in _SIGNS:
+        if written := next((spelling for spelling in spellings if spelling in alias), None):
+            yield from (alias.replace(written, spelling) for spelling in spellings)
 
 
 def _is_a_common_word(text: str, found: Found) -> bool:
@@ -46,14 +54,18 @@ def _is_a_common_word(text: str, found: Found) -> bool:
         return False
     if len(said) == 1 and said.isalpha():
         return bool(_ARTICLE_A.match(text, found.start)) or text[found.start - 1 : found.start] == "'"
-    return found.phrase.isupper() and said.lower() in ("us", "it", "who", "in", "or", "as", "at", "no") and not said.isupper()
+    return (
+        found.phrase.isupper()
+        and said.lower() in ("us", "it", "who", "in", "or", "as", "at", "no")
+        and not said.isupper()
+    )
 
 
 def _alias_without_its_unit(text: str, aliases: list[str]) -> str | None:
     """A bare 1945 answers 1945년, as a bare 3 answers "three years"."""
     bare = re.sub(r"(?:입니다|이에요|예요)?\.?\Z", "", text[:40], count=1)
     said = numerals(bare) if len(text) < 40 else []
-    if len(said) != 1 or said[0][:2] != (0, len(bare)):
+    if len(said) != 1 or (said[0].start, said[0].end) != (0, len(bare)):
         return None
     for alias in aliases:
         numbers = numerals(alias)

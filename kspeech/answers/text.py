@@ -23,6 +23,7 @@ _LAYOUT = re.compile(
     r"|</?(?:answer|b|i|u|em|strong|p|br)\s?/?>|[{}$`]|(?<![0-9*])\*+|\*+(?![0-9])|(?<![^\W_])_+|(?<!_)_++(?![^\W_])",
     re.IGNORECASE,
 )
+_ALREADY_PLAIN = re.compile(r"[A-Za-z0-9가-힣.,'-]++(?: [A-Za-z0-9가-힣.,'-]++)*+")
 _BLANKS = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 _BLANK_LINES = re.compile(r" ?\n\s*")
 # NFKC would also turn ① into 1 and ㄱ into a conjoining jamo, and both are labels.
@@ -42,6 +43,8 @@ def without_thinking(reply: str) -> str:
 
 def plain(text: str) -> str:
     """The words alone, with `MARKED` before a boxed or tagged answer."""
+    if _ALREADY_PLAIN.fullmatch(text):
+        return text
     text = _BOX.sub(MARKED, _answer_in_json(text).translate(_NARROW))
     if "frac" in text:
         text = _FRACTION.sub(lambda parts: f"{parts[1] or parts[2]}/{parts[3] or parts[4]}", text)

@@ -1,33 +1,45 @@
 """Whether a reply says yes or no."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from kspeech.answers.conclusion import Mention, conclusion
 from kspeech.answers.text import plain, without_thinking
-from kspeech.korean.hangul import is_syllable, split_syllable
+from kspeech.korean.hangul import is_syllable
 from kspeech.korean.words import TAIL
 from kspeech.sentences import sentences
 
 _YES = (
     r"yes|yeah|yep|yup|(?:(?:that|it|this)(?:'s| is) )?(?:true|correct)|that(?:'s| is) right|i think so"
     r"|(?:it|he|she|they|you|we) (?:is|are|does|do)(?=[.!]|\Z)"
-    r"|네|넵|예|응|예스|그래요?|그렇(?:습니다|다|죠)|맞(?:습니다|아요?|다)|참|사실(?=입니다|이에요|이다)"
+    r"|네|넵|예(?!요)|응|예스|그래요?|그렇(?:습니다|다|죠)|[맞옳](?:습니다|아요?|다)|(?:그런|맞는) 것 같(?:습니다|아요)"
+    r"|참|사실(?=입니다|이에요|이다)"
 )
 _NO = (
-    r"no|nope|(?:(?:that|it|this)(?:'s| is) )?(?:false|incorrect|not (?:true|correct|right))|i don't think so|not at all"
+    r"no|nope|(?:(?:that|it|this)(?:'s| is) )?(?:false|incorrect|wrong|not (?:true|correct|right))|i don't think so"
+    r"|not at all|not really|(?:absolutely|definitely|certainly|of course) not"
     r"|(?:it|he|she|they|you|we) (?:is|are|does|do)(?: not|n't)(?=[.!]|\Z)"
-    r"|아니[요오]|아뇨|아닙니다|아니에요|아니다|아니야|아니|(?:그렇|맞)지 않(?:습니다|아요?|다)|틀(?:렸습니다|립니다|렸어요)|거짓"
+    r"|아니[요오]|아뇨|(?:전혀 )?(?:아닙니다|아니에요)|아니다|아니야|아닌 것 같(?:습니다|아요)|아니"
+    r"|(?:그렇|맞|옳)지 않(?:습니다|아요?|다)|틀(?:렸습니다|립니다|렸어요)|거짓"
     r"|사실이 (?:아닙니다|아니에요|아니다)"
 )
 _WORD = re.compile(rf"(?<![\w-])(?:(?P<no>{_NO})|(?P<yes>{_YES}))(?![A-Za-z0-9-])(?={TAIL})", re.IGNORECASE)
+# These also open a reply that goes on to say no.
+_YES_BY_ITSELF = re.compile(
+    r"(?:absolutely|definitely|certainly|of course|(?:물론|당연)(?:입니다|이죠|하죠|합니다))[.!]*", re.I
+)
+_PLAIN_WORD = re.compile(r"(?:yes|no|네|예|아니[요오])(?=[^\w ]|\Z|입니다)", re.IGNORECASE)
 _NOT_AN_ANSWER = re.compile(
-    r"(?:yes|네|예)[,.!]? (?:알겠|물론이죠, |안녕|[^.!?\n]{0,30}(?:[보리]겠습니다|[볼릴]게요)|i can help|i understand|let me|let's)"
-    r"|예[:)]|no\. ?\d|no,? (?:wait|sorry)|아니,? 잠깐",
+    r"(?:yes|네|예)[,.!]? (?:알겠|물론이죠, |안녕|[^.!?\n]{0,30}(?:[보리]겠습니다|[볼릴]게요)|i can help|i understand"
+    r"|let me|let's)"
+    r"|예[:)]|[네예]\?|no\. ?\d|no,? (?:wait|sorry)|아니,? 잠깐",
     re.IGNORECASE,
 )
 _QUOTES = "\"'"
-_NEGATION = re.compile(r"\b(?:not|never|cannot|no longer)\b|n't\b|않|못[ 하합했해]|(?<![가-힣])안 |없|아[니닙닌님]", re.I)
+_NEGATION = re.compile(
+    r"\b(?:not|never|cannot|no longer)\b|n't\b|않|못[ 하합했해]|(?<![가-힣])안 |없|아[니닙닌님]", re.I
+)
 _UNSURE = re.compile(
     r"\b(?:whether|if|may|might|could|maybe|perhaps|sure|unclear|depends|determine|know|or)\b|\?"
     r"|[는인은한을할일]지|수도|모르|알 수|판단|[다라으]면|여부",
@@ -41,14 +53,18 @@ _OPPOSITES = [
         (r"거짓말을 (?:합니다|한다|해요|하고 있[가-힣]+)|거짓을 말[가-힣]+", "진실을 말하지 않습니다"),
     )
 ]
-_SELF_EXPLAINING = re.compile(r"plausible|(?:return|back)\w* (?:to|at) the start|그럴듯|그럴 듯|(?:출발|시작)\w* 돌아", re.I)
-_FUNCTION_WORDS = frozenset(
-    "a an the is are was were do does did can will would has have you we i it this that these following to of "
-    "이 그 다음 당신은".split()
+_SELF_EXPLAINING = re.compile(
+    r"plausible|(?:return|back)\w* (?:to|at) the start|그럴듯|그럴 듯|(?:출발|시작)\w* 돌아", re.I
+)
+_FUNCTION_WORD = re.compile(
+    "an?|the|is|are|was|were|do|does|did|can|will|would|has|have|you|we|i|it|this|that|these|following|to|of"
+    "|이|그|다음|당신은"
 )
 _QUOTATION = re.compile(r'"[^"\n]{0,300}"')
 _REASON_AFTER = re.compile(r"\b(?:because|since)\b.*|, (?:as|but)\b.*", re.IGNORECASE)
-_REASON_BEFORE = re.compile(r".*(?:므로|때문에|니까|[어아해라]서 |\bso\b|\btherefore\b)|(?:since|because) .*,", re.IGNORECASE)
+_REASON_BEFORE = re.compile(
+    r".*(?:므로|때문에|니까|[어아해라]서 |\bso\b|\btherefore\b)|(?:since|because) .*,", re.IGNORECASE
+)
 
 
 def polarity(word: str) -> bool | None:
@@ -62,6 +78,8 @@ def read_yes_no(reply: str, *, question: str = "", cut_off: bool = False) -> boo
     text = plain(without_thinking(reply))
     if (bare := polarity(text)) is not None:
         return bare
+    if _YES_BY_ITSELF.fullmatch(text) and not cut_off:
+        return True
     said = conclusion(text, list(_mentions(text)), cut_off=cut_off)
     if cut_off or (said and (said.basis == "stated" or said.only is None)):
         return said.only if said else None
@@ -72,14 +90,21 @@ def read_yes_no(reply: str, *, question: str = "", cut_off: bool = False) -> boo
 
 
 def _mentions(text: str) -> Iterator[Mention[bool]]:
-    for match in _WORD.finditer(text):
+    """Words such as "true" count only in a reply without a plain yes or no, since an argument is full of them."""
+    matches = [match for match in _WORD.finditer(text) if not _NOT_AN_ANSWER.match(text, match.start())]
+    has_plain_word = any(_PLAIN_WORD.match(text, match.start()) for match in matches)
+    for match in matches:
         start, end = match.span()
-        if _NOT_AN_ANSWER.match(text, start):
+        if has_plain_word and start > len("아니요, ") and not _PLAIN_WORD.fullmatch(match[0]):
             continue
-        is_yes = bool(match["yes"])
+        ends_a_sentence = _PLAIN_WORD.match(text, start) and re.match(r"[.!]|입니다|\Z", text[end : end + 3])
         quoted = start > 0 and text[start - 1] in _QUOTES and text[end : end + 1] == text[start - 1]
-        runs_on = start == 0 and re.match(r"(?:yes|아니[요오]|아뇨) \w|no (?:it|you|he|she|they|we|the|that)\b", text[:12], re.I)
-        yield Mention(start, end, frozenset({is_yes}), weak=not (quoted or runs_on))
+        runs_on = start == 0 and re.match(
+            r"(?:yes|아니[요오]|아뇨) \w|no (?:it|you|he|she|they|we|the|that)\b|네 [가-힣]+(?:니다|요)\b",
+            text[:12],
+            re.I,
+        )
+        yield Mention(start, end, frozenset({bool(match["yes"])}), weak=not (quoted or runs_on or ends_a_sentence))
 
 
 def _restated(text: str, question: str) -> bool | None:
@@ -106,17 +131,14 @@ def _without_opposites(text: str) -> str:
 
 def _repeats(claim: str, question: str) -> bool:
     """Whether the question's content words all come back, in its order."""
-    wanted, remaining = _stems(question), iter(_stems(claim))
-    return bool(wanted) and all(any(stem.startswith(own) or own.startswith(stem) for own in remaining) for stem in wanted)
-
-
-def _stems(text: str) -> list[str]:
-    return [_stem(word) for word in re.findall(r"\w+", text.lower()) if word not in _FUNCTION_WORDS]
+    stems = [_stem(word) for word in re.findall(r"\w+", question.lower()) if not _FUNCTION_WORD.fullmatch(word)]
+    remaining = iter(re.findall(r"\w+", unicodedata.normalize("NFD", claim.lower())))
+    return bool(stems) and all(any(word.startswith(stem) for word in remaining) for stem in stems)
 
 
 def _stem(word: str) -> str:
     if not is_syllable(word[0]):
-        return word.removesuffix("ing").removesuffix("s")[:5]
+        return unicodedata.normalize("NFD", word.removesuffix("ing").removesuffix("s")[:5])
     # An ending changes a stem's last syllable (오나요, 옵니다), but seldom its first consonant and vowel.
     stem = re.sub(r"(?<=.)(?:[인은는한]?가요|나요|[입습]?니[까다]|이?에요|예요|[은는이가을를])$", "", word)[:2]
-    return stem[:-1] + "".join(split_syllable(stem[-1])[:2]) if is_syllable(stem[-1]) else stem
+    return unicodedata.normalize("NFD", stem[:-1]) + unicodedata.normalize("NFD", stem[-1])[:2]

@@ -13,11 +13,12 @@ from kspeech.korean.hangul import hangul_share
 from kspeech.records import Language
 from kspeech.sentences import sentences
 
-_QUOTES = "\"“”"
+_QUOTES = '"“”'
 _FIXED_ANSWERS: dict[Language, re.Pattern[str]] = {
     "en": re.compile(r"My answer is (?:yes|no|maybe)\."),
     "ko": re.compile(
-        r"(?:제|내|나의|저의) ?(?:답변?|대답)은 ?['\"‘“]?(?:예|네|아니[요오]|아마도?|글쎄요?|모르겠다|그렇다|아니다)['\"’”]? ?"
+        r"(?:제|내|나의|저의) ?(?:답변?|대답)은 ?['\"‘“]?(?:예|네|아니[요오]|아마도?|글쎄요?|모르겠다|그렇다"
+        r"|아니다)['\"’”]? ?"
         r"(?:입니다|이에요|예요|이다|다)?\.|My answer is (?:yes|no|maybe)\."
     ),
 }

@@ -13,7 +13,8 @@ from kspeech.korean.words import ends_a_word, inflected_forms
 from kspeech.records import AnyCase, Language
 
 _JAMO = frozenset((*INITIALS, *VOWELS, *FINALS[1:]))
-_CLUSTERS = dict(zip("ㄳㄵㄶㄺㄻㄼㄽㄾㄿㅀㅄ", "ㄱㅅ ㄴㅈ ㄴㅎ ㄹㄱ ㄹㅁ ㄹㅂ ㄹㅅ ㄹㅌ ㄹㅍ ㄹㅎ ㅂㅅ".split(), strict=True))
+_SPELLED_OUT = "ㄳㄱㅅ ㄵㄴㅈ ㄶㄴㅎ ㄺㄹㄱ ㄻㄹㅁ ㄼㄹㅂ ㄽㄹㅅ ㄾㄹㅌ ㄿㄹㅍ ㅀㄹㅎ ㅄㅂㅅ"
+_CLUSTERS = {parts[0]: parts[1:] for parts in _SPELLED_OUT.split()}
 _WORD = re.compile(r"\w+(?:['’.,-]\w+)*")
 _CAPITAL_WORD = re.compile(r"[A-Za-z]+(?:['’-][A-Za-z]+)*")
 _NO_LETTER_CASE = "Korean has no letter case"
