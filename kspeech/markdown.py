@@ -11,5 +11,10 @@ def markdown_text(text: object) -> str:
 
 
 def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [map(markdown_text, headings), ["---"] * len(headings), *(map(markdown_text, row) for row in rows)]
+    return markdown_grid(headings, (map(markdown_text, row) for row in rows), [False] * len(headings))
+
+
+def markdown_grid(headings: Sequence[str], rows: Iterable[Iterable[str]], flush_right: Sequence[bool]) -> str:
+    """A table whose cells are Markdown already."""
+    lines = [map(markdown_text, headings), ["--:" if right else "---" for right in flush_right], *rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

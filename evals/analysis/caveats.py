@@ -12,9 +12,13 @@ from kspeech.evals.analysis.comparison import Comparison
 from kspeech.evals.analysis.contrast import family_tasks
 from kspeech.evals.analysis.groups import MAX_VALUES, labelled_items
 from kspeech.evals.analysis.outcomes import Outcomes, RunOutcomes
+from kspeech.evals.statistics.clustering import ASSUMED_CORRELATION
+from kspeech.evals.statistics.samples import Flags
 from kspeech.records import KOREAN_SPECIFIC, Item, Language
 
 FEW_SPEAKERS = 10
+URGENT = ("flat_replies", "sample")
+"""Kinds that make the scores meaningless, rather than qualify them."""
 _ENOUGH_REPEATS = 7
 _NEARLY_ALL = 0.95
 _KMMMU_SUBSETS = ("hard", KOREAN_SPECIFIC)
@@ -98,19 +102,22 @@ def _listened_to(outcomes: Outcomes, language: Language) -> list[int]:
 
 
 def _of_replies(run: RunOutcomes) -> Iterator[_Found]:
-    for outcomes in run.unrotated:
-        for status in ("failed", "skipped", "unjudged"):
-            flags = outcomes.with_status(status)
-            if flags.any():
-                reasons = Counter(_reason(outcomes, place) for place in np.flatnonzero(flags).tolist())
-                reason = reasons.most_common(1)[0][0].rstrip(".")
-                yield status, {"input": outcomes.input, **_per_language(run.catalog, flags.tolist()), "reason": reason}
-        if outcomes.truncated.any():
-            yield "truncated", {"input": outcomes.input, **_per_language(run.catalog, outcomes.truncated.tolist())}
-    if rotated := [one for one in run.inputs.values() if one.condition.rotation]:
-        lost = np.any([one.asked & ~one.answered for one in rotated], axis=0)
-        if lost.any():
-            yield "rotation_lost", _per_language(run.catalog, lost.tolist())
+    """An item counts once, under however many inputs it was lost."""
+    inputs = list(run.inputs.values())
+    for status in ("failed", "skipped", "unjudged"):
+        lost = {one: flags for one in inputs if (flags := one.with_status(status)).any()}
+        reasons = Counter(
+            _reason(one, place) for one, flags in lost.items() for place in np.flatnonzero(flags).tolist()
+        )
+        if lost:
+            yield status, {**_under_inputs(run.catalog, lost), "reason": reasons.most_common(1)[0][0].rstrip(".")}
+    if truncated := {one: one.truncated for one in inputs if one.truncated.any()}:
+        yield "truncated", _under_inputs(run.catalog, truncated)
+
+
+def _under_inputs(catalog: Catalog, flagged: Mapping[Outcomes, Flags]) -> _Facts:
+    labels = ", ".join(outcomes.input for outcomes in flagged)
+    return {"input": labels, **_per_language(catalog, np.any(list(flagged.values()), axis=0).tolist())}
 
 
 def _reason(outcomes: Outcomes, place: int) -> str:
@@ -162,17 +169,24 @@ def _voice(item: Item) -> object:
 
 def _of_speakers(catalog: Catalog) -> Iterator[_Found]:
     for family, tasks in catalog.families.items():
+        few = dict.fromkeys(COMPARED, 0)
         for language in COMPARED:
-            heard = {
-                task.name: [speakers_of(catalog.items[place]) for place in task.sides[language].tolist()]
-                for task in family_tasks(tasks)
+            groups = {
+                task.name: [catalog.items[at] for at in task.sides[language].tolist()] for task in family_tasks(tasks)
             }
-            clips = Counter(name for items in heard.values() for speakers in items for name in speakers)
+            clips = Counter(name for items in groups.values() for item in items for name in speakers_of(item))
             if 1 < len(clips) < min(FEW_SPEAKERS, clips.total()):
-                yield "few_speakers", {"family": family, "language": language, "speakers": len(clips)}
-            for task, items in heard.items():
-                if len(items) > 1 and set(items[0]).intersection(*items):
-                    yield "one_speaker", {"task": task, "language": language}
+                few[language] = len(clips)
+            for task, items in groups.items():
+                if len(items) > 1 and (_in_all(map(speakers_of, items)) or _in_all(item.sources for item in items)):
+                    yield "one_speaker", {"task": task, "language": language, "correlation": ASSUMED_CORRELATION}
+        if any(few.values()):
+            yield "few_speakers", {"family": family, "en": few["en"], "ko": few["ko"]}
+
+
+def _in_all(names: Iterator[Sequence[str]]) -> bool:
+    first = set(next(names))
+    return bool(first and first.intersection(*names))
 
 
 def _of_comparison(runs: Sequence[RunOutcomes], comparison: Comparison) -> Iterator[Caveat]:

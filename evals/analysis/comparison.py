@@ -17,7 +17,7 @@ from kspeech.evals.statistics.rankings import holm, kendall_tau, ranks
 from kspeech.evals.statistics.samples import Flags, Floats, Indices, Sample, averaged
 from kspeech.records import Language
 
-Scope = Literal["all", "spoken-qa", "audio-understanding", "family"]
+Scope = Literal["all", "spoken-qa", "audio-understanding", "one-language", "family"]
 _SIGNIFICANT = 0.05
 _JUDGED = ("rating", "reference")
 
@@ -163,16 +163,22 @@ class _Board:
         self._tasks: dict[str, list[Task]] = {f: tasks for f, tasks in chosen.items() if not tasks[0].transcription}
         self._contrasts = {run: self._by_family(own) for run, own in values.items()}
         some = next(iter(self._contrasts.values()))
-        families = [family for family, found in some.items() if any(map(found.size, COMPARED))]
-        self._scopes: dict[Scope, list[str]] = {"all": families} if families else {}
-        questions, sounds = ([f for f in families if f in kind] for kind in (SPOKEN_QA, AUDIO_UNDERSTANDING))
-        if questions and sounds:
-            self._scopes |= {"spoken-qa": questions, "audio-understanding": sounds}
+        self._families = [family for family, found in some.items() if any(map(found.size, COMPARED))]
+        # The two languages are ranked on the same families.
+        overall = [family for family in self._families if all(map(some[family].size, COMPARED))] or self._families
+        questions, sounds = ([f for f in self._families if f in kind] for kind in (SPOKEN_QA, AUDIO_UNDERSTANDING))
+        scopes: dict[Scope, list[str]] = {
+            "all": overall,
+            "spoken-qa": questions if sounds else [],
+            "audio-understanding": sounds if questions else [],
+            "one-language": [family for family in self._families if family not in overall],
+        }
+        self._scopes = {scope: families for scope, families in scopes.items() if families}
 
     def standings(self) -> Iterator[Standing]:
         for scope, families in self._scopes.items():
             yield from self._ranked(scope, None, families)
-        for family in self._scopes.get("all", []):
+        for family in self._families:
             yield from self._ranked("family", family, [family])
 
     def tests(self) -> list[PairedTest]:

@@ -67,9 +67,10 @@ class Report:
         own: dict[str, Any] = {name: [row for row in getattr(self, name) if row.run == run] for name in lists}
         return replace(self, **own, comparison=Comparison(), caveats=[one for one in self.caveats if run in one.runs])
 
-    def attributed(self, caveat: Caveat) -> str:
+    def attributed(self, caveat: Caveat, text: str | None = None) -> str:
         """The caveat's text, after the runs that it is about unless that is all of them."""
-        return caveat.text if len(caveat.runs) == len(self.runs) else f"{', '.join(caveat.runs)}: {caveat.text}"
+        whose = "" if len(caveat.runs) == len(self.runs) else f"{', '.join(caveat.runs)}: "
+        return whose + (text or caveat.text)
 
 
 def analyse(runs: Sequence[RunOutcomes], folder: Path, language: Language) -> Report:

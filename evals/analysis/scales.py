@@ -58,7 +58,9 @@ def _flat(result: Official, run: str, label: str, bench: str) -> Iterator[Offici
     head, items = (run, label, bench, result.benchmark, result.language), sum(task.items for task in result.tasks)
     yield OfficialScore(*head, None, result.overall, PERCENT_SCALE, items, None, result.averaging, result.reason)
     for task in result.tasks:
-        yield OfficialScore(*head, task.task, task.value, task.scale, task.items, 100 * task.coverage, None, task.reason)
+        yield OfficialScore(
+            *head, task.task, task.value, task.scale, task.items, 100 * task.coverage, None, task.reason
+        )
 
 
 def agreements_of(run: RunOutcomes) -> Iterator[Agreement]:

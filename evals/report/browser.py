@@ -15,6 +15,7 @@ from kspeech.bench import Bench
 from kspeech.evals.analysis.catalog import Catalog
 from kspeech.evals.analysis.outcomes import STATUSES, Outcomes, RunOutcomes
 from kspeech.evals.records import Reply, Score
+from kspeech.evals.statistics.samples import Flags, Indices
 from kspeech.records import Item
 
 CHUNK_ITEMS = 500
@@ -69,14 +70,16 @@ def _input_index(outcomes: Outcomes) -> dict[str, Any]:
     }
 
 
-def _letters(alphabet: str, codes: Any) -> str:
+def _letters(alphabet: str, codes: Indices | Flags) -> str:
     return np.frombuffer(alphabet.encode(), np.uint8)[codes.astype(np.intp)].tobytes().decode()
 
 
 def _chunks(runs: Sequence[RunOutcomes], catalogs: Sequence[Catalog], out: Path) -> Iterator[tuple[str, list[Any]]]:
     for number, catalog in enumerate(catalogs):
         folders = {name: _address(bench.folder, out) for name, bench in {b.name: b for b in catalog.benches}.items()}
-        rows = [_item(item, bench, folders[bench.name]) for item, bench in zip(catalog.items, catalog.benches, strict=True)]
+        rows = [
+            _item(item, bench, folders[bench.name]) for item, bench in zip(catalog.items, catalog.benches, strict=True)
+        ]
         yield from _cut(f"items-{number}", rows)
     for number, run in enumerate(runs):
         for place, outcomes in enumerate(run.unrotated):

@@ -66,7 +66,15 @@ class Drawing:
         )
 
     def text(
-        self, x: float, y: float, text: str, anchor: Anchor = "start", *, size: float = 13, colour: str = INK, bold: bool = False
+        self,
+        x: float,
+        y: float,
+        text: str,
+        anchor: Anchor = "start",
+        *,
+        size: float = 13,
+        colour: str = INK,
+        bold: bool = False,
     ) -> None:
         """Centred on `y`."""
         weight = ' font-weight="bold"' * bold
@@ -95,12 +103,13 @@ class Drawing:
         paint = f'fill="{colour if filled else "#fff"}" stroke="{colour}" stroke-width="1.3"'
         self._shapes.append(f'<path d="M{x:.1f} {y:.1f}{outline}" {paint}/>')
 
-    def legend(self, y: float, entries: Iterable[tuple[Shape, str, str]]) -> None:
+    def legend(self, y: float, entries: Iterable[tuple[Shape, str, str]], notes: Iterable[str] = ()) -> None:
         x = 22.0
         for shape, colour, label in entries:
             self.marker(x, y, shape, colour)
             self.text(x + 12, y, label, size=12, colour=MUTED)
             x += text_width(label, 12) + 38
+        self.text(x, y, " · ".join(notes), size=12, colour=MUTED)
 
     def axis(self, scale: Scale, top: float, bottom: float, label: str) -> None:
         """Upright grid lines with their values beneath; 0 stands out where the scale crosses it."""

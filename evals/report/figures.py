@@ -11,9 +11,9 @@ from kspeech.evals.analysis.groups import Difficulty
 from kspeech.evals.analysis.inputs import Split
 from kspeech.evals.report import drawing as draw
 from kspeech.evals.report.drawing import Drawing, Scale, Shape, scale_around_zero, text_width, tint
-from kspeech.evals.report.table import Cell, gap_cell, score_cell
-from kspeech.evals.report.tables import families_with_tasks, row_name
-from kspeech.evals.report.words import Words, both, interval, number, signed
+from kspeech.evals.report.table import Cell, gap_cell
+from kspeech.evals.report.tables import families_with_tasks, row_name, standing_cell
+from kspeech.evals.report.words import Words, interval, number, signed
 
 _WIDTH, _TOP, _AXIS_HEIGHT = 960, 68, 52
 _ENGLISH: tuple[Shape, str] = ("circle", draw.BLUE)
@@ -78,17 +78,20 @@ def _value(drawing: Drawing, x: float, y: float, cell: Cell, size: float = 13) -
 
 def _dumbbell(rows: Sequence[Gap], title: str, words: Words) -> str:
     height, with_tasks = 38, any(row.task for row in rows)
-    drawing, left, bottom = _rows(title, [row_name(r, words) for r in rows], height, [with_tasks and not r.task for r in rows])
+    drawing, left, bottom = _rows(
+        title, [row_name(r, words) for r in rows], height, [with_tasks and not r.task for r in rows]
+    )
     ends = [end for row in rows for end in (row.low, row.high) if end is not None]
-    scores = Scale(0, 100, left, left + (380 if ends else 590), 20)
-    gaps = scale_around_zero(ends, left + 420, left + 600, 5)
+    scores = Scale(0, 100, left, left + (370 if ends else 590), 20)
+    gaps = scale_around_zero(ends, left + 425, left + 600, 5)
     drawing.axis(scores, _TOP, bottom, words("phrase.score_axis"))
     if ends:
         drawing.axis(gaps, _TOP, bottom, words("phrase.gap_axis"))
     keys: list[tuple[Shape, str, str]] = [(*_ENGLISH, words("column.en"))] * any(row.n_en for row in rows)
     keys += [(*_KOREAN, words("column.ko"))] * any(row.n_ko for row in rows)
     keys += [("tick", draw.MUTED, words("column.chance"))] * any(row.chance_ko or row.chance_en for row in rows)
-    drawing.legend(48, keys)
+    notes = [words("phrase.hollow")] * bool(ends) + [words("phrase.partial_key")] * any(row.partial for row in rows)
+    drawing.legend(48, keys, notes)
     for place, row in enumerate(rows):
         y = _TOP + (place + 0.5) * height
         _scores(drawing, scores, y, row)
@@ -99,10 +102,9 @@ def _dumbbell(rows: Sequence[Gap], title: str, words: Words) -> str:
             _value(drawing, left + 656, y, Cell(signed(row.gap), interval(row.low, row.high), resolved))
         elif row.n_en and row.n_ko:
             drawing.text(left + 620, y, words.name("basis", row.basis), size=11, colour=draw.MUTED)
-        else:
+        elif not ends:
             value, low, high = (row.ko, row.ko_low, row.ko_high) if row.n_ko else (row.en, row.en_low, row.en_high)
-            if not ends:
-                _value(drawing, left + 656, y, Cell(number(value), interval(low, high)))
+            _value(drawing, left + 656, y, Cell(number(value), interval(low, high)))
     return drawing.svg()
 
 
@@ -122,11 +124,15 @@ def _scores(drawing: Drawing, scale: Scale, y: float, row: Gap) -> None:
 
 def _split(rows: Sequence[Split], title: str, words: Words) -> str:
     height, parts = 62, (("text", draw.GREEN), ("speech", draw.PURPLE), ("total", draw.INK))
-    drawing, left, bottom = _rows(title, [words.name("family", row.family) for row in rows], height, [False] * len(rows))
+    drawing, left, bottom = _rows(
+        title, [words.name("family", row.family) for row in rows], height, [False] * len(rows)
+    )
     found = [getattr(row, part) for row in rows for part, _ in parts]
     scale = scale_around_zero((end for one in found for end in (one.low, one.high)), left, left + 590, 10)
     drawing.axis(scale, _TOP, bottom, words("phrase.points_axis"))
-    drawing.legend(48, [("square", colour, words(f"column.{part}")) for part, colour in parts])
+    drawing.legend(
+        48, [("square", colour, words(f"column.{part}")) for part, colour in parts], [words("phrase.hollow")]
+    )
     for place, row in enumerate(rows):
         for line, (part, colour) in enumerate(parts):
             share, y = getattr(row, part), _TOP + place * height + 14 + 17 * line
@@ -140,7 +146,11 @@ def _split(rows: Sequence[Split], title: str, words: Words) -> str:
 
 def _difficulty(bands: Sequence[Difficulty], title: str, words: Words) -> str:
     bottom = _TOP + 340
-    drawing, across, up = Drawing(title, 520, bottom + _AXIS_HEIGHT), Scale(0, 100, 56, 496, 20), Scale(0, 100, bottom, _TOP, 20)
+    drawing, across, up = (
+        Drawing(title, 520, bottom + _AXIS_HEIGHT),
+        Scale(0, 100, 56, 496, 20),
+        Scale(0, 100, bottom, _TOP, 20),
+    )
     for tick in up.ticks:
         drawing.line((across.left, up(tick)), (across.right, up(tick)), draw.RULE)
         drawing.text(across.left - 8, up(tick), number(tick, 0), "end", size=11, colour=draw.MUTED)
@@ -170,7 +180,9 @@ def _heat_maps(report: Report, words: Words) -> Iterator[Figure]:
 
 def _heat_map(runs: Sequence[str], cells: dict[tuple[str, str], Standing], title: str, key: str, words: Words) -> str:
     names = {family: words.name("family", family) for _, family in cells}
-    headings = {family: name.replace("-", "-\n", text_width(name, 12) > 90).split("\n") for family, name in names.items()}
+    headings = {
+        family: name.replace("-", "-\n", text_width(name, 12) > 90).split("\n") for family, name in names.items()
+    }
     width = max(96, *(text_width(line, 12) + 12 for lines in headings.values() for line in lines))
     left, top, height = max(map(text_width, runs)) + 32, _TOP + 36, 48
     right = max(left + width * len(names) + 16, text_width(key, 12) + 32)
@@ -182,8 +194,8 @@ def _heat_map(runs: Sequence[str], cells: dict[tuple[str, str], Standing], title
         for above, line in enumerate(reversed(lines)):
             drawing.text(x + width / 2, top - 12 - 14 * above, line, "middle", size=12)
         for place, run in enumerate(runs):
-            y, (colour, cell) = top + place * height, _heat(cells[run, family], widest)
-            drawing.box(x + 1, y + 1, width - 2, height - 2, colour)
+            y, cell = top + place * height, standing_cell(cells[run, family])
+            drawing.box(x + 1, y + 1, width - 2, height - 2, _heat(cells[run, family], widest))
             drawing.text(x + width / 2, y + 17, cell.text, "middle", size=14, bold=cell.strong)
             drawing.text(x + width / 2, y + 34, cell.detail, "middle", size=11)
     for place, run in enumerate(runs):
@@ -191,12 +203,11 @@ def _heat_map(runs: Sequence[str], cells: dict[tuple[str, str], Standing], title
     return drawing.svg()
 
 
-def _heat(row: Standing, widest_gap: float | None) -> tuple[str, Cell]:
+def _heat(row: Standing, widest_gap: float | None) -> str:
     """Colours stop short of full strength, so that dark text stays readable."""
-    if widest_gap is None and not (row.en and row.ko) and (score := row.ko or row.en):
-        return tint(draw.BLUE, 0.6 * score.value / 100), score_cell(score)
-    cell = gap_cell(row.gap)._replace(detail=both(score_cell(row.en).text, score_cell(row.ko).text))
+    if widest_gap is None and (score := row.ko or row.en):
+        return tint(draw.BLUE, 0.6 * score.value / 100)
     if not row.gap:
-        return draw.BAND, cell
+        return draw.BAND
     strength = 0.04 + 0.6 * abs(row.gap.value) / max(widest_gap or 0, 10)
-    return tint(draw.VERMILION if row.gap.value > 0 else draw.BLUE, strength), cell
+    return tint(draw.VERMILION if row.gap.value > 0 else draw.BLUE, strength)

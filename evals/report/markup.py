@@ -1,16 +1,13 @@
 """Tables as Markdown and LaTeX. Names and reasons are other people's text, so each format escapes them."""
 
-import re
 from collections.abc import Iterable
 
 from kspeech.evals.analysis.findings import Report
 from kspeech.evals.report.figures import Figure
 from kspeech.evals.report.table import Cell, Table
 from kspeech.evals.report.words import MINUS, Words, one_line
+from kspeech.markdown import markdown_grid, markdown_text
 
-_MARKDOWN_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
-# An underscore inside a word is plain text.
-_MARKDOWN_MARKS = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])")
 _LATEX = str.maketrans(
     {
         **{mark: f"\\{mark}" for mark in "&%$#_{}"},
@@ -47,7 +44,7 @@ def markdown_report(report: Report, tables: Iterable[Table], figures: Iterable[F
 def latex_table(table: Table) -> str:
     """A float that shrinks to the line's width, or a longtable when it would not fit a page."""
     layout = "".join("r" if numeric else "l" for numeric in table.numeric)
-    caption = rf"\caption{{{_latex(table.title)}. {_latex(table.note)}}}\label{{tab:{table.key.replace('_', '-')}}}"
+    caption = rf"\caption{{{_latex(table.title)}. {_latex(table.note)}}}\label{{tab:{table.name.replace('_', '-')}}}"
     head = [r"\toprule", " & ".join(map(_latex, table.headings)) + r" \\", r"\midrule"]
     body = [
         " & ".join(r"\quad " * indented + _latex_cell(cell) for cell, indented in table.indented(number)) + r" \\"
@@ -66,15 +63,11 @@ def latex_table(table: Table) -> str:
 
 
 def _markdown_table(table: Table) -> str:
-    rows = [
-        [_markdown(heading) for heading in table.headings],
-        ["--:" if numeric else "---" for numeric in table.numeric],
-        *(
-            ["&emsp;" * indented + _markdown_cell(cell) for cell, indented in table.indented(number)]
-            for number in range(len(table.rows))
-        ),
-    ]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    rows = (
+        ["&emsp;" * indented + _markdown_cell(cell) for cell, indented in table.indented(number)]
+        for number in range(len(table.rows))
+    )
+    return markdown_grid([one_line(heading) for heading in table.headings], rows, table.numeric)
 
 
 def _markdown_cell(cell: Cell) -> str:
@@ -88,7 +81,7 @@ def _latex_cell(cell: Cell) -> str:
 
 
 def _markdown(text: str) -> str:
-    return _MARKDOWN_MARKS.sub(r"\\\g<0>", one_line(text)).translate(_MARKDOWN_ENTITIES)
+    return markdown_text(one_line(text))
 
 
 def _latex(text: str) -> str:

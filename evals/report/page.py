@@ -6,6 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from kspeech.evals.analysis.caveats import URGENT
 from kspeech.evals.analysis.findings import Report
 from kspeech.evals.report.figures import Figure
 from kspeech.evals.report.table import Table
@@ -54,10 +55,17 @@ def page_of(report: Report, figures: Mapping[Language, Sequence[Figure]], data: 
         styles=(_ASSETS / "page.css").read_text("utf-8"),
         script=(_ASSETS / "page.js").read_text("utf-8"),
         data_place=_DATA_PLACE,
+        urgent=URGENT,
+        folded=_is_folded,
     )
     # Tens of megabytes of replies stay out of the template engine.
     before, _, after = html.rpartition(_DATA_PLACE)
     return b"".join((before.encode(), data, after.encode()))
+
+
+def _is_folded(table: Table) -> bool:
+    """Long tables that few readers want open at first."""
+    return table.key == "tests" or (table.key != "robustness" and table.input not in (None, "audio", "text"))
 
 
 def _add_panes(
@@ -73,9 +81,9 @@ def _add_panes(
         blocks: list[Figure | Table | list[str]] = []
         for key in keys:
             blocks += [figure for figure in own if figure.kind == key]
-            blocks += [tables[key]] if key in tables else []
+            blocks += [table for table in tables if table.key == key]
         if section == "caveats" and part.caveats:
             blocks.append([words.caveat(caveat) for caveat in part.caveats])
         if blocks:
-            heading = "scores" if section == "gaps" and "gaps" not in tables else section
+            heading = "scores" if section == "gaps" and not any(gap.basis for gap in part.gaps) else section
             sections[section].append(_Pane(words, run, words(f"section.{heading}"), blocks))

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+from kspeech.spreadsheets import inert
 
 
 def sheets_of(document: Mapping[str, Any]) -> dict[str, bytes]:
@@ -26,8 +26,7 @@ def _cells(row: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, obje
             yield from _cells(value, name)
         else:
             cell = _joined(value) if isinstance(value, list) else value
-            # A spreadsheet would run such text as a formula.
-            yield name, f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+            yield name, inert(cell) if isinstance(cell, str) else cell
 
 
 def _joined(values: Sequence[Any]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from kspeech.evals.report.words import NOTHING, Words, interval, number, signed
 from kspeech.evals.statistics.intervals import Estimate
@@ -26,11 +26,15 @@ class Column(Generic[R]):
     """Its heading, in the wording's `column` section."""
     cell: Callable[[R], str | Cell]
     numeric: bool = True
+    heading: str | None = None
+    """In place of the wording's."""
 
 
 @dataclass(frozen=True)
 class Table:
     key: str
+    input: str | None
+    """Of every row, where they share one."""
     title: str
     note: str
     headings: list[str]
@@ -39,6 +43,11 @@ class Table:
     minor: list[bool]
     """Rows that detail the one above them, as tasks do their family."""
     name_column: int | None
+
+    @property
+    def name(self) -> str:
+        """Unique within a report."""
+        return f"{self.key}-{self.input}" if self.input else self.key
 
     def indented(self, row: int) -> list[tuple[Cell, bool]]:
         """The cells of a row, each with whether it is the name of a minor row."""
@@ -53,24 +62,36 @@ def build_table(
     minor: Callable[[R], bool] = lambda _: False,
 ) -> Table:
     """Columns with nothing in them are left out. A run or input that every row shares moves to the title."""
-    title, kept = words(f"title.{key}"), []
+    label, kept = None, []
     for column in columns:
         cells = [cell if isinstance(cell := column.cell(record), Cell) else Cell(cell) for record in records]
         texts = {cell.text for cell in cells}
         if column.key in _SAID_ONCE and len(texts) == 1:
-            title += f" ({cells[0].text})" if column.key == "input" else ""
+            label = cells[0].text if column.key == "input" else label
         elif texts - {NOTHING, ""}:
             kept.append((column, cells))
     return Table(
         key,
-        title,
+        label,
+        words(f"title.{key}") + (f" ({label})" if label else ""),
         words(f"note.{key}"),
-        [words.name("column", column.key) for column, _ in kept],
+        [column.heading or words(f"column.{column.key}") for column, _ in kept],
         [column.numeric for column, _ in kept],
         [list(row) for row in zip(*(cells for _, cells in kept), strict=True)],
         [minor(record) for record in records],
         next((place for place, (column, _) in enumerate(kept) if column.key in _NESTING), None),
     )
+
+
+def table_per_input(
+    key: str,
+    words: Words,
+    records: Sequence[Any],
+    columns: Sequence[Column[Any]],
+    minor: Callable[[Any], bool] = lambda _: False,
+) -> list[Table]:
+    labels = dict.fromkeys(record.input for record in records)
+    return [build_table(key, words, [r for r in records if r.input == label], columns, minor) for label in labels]
 
 
 def score_cell(score: Estimate | None) -> Cell:

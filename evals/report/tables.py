@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
-from kspeech.evals.analysis.comparison import RankingChange, Standing
+from kspeech.evals.analysis.comparison import RankingChange, Scope, Standing
 from kspeech.evals.analysis.findings import Report
 from kspeech.evals.analysis.gaps import Gap
 from kspeech.evals.conditions import parse_condition
 from kspeech.evals.records import ErrorKind, SpeechLevel
-from kspeech.evals.report.table import Cell, Column, Table, build_table, count, gap_cell, score_cell
+from kspeech.evals.report.table import Cell, Column, Table, build_table, count, gap_cell, score_cell, table_per_input
 from kspeech.evals.report.words import NOTHING, Words, both, coverage, interval, number, once, signed
 
 PARTIAL_MARK, APART_MARK = "*", "†"
@@ -18,8 +18,8 @@ _Columns = list[Column[Any]]
 _RATES = ("unparsed", "cut_off", "failed", "wrong_language", "skipped", "unjudged", "truncated")
 
 
-def tables_of(report: Report, words: Words) -> dict[str, Table]:
-    """By key, in reading order, and only those that have rows."""
+def tables_of(report: Report, words: Words) -> list[Table]:
+    """In reading order, and only those that have rows."""
     tables = (
         *_comparison_tables(report, words),
         *_gap_tables(report, words),
@@ -28,7 +28,7 @@ def tables_of(report: Report, words: Words) -> dict[str, Table]:
         *_reply_tables(report, words),
         *_scale_tables(report, words),
     )
-    return {table.key: table for table in tables if table.rows}
+    return [table for table in tables if table.rows]
 
 
 def families_with_tasks(report: Report) -> list[Gap]:
@@ -103,8 +103,8 @@ def _gap_tables(report: Report, words: Words) -> list[Table]:
     scored, transcribed = ([row for row in rows if row.metric == metric] for metric in ("score", "cer"))
     key = "gaps" if any(row.basis for row in scored) else "scores"
     return [
-        build_table(key, words, scored, first + scores, lambda row: bool(row.task)),
-        build_table("transcription", words, transcribed, first + errors, lambda row: bool(row.task)),
+        *table_per_input(key, words, scored, first + scores, lambda row: bool(row.task)),
+        *table_per_input("transcription", words, transcribed, first + errors, lambda row: bool(row.task)),
     ]
 
 
@@ -157,7 +157,7 @@ def _item_tables(report: Report, words: Words) -> list[Table]:
         Column("items", lambda row: count(row.model.n)),
     ]
     return [
-        build_table("breakdowns", words, report.breakdowns, first + breakdowns),
+        *table_per_input("breakdowns", words, report.breakdowns, first + breakdowns),
         build_table("korean_specific", words, report.korean_specific, first + specific),
         build_table("points", words, report.points, first + points),
         build_table("difficulty", words, report.difficulty, first + difficulty),
@@ -193,7 +193,7 @@ def _scale_tables(report: Report, words: Words) -> list[Table]:
     agreement = [*_labels(words, "run", "judge", "scorer"), *_each(count, "items"), *_each(number, "agreement")]
     agreement += _each(lambda kappa: number(kappa, 2), "kappa")
     return [
-        build_table("official", words, report.official, official, lambda row: bool(row.task)),
+        *table_per_input("official", words, report.official, official, lambda row: bool(row.task)),
         build_table("judge_agreement", words, report.judge_agreement, agreement),
     ]
 
@@ -221,9 +221,32 @@ def _comparison_tables(report: Report, words: Words) -> list[Table]:
         *_each(lambda tau: number(tau, 2), "tau"),
         *_each(lambda swaps: str(len(swaps)), "swaps", "significant_swaps"),
     ]
-    ordered = sorted(report.comparison.tests, key=lambda row: (row.input, row.scope != "all", row.scope, row.language))
+    ordered = sorted(report.comparison.tests, key=lambda row: (get_args(Scope).index(row.scope), row.language))
     return [
-        build_table("leaderboard", words, standings, [*board, Column("items", items)]),
-        build_table("ranking_changes", words, report.comparison.ranking_changes, changes),
-        build_table("tests", words, ordered, tests),
+        *table_per_input("leaderboard", words, standings, [*board, Column("items", items)]),
+        *_by_family(report, words),
+        *table_per_input("ranking_changes", words, report.comparison.ranking_changes, changes),
+        *table_per_input("tests", words, ordered, tests),
     ]
+
+
+def _by_family(report: Report, words: Words) -> list[Table]:
+    """The heat map as a table."""
+    cells = {(row.input, row.run, row.family): row for row in report.comparison.leaderboard if row.family}
+
+    def column(family: str) -> Column[Standing]:
+        def cell(row: Standing) -> Cell:
+            return standing_cell(found) if (found := cells.get((row.input, row.run, family))) else Cell(NOTHING)
+
+        return Column("family", cell, heading=words.name("family", family))
+
+    columns = [*_labels(words, "input", "run"), *map(column, dict.fromkeys(family for *_, family in cells))]
+    overall = [row for row in report.comparison.leaderboard if row.scope == "all"]
+    return table_per_input("by_family", words, overall, columns)
+
+
+def standing_cell(row: Standing) -> Cell:
+    """The gap over both scores, or the only score over its interval."""
+    if row.en and row.ko:
+        return gap_cell(row.gap)._replace(detail=both(number(row.en.value), number(row.ko.value)))
+    return score_cell(row.en or row.ko)

@@ -1,91 +1,122 @@
 """The report in a terminal of 80 columns."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
-from rich import box
 from rich.cells import cell_len, chop_cells
 from rich.console import Console
-from rich.table import Table as RichTable
 from rich.text import Text
 
-from kspeech.evals.analysis.comparison import Standing
+from kspeech.evals.analysis.caveats import URGENT
 from kspeech.evals.analysis.findings import Report
 from kspeech.evals.analysis.gaps import Gap
-from kspeech.evals.report.table import Table, count, gap_cell, score_cell
-from kspeech.evals.report.tables import APART_MARK, PARTIAL_MARK, families_with_tasks, row_name, tables_of
-from kspeech.evals.report.words import NOTHING, Words, both, coverage, interval, number, once, one_line, signed, words_in
+from kspeech.evals.report.table import count, gap_cell, score_cell
+from kspeech.evals.report.tables import APART_MARK, PARTIAL_MARK, families_with_tasks, row_name
+from kspeech.evals.report.words import NOTHING, Words, both, coverage, interval, number, once, signed, words_in
 from kspeech.evals.report.writing import PAGE_FILE
 from kspeech.progress import printable
 
-_WIDTH = 80
-_NAME_WIDTH = 26
-_GAP_COLUMNS = {"en": 8, "ko": 7, "gap": 7, "interval": 16, "chance": 7, "coverage": 9}
-_SCORE_COLUMNS = {"score": 7, "interval": 16, "chance": 7, "constant": 9, "items": 6, "coverage": 9}
-_BOARD_COLUMNS = {"en": 8, "ko": 7, "gap": 7, "interval": 16, "rank": 16}
-_ERROR_COLUMNS = {"cer_en": 11, "cer_ko": 11, "wer_en": 11, "wer_ko": 11, "coverage": 10}
-_TABLES_OF_ONE_RUN = ("splits", "speech_drop", "silence", "robustness", "rates")
+_WIDTH, _NAME_WIDTH = 80, 26
+
+# Each table's columns, with their widths.
+_Layout = Mapping[str, int]
+_GAPS = {"en": 8, "ko": 7, "gap": 7, "interval": 16, "chance": 7, "coverage": 9}
+_SCORES = {"score": 8, "interval": 15, "chance": 7, "constant": 9, "items": 6, "coverage": 9}
+_ERRORS = {"cer_en": 11, "cer_ko": 11, "wer_en": 11, "wer_ko": 11, "coverage": 10}
+_BOARD = {"en": 8, "ko": 7, "gap": 7, "interval": 16, "rank": 16}
+_SPLITS = {"gap": 22, "interval": 16}
+_DROPS = {"before": 8, "after": 7, "drop": 7, "interval": 16, "items": 7}
+_RATES = {"items": 8, "unparsed": 11, "cut_off": 9, "failed": 8, "wrong_language": 18}
 
 
 def print_report(report: Report) -> None:
     """The main tables and the caveats. The rest is in the files."""
     words = words_in(report.language)
-    console = Console(markup=False, highlight=False, emoji=False)
-    several = len(report.runs) > 1
-    rows = [row for row in families_with_tasks(report) if not (several and row.task)]
-    for (run, label), group in groupby(rows, lambda row: (row.run, row.input)):
-        console.print(Text(printable(f"\n{run} · {label}"), "bold underline"))
-        console.print(Text("\n").join(_input_lines(list(group), words)), soft_wrap=True)
-    console.print()
-    for line in _legend(rows, words):
-        console.print(Text(line, "dim"), width=_WIDTH)
-    for label, standings in groupby(report.comparison.leaderboard, lambda row: row.input):
-        console.print(Text(f"\n{words('title.leaderboard')} · {label}", "bold underline"))
-        console.print(Text("\n").join(_leaderboard_lines(standings, words)), soft_wrap=True)
-    tables = {} if several else tables_of(report, words)
-    for key in _TABLES_OF_ONE_RUN:
-        if key in tables and not (key == "speech_drop" and report.splits):
-            console.print(Text(printable(f"\n{tables[key].title}"), "bold"))
-            console.print(_rich_table(tables[key]))
-    for line in _headlines(report, words):
-        console.print(Text(printable(line)), width=_WIDTH)
-    _print_caveats(console, report, words)
-    console.print(Text(printable(f"\n{words('phrase.written', path=report.folder / PAGE_FILE)}")), soft_wrap=True)
+    lines = list(_gap_lines(report, words))
+    if len(report.runs) > 1:
+        lines += _comparison_lines(report, words)
+    else:
+        lines += [*_split_lines(report, words), *_drop_lines(report, words), *_rate_lines(report, words)]
+        lines += _headlines(report, words)
+    if report.caveats:
+        lines += _heading(words("section.caveats"))
+    for caveat in report.caveats:
+        lines += _wrapped(f"- {report.attributed(caveat)}", "yellow" if caveat.kind in URGENT else "")
+    lines += [Text(), Text(printable(words("phrase.written", path=report.folder / PAGE_FILE)))]
+    Console(highlight=False, emoji=False).print(Text("\n").join(lines), soft_wrap=True)
 
 
-def _input_lines(rows: Sequence[Gap], words: Words) -> Iterator[Text]:
-    compared = {row.family for row in rows if row.basis and row.metric == "score"}
-    scored = [row for row in rows if row.metric == "score"]
-    layouts = (
-        (_GAP_COLUMNS, [row for row in scored if row.family in compared]),
-        (_SCORE_COLUMNS, [row for row in scored if row.family not in compared]),
-        (_ERROR_COLUMNS, [row for row in rows if row.metric == "cer"]),
+def _heading(title: str) -> list[Text]:
+    return [Text(), *_wrapped(title, "bold underline")]
+
+
+def _wrapped(text: str, style: str = "", indent: str = "") -> list[Text]:
+    # textwrap counts letters and Hangul takes two columns, so each wide letter gets a filler while it wraps.
+    padded = "".join(letter + "\0" * (cell_len(letter) - 1) for letter in printable(text))
+    lines = textwrap.wrap(
+        padded, _WIDTH, initial_indent=indent, subsequent_indent=indent + "  ", break_on_hyphens=False
     )
-    for columns, members in layouts:
+    return [Text(line.replace("\0", ""), style) for line in lines]
+
+
+def _header(layout: _Layout, words: Words) -> list[Text]:
+    return _row("", [words(f"short.{key}") for key in layout], layout, "dim")
+
+
+def _row(name: str, cells: Iterable[str], layout: _Layout, style: str = "") -> list[Text]:
+    *above, last = chop_cells(printable(name.replace("\n", " ").replace("\t", " ")), _NAME_WIDTH) or [""]
+    widths = zip(cells, layout.values(), strict=True)
+    figures = "".join(" " * max(width - cell_len(cell), 1) + cell for cell, width in widths)
+    return [Text(line, style) for line in (*above, last + " " * (_NAME_WIDTH - cell_len(last)) + figures)]
+
+
+def _gap_lines(report: Report, words: Words) -> Iterator[Text]:
+    """Tasks and details only for a single run's items as they are."""
+    detailed = ("audio", "text", *report.runs[0].inputs[:1]) if len(report.runs) == 1 else ()
+    rows = [row for row in families_with_tasks(report) if row.input in detailed or not row.task]
+    for (run, label), group in groupby(rows, lambda row: (row.run, row.input)):
+        yield from _heading(f"{run} · {label}")
+        yield from _input_lines(list(group), words, detailed=label in detailed)
+    yield Text()
+    if any(row.gap is not None for row in rows):
+        yield from _wrapped(words("phrase.legend"), "dim")
+    if any(row.partial for row in rows):
+        yield from _wrapped(f"{PARTIAL_MARK} {words('phrase.partial')}", "dim")
+    if not all(row.in_family for row in rows):
+        yield from _wrapped(f"{APART_MARK} {words('phrase.apart')}", "dim")
+
+
+def _input_lines(rows: Sequence[Gap], words: Words, *, detailed: bool) -> Iterator[Text]:
+    scored = [row for row in rows if row.metric == "score"]
+    compared = {row.family for row in scored if row.basis}
+    for layout, members in (
+        (_GAPS, [row for row in scored if row.family in compared]),
+        (_SCORES, [row for row in scored if row.family not in compared]),
+        (_ERRORS, [row for row in rows if row.metric == "cer"]),
+    ):
         if members:
-            yield from _lines("", [words(f"short.{key}") for key in columns], columns, "dim")
+            yield from _header(layout, words)
         for row in members:
-            cells = _cells(row)
-            name = "  " * bool(row.task) + row_name(row, words)
-            yield from _lines(name, [cells[key] for key in columns], columns, "" if row.task else "bold")
-            if not row.task:
-                yield from (Text(f"    {printable(line)}", "dim") for line in _details(row, words))
+            cells, name = _cells(row, one_language=layout is _SCORES), "  " * bool(row.task) + row_name(row, words)
+            yield from _row(name, (cells[key] for key in layout), layout, "" if row.task else "bold")
+            if not row.task and (detailed or row.basis == "different-tests"):
+                yield from (line for detail in _details(row, words) for line in _wrapped(detail, "dim", "    "))
 
 
-def _cells(row: Gap) -> dict[str, str]:
+def _cells(row: Gap, *, one_language: bool) -> dict[str, str]:
     korean = row.ko is not None
     own = interval(row.ko_low, row.ko_high) if korean else interval(row.en_low, row.en_high)
-    shares = (coverage(row.coverage_en), coverage(row.coverage_ko))
     return {
         "en": number(row.en),
         "ko": number(row.ko),
         "gap": signed(row.gap),
         "score": number(row.ko if korean else row.en),
-        "interval": (interval(row.low, row.high) if row.basis else own) or NOTHING,
+        "interval": (own if one_language else interval(row.low, row.high)) or NOTHING,
         "chance": _chance(row),
         "constant": number(row.constant_ko if korean else row.constant_en),
         "items": count(row.n_ko or row.n_en),
-        "coverage": both(*shares).replace("% / ", "/"),
+        "coverage": both(coverage(row.coverage_en), coverage(row.coverage_ko)).replace("% / ", "/"),
         "cer_en": number(row.en),
         "cer_ko": number(row.ko),
         "wer_en": number(row.wer_en),
@@ -97,15 +128,6 @@ def _chance(row: Gap) -> str:
     if row.chance_en is None or row.chance_ko is None or number(row.chance_en) == number(row.chance_ko):
         return once(number(row.chance_en), number(row.chance_ko))
     return f"{row.chance_en:.0f}/{row.chance_ko:.0f}"
-
-
-def _lines(name: str, cells: Sequence[str], columns: dict[str, int], style: str) -> Iterator[Text]:
-    *above, last = chop_cells(printable(name.replace("\n", " ")), _NAME_WIDTH) or [""]
-    yield from (Text(line, style) for line in above)
-    figures = "".join(
-        " " * max(width - cell_len(cell), 1) + cell for cell, width in zip(cells, columns.values(), strict=True)
-    )
-    yield Text(last + " " * (_NAME_WIDTH - cell_len(last)) + figures, style)
 
 
 def _details(row: Gap, words: Words) -> Iterator[str]:
@@ -123,59 +145,64 @@ def _details(row: Gap, words: Words) -> Iterator[str]:
         yield words("phrase.needed", items=row.items_needed)
 
 
-def _leaderboard_lines(standings: Iterable[Standing], words: Words) -> Iterator[Text]:
-    yield from _lines("", [words(f"short.{key}") for key in _BOARD_COLUMNS], _BOARD_COLUMNS, "dim")
-    for row in (row for row in standings if row.scope == "all"):
-        en, ko, gap = score_cell(row.en), score_cell(row.ko), gap_cell(row.gap)
-        ranks = both(count(row.rank_en), count(row.rank_ko))
-        yield from _lines(row.run, [en.text, ko.text, gap.text, gap.detail or NOTHING, ranks], _BOARD_COLUMNS, "")
+def _split_lines(report: Report, words: Words) -> Iterator[Text]:
+    if report.splits:
+        yield from _heading(words("title.splits")) + _header(_SPLITS, words)
+    for split in report.splits:
+        yield from _row(words.name("family", split.family), gap_cell(split.total)[:2], _SPLITS, "bold")
+        yield from _row(f"  {words('column.text')}", gap_cell(split.text)[:2], _SPLITS)
+        yield from _row(f"  {words('column.speech')}", gap_cell(split.speech)[:2], _SPLITS)
 
 
-def _legend(rows: Sequence[Gap], words: Words) -> Iterator[str]:
-    if any(row.gap is not None for row in rows):
-        yield words("phrase.legend")
-    if any(row.partial for row in rows):
-        yield f"{PARTIAL_MARK} {words('phrase.partial')}"
-    if not all(row.in_family for row in rows):
-        yield f"{APART_MARK} {words('phrase.apart')}"
+def _drop_lines(report: Report, words: Words) -> Iterator[Text]:
+    """From text to speech only where there is no split to say it."""
+    split = {row.family for row in report.splits}
+    drops = [row for row in report.drops if row.input != "audio" or row.family not in split]
+    for (before, after), rows in groupby(drops, lambda row: (row.reference, row.input)):
+        yield from _heading(f"{before} → {after}") + _header(_DROPS, words)
+        for row in rows:
+            cells = (number(row.before.value), number(row.after.value), *gap_cell(row.drop)[:2], count(row.drop.n))
+            yield from _row(f"{words.name('family', row.family)}, {row.language}", cells, _DROPS)
 
 
-def _rich_table(table: Table) -> RichTable:
-    shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, header_style="dim")
-    for heading, numeric in zip(table.headings, table.numeric, strict=True):
-        shown.add_column(Text(heading), justify="right" if numeric else "left", overflow="fold")
-    for row in table.rows:
-        texts = (Text(printable(cell.text), "bold" if cell.strong else "") for cell in row)
-        shown.add_row(*(t.append(f"\n{c.detail}", "dim") if c.detail else t for t, c in zip(texts, row, strict=True)))
-    return shown
+def _rate_lines(report: Report, words: Words) -> Iterator[Text]:
+    rates = [(row, (row.unparsed, row.cut_off, row.failed, row.wrong_language)) for row in report.rates]
+    if any(any(shares) for _, shares in rates):
+        yield from _heading(words("title.rates")) + _header(_RATES, words)
+        for row, shares in rates:
+            name = f"{row.input}, {words.name('language', row.language)}"
+            yield from _row(name, (count(row.items), *map(number, shares)), _RATES)
 
 
-def _headlines(report: Report, words: Words) -> Iterator[str]:
+def _comparison_lines(report: Report, words: Words) -> Iterator[Text]:
+    overall = (row for row in report.comparison.leaderboard if row.scope == "all")
+    for label, standings in groupby(overall, lambda row: row.input):
+        yield from _heading(f"{words('title.leaderboard')} · {label}") + _header(_BOARD, words)
+        for row in standings:
+            gap, ranks = gap_cell(row.gap), both(count(row.rank_en), count(row.rank_ko))
+            cells = (score_cell(row.en).text, score_cell(row.ko).text, gap.text, gap.detail or NOTHING, ranks)
+            yield from _row(row.run, cells, _BOARD)
+        for change in (change for change in report.comparison.ranking_changes if change.input == label):
+            between = words(f"phrase.between_{change.between}", language=words.name("language", change.language))
+            swaps = {"swaps": len(change.swaps), "significant": len(change.significant_swaps)}
+            yield from _wrapped(
+                words(f"phrase.ranking_{'changes' if change.changed else 'holds'}", between=between, **swaps)
+            )
+
+
+def _headlines(report: Report, words: Words) -> list[Text]:
     """A line for each finding that has no table here."""
-    lines = []
-    for change in report.comparison.ranking_changes:
-        between = words(f"phrase.between_{change.between}", language=words.name("language", change.language))
-        swaps = {"swaps": len(change.swaps), "significant": len(change.significant_swaps)}
-        lines.append(words(f"phrase.ranking_{'changes' if change.changed else 'holds'}", between=between, **swaps))
-        lines[-1] += f" ({change.input})"
-    if len(report.runs) == 1:
-        for row in report.official:
-            if row.task is None and row.score is not None:
-                score = number(row.score, 2)
-                lines.append(words("phrase.official", benchmark=row.benchmark, input=row.input, score=score))
-        for turn in report.rotations:
-            names = {"family": words.name("family", turn.family), "language": words.name("language", turn.language)}
-            figures = {"score": number(turn.every_order.value), "bias": number(turn.bias)}
-            lines.append(words("phrase.rotation", input=turn.input, orders=turn.orders, **names, **figures))
-        lines += [
-            words("phrase.kappa", scorer=found.scorer, kappa=number(found.kappa, 2), items=found.items)
-            for found in report.judge_agreement
-        ]
-    yield from ["", *lines] if lines else []
-
-
-def _print_caveats(console: Console, report: Report, words: Words) -> None:
-    if report.caveats:
-        console.print(Text(f"\n{words('section.caveats')}", "bold"))
-    for caveat in report.caveats:
-        console.print(Text(f"- {one_line(report.attributed(caveat))}"), width=_WIDTH)
+    lines = [
+        words("phrase.official", benchmark=row.benchmark, input=row.input, score=number(row.score, 2))
+        for row in report.official
+        if row.task is None and row.score is not None
+    ]
+    for turn in report.rotations:
+        names = {"family": words.name("family", turn.family), "language": words.name("language", turn.language)}
+        figures = {"score": number(turn.every_order.value), "bias": number(turn.bias)}
+        lines.append(words("phrase.rotation", input=turn.input, orders=turn.orders, **names, **figures))
+    lines += [
+        words("phrase.kappa", scorer=found.scorer, kappa=number(found.kappa, 2), items=found.items)
+        for found in report.judge_agreement
+    ]
+    return [Text(), *(part for line in lines for part in _wrapped(line))] if lines else []

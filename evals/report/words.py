@@ -38,7 +38,10 @@ class Words:
 
     def caveat(self, caveat: Caveat) -> str:
         named = {fact: self.name(fact, str(caveat.facts[fact])) for fact in _NAMED_FACTS if fact in caveat.facts}
-        return self(f"caveat.{caveat.kind}", **{**caveat.facts, **named})
+        unit = self("phrase.people" if caveat.kind == "few_speakers" else "phrase.things")
+        sides = [side for side in ("en", "ko") if caveat.facts.get(side)]
+        counts = [self(f"phrase.count_{side}", count=caveat.facts[side], unit=unit) for side in sides]
+        return self(f"caveat.{caveat.kind}", **{**caveat.facts, **named, "counts": self("phrase.and").join(counts)})
 
 
 @cache

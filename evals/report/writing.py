@@ -32,8 +32,8 @@ def write_report(runs: Sequence[Run], out: Path, *, language: Language = "en") -
     tables = tables_of(report, words)
     figures = {one: figures_of(report, words_in(one)) for one in LANGUAGES}
     files = {
-        MARKDOWN_FILE: markdown_report(report, tables.values(), figures[language], words).encode(),
-        **{f"tables/{key}.tex": latex_table(table).encode() for key, table in tables.items()},
+        MARKDOWN_FILE: markdown_report(report, tables, figures[language], words).encode(),
+        **{f"tables/{table.name}.tex": latex_table(table).encode() for table in tables},
         **{f"tables/{name}.csv": sheet for name, sheet in sheets_of(orjson.loads(_json(report))).items()},
         **{figure.path: figure.svg.encode() for figure in figures[language]},
     }

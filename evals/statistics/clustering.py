@@ -9,7 +9,8 @@ from kspeech.evals.statistics.samples import Flags, Floats, Indices, Sample
 
 ASSUMED_CORRELATION = 0.2
 """Between outcomes of one cluster, where the data cannot say."""
-TUNE = {"rw": 0.2, "dfoff": 1.0, "dfmin": 1.0}
+_LEAST_FREEDOM = 1.4
+"""Of three or more clusters, however unequal. The smaller ones still say something of how clusters differ."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +123,7 @@ def _excess(samples: Sequence[Sample], weights: Floats, cells: _Cells) -> float:
 def _freedom(cells: _Cells, scale: Floats, loads: Floats) -> float:
     """Satterthwaite's approximation, from each cluster's expected share of the variance."""
     own = np.bincount(cells.cluster, scale[cells.sample] ** 2 * cells.count)
-    expected = TUNE["rw"] * loads**2 + (1 - TUNE["rw"]) * own
+    expected = ASSUMED_CORRELATION * loads**2 + (1 - ASSUMED_CORRELATION) * own
     total = expected.sum() + cells.unlinked @ scale**2
     clusters = total**2 / (expected @ expected + cells.unlinked @ scale**4)
-    return max(float(clusters) - TUNE["dfoff"], TUNE["dfmin"])
+    return max(float(clusters) - 1, _LEAST_FREEDOM if len(loads) + cells.unlinked.sum() > 2 else 1)

@@ -1,7 +1,8 @@
 """95% intervals for a weighted sum of task means, in closed form.
 
 Among independent right-or-wrong outcomes the interval is Agresti and Coull's for a score, Agresti and Caffo's for
-two groups, and Bonett and Price's for pairs. Clusters shrink each sample to its effective size first.
+two groups, and Bonett and Price's for pairs, each with its variance raised by (n + 2) / n. Clusters shrink each
+sample to its effective size first.
 """
 
 import math
@@ -11,13 +12,16 @@ from statistics import NormalDist
 
 import numpy as np
 
-from kspeech.evals.statistics.clustering import ASSUMED_CORRELATION, TUNE, Clustering, measure_clustering
+from kspeech.evals.statistics.clustering import ASSUMED_CORRELATION, Clustering, measure_clustering
 from kspeech.evals.statistics.samples import Floats, Sample
 
 Z = NormalDist().inv_cdf(0.975)
 _POWER_Z = NormalDist().inv_cdf(0.8)
 _POINTS = 100
-TUNE.update(prior=0.3, graded=0.6, ev=2.0)
+_CORRELATION_UNSEEN = 2 / 3
+"""Within clusters, when every outcome is the same."""
+_GRADED_RELIEF = 0.6
+"""Ratings between the ends of the scale vary more smoothly than right and wrong, and need less padding."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +52,11 @@ def tested(samples: Sequence[Sample]) -> tuple[Estimate, float]:
     sizes, freedom = moments.sizes, math.inf
     _, spreads = moments.padded(sizes)
     if clustering := measure_clustering(samples, spreads):
-        sizes, freedom = sizes / _design_effects(moments, spreads, clustering), clustering.freedom
-    added = moments.padding(sizes)
+        sizes, freedom = sizes / _design_effects(moments, clustering), clustering.freedom
     means, spreads = moments.padded(sizes)
-    centre = float(moments.weights @ means)
-    error = math.sqrt(moments.weights**2 @ (spreads**2 / (sizes + added - moments.graded * sizes / moments.sizes)))
+    # Without the second factor, coverage of 20 items dips to 91% at some true scores.
+    divisors = (sizes + moments.padding(sizes)) * moments.sizes / (moments.sizes + 2)
+    centre, error = float(moments.weights @ means), math.sqrt(moments.weights**2 @ (spreads**2 / divisors))
 
     value = float(moments.weights @ moments.means)
     ends = moments.weights * np.array([moments.lowest, moments.highest])
@@ -79,7 +83,7 @@ class _Moments:
     def padding(self, sizes: Floats) -> Floats:
         """Made-up outcomes per sample, half at each end of the scale: 4 in all among scores, 2 among pairs."""
         influence = np.abs(self.weights) / sizes
-        full = np.where(self.paired, 2.0, 4.0) * (1 - TUNE["graded"] * self.graded)
+        full = np.where(self.paired, 2.0, 4.0) * (1 - _GRADED_RELIEF * self.graded)
         added: Floats = full * influence / influence.sum()
         return added
 
@@ -108,23 +112,24 @@ def _summary(sample: Sample) -> tuple[float, ...]:
     )
 
 
-def _design_effects(moments: _Moments, spreads: Floats, clustering: Clustering) -> Floats:
-    """By how much each sample shrinks. The widening from z to Student's t is folded in."""
+def _design_effects(moments: _Moments, clustering: Clustering) -> Floats:
+    """By how much each sample shrinks."""
     effects: Floats = 1 + ASSUMED_CORRELATION * clustering.lone_exposure
-    if not clustering.exposure.any():
-        return effects
+    return effects + _correlation(moments, clustering) * clustering.exposure if clustering.exposure.any() else effects
+
+
+def _correlation(moments: _Moments, clustering: Clustering) -> float:
+    """The correlation within clusters that would give the jackknife's variance, widened from z to Student's t."""
     from scipy.special import stdtrit
 
     variances = np.maximum(moments.squares - moments.means**2, 0)
     independent = moments.weights**2 * variances / np.maximum(moments.sizes - 1, 1)
-    padded = (moments.weights * spreads) ** 2 / moments.sizes
     widened = (independent.sum() + clustering.excess) * (stdtrit(clustering.freedom, 0.975) / Z) ** 2
-    correlation = (widened - independent.sum()) / (
-        independent @ clustering.exposure + 1e-3 * padded @ clustering.exposure
-    )
-    events = (variances * moments.sizes) @ clustering.exposure / clustering.exposure.sum()
-    floor = TUNE["prior"] * TUNE["ev"] / (TUNE["ev"] + events)
-    return effects + min(max(correlation, floor), 1.0) * clustering.exposure
+    exposed = independent @ clustering.exposure
+    measured = (widened - independent.sum()) / exposed if exposed else 0.0
+    # A few speakers who all score 100 show no correlation, yet the next speaker may fail throughout.
+    surprises = np.average(variances * moments.sizes, weights=clustering.exposure)
+    return float(np.clip(measured, _CORRELATION_UNSEEN / (1 + surprises), 1))
 
 
 def _two_sided(z: float, freedom: float) -> float:

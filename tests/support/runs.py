@@ -5,9 +5,9 @@ from pathlib import Path
 from kspeech.bench import Bench, Manifest
 from kspeech.evals.analysis.findings import analyse
 from kspeech.evals.analysis.outcomes import line_up
-from kspeech.evals.records import ModelInfo, Reply, RunInfo, Score
+from kspeech.evals.records import JudgeAgreement, ModelInfo, Reply, RunInfo, Score
 from kspeech.evals.run import Run, describe_bench
-from kspeech.records import Item
+from kspeech.records import KOREAN_SPECIFIC, Item
 
 OUTCOMES = {
     "1": ("scored", 1.0),
@@ -66,7 +66,9 @@ def run_of(*benches, name="model", folder=Path("run"), manifest=None, model=None
             said = {"reply": None, status: f"it {status}"} if outcome in "fs" else {"reply": f"{label} {item.id}"}
             reply = Reply(**key, **{**said, "cut_off": outcome == "c", **more_reply(item, label)})
             replies[reply.key] = reply
-            scores.append(Score(**key, **{"status": status, "score": value, "extracted": None, **more_score(item, label)}))
+            scores.append(
+                Score(**key, **{"status": status, "score": value, "extracted": None, **more_score(item, label)})
+            )
     info = RunInfo(
         model=ModelInfo(name=name, **(model or {})),
         benches=[describe_bench(bench, len(bench.items), folder) for bench in opened],
@@ -74,6 +76,33 @@ def run_of(*benches, name="model", folder=Path("run"), manifest=None, model=None
         **extras,
     )
     return Run(folder, info, opened, replies, scores)
+
+
+def full_run(name):
+    """A run with something for every section of the report."""
+
+    def exam(outcomes):
+        labels = {"tags": lambda _, number: [KOREAN_SPECIFIC] * (number < 2), "points": 2, "human_error_rate": 0.5}
+        return task("word_frequency_counting", ko=outcomes, family="exam", **labels)
+
+    def rows(korean):
+        heard = task("gender", en="0000", ko="1111", family="speaker", speakers=lambda _, number: [str(number % 2)])
+        spelt = task("asr", en="1", ko="1", family="transcription", scorer="transcript")
+        return task("a", en="1111111111", ko=korean) + heard + spelt + exam(korean)
+
+    usage = {"prompt_tokens": 9, "prompt_characters": 30, "reply_tokens": 3, "seconds": 0.5}
+    labels = {"speech_level": "haeyo", "error_kind": "misheard", "extracted": "w", "metrics": {"characters": 9}}
+    others = {label: rows("1111000000") for label in ("text", "silence", "audio+noise10")}
+    return run_of(
+        rows("0uc1fsj100"),
+        name=name,
+        manifest={"recipe": "kvoicebench", "sample": True},
+        model={"backend": "cascade"},
+        inputs={**others, "text+rotate1": exam("1100110011")},
+        reply=lambda *_: usage,
+        score=lambda *_: labels,
+        judge_agreement=[JudgeAgreement(scorer="rating", items=9, agreement=0.5, kappa=0.25)],
+    )
 
 
 def found_in(*runs):

@@ -1,7 +1,7 @@
 language: {en: English, ko: Korean}
 family: {}
 basis: {twins: twins, same-task: same task, different-tests: different tests}
-scope: {all: all families, spoken-qa: spoken QA, audio-understanding: audio understanding}
+scope: {all: overall, spoken-qa: spoken QA, audio-understanding: audio understanding, one-language: one language only}
 by: {gender: speaker's gender, age: speaker's age, accent: speaker's accent}
 trait: {}
 measure:
@@ -47,6 +47,7 @@ title:
   leaderboard: Leaderboard on common items
   ranking_changes: Does the ranking change?
   tests: Paired tests
+  by_family: Runs by family, on common items
   dumbbell: English and Korean by family
   heat_map: Gap by model and family
   heat_map_scores: Score by model and family
@@ -54,7 +55,8 @@ title:
 note:
   gaps: >-
     Points, with 95% intervals. The gap is English minus Korean, in bold where its interval leaves 0 out. A family is
-    the unweighted mean of its tasks. Two figures in a cell are English / Korean. Items needed: per language, to
+    the unweighted mean of its tasks. Complete replies were parsed and not cut off. Best constant: the score of always
+    giving one letter or one option. Two figures in a cell are English / Korean. Items needed: per language, to
     resolve a gap of this size four times in five. * Partial: under 90% of a task's items count. † Not in the family's mean.
   scores: >-
     Points, with 95% intervals. A family is the unweighted mean of its tasks. Best constant: the score of always giving
@@ -84,7 +86,9 @@ note:
   official: Each benchmark's own scales and averaging, over all of its items. They are not the scale of the gap.
   judge_agreement: Verdicts on a sample that people also judged. κ is Cohen's.
   leaderboard: >-
-    The unweighted mean of families, on the items that every run answered. The gap is over the families that have one.
+    Unweighted means of families, on the items that every run answered. Overall is over the families in both languages,
+    where there are any, and the gap is over those that have one.
+  by_family: The gap, then English / Korean. Bold where the gap's 95% interval leaves 0 out.
   ranking_changes: Best first. τ is Kendall's. A swap is significant when both of its paired tests are.
   tests: >-
     Differences between runs on the same items. Holm's correction covers all tests of one input; bold is a corrected p
@@ -100,7 +104,7 @@ column:
   en: English
   ko: Korean
   gap: Gap
-  complete_gap: Gap, parsed and complete
+  complete_gap: Gap, complete replies
   chance: Chance
   constant: Best constant
   items: Items
@@ -191,12 +195,26 @@ short:
   items: Items
   coverage: Coverage
   rank: Rank en / ko
+  before: Before
+  after: After
+  drop: Drop
+  unparsed: Unparsed
+  cut_off: Cut off
+  failed: Failed
+  wrong_language: Wrong language
   cer_en: CER en
   cer_ko: CER ko
   wer_en: WER en
   wer_ko: WER ko
 
 phrase:
+  count_en: "{count} English"
+  count_ko: "{count} Korean"
+  and: " and "
+  things: ""
+  people: ""
+  hollow: "Hollow: the interval holds 0"
+  partial_key: "* Partial"
   twins: "{ko} twins"
   same-task: same task, {en} English and {ko} Korean items
   different-tests: "different tests, no gap: {en} English and {ko} Korean items"
@@ -234,34 +252,32 @@ caveat:
   shared_recognizer: >-
     The model's recognizer ({recognizer}) is the one that checked {items} of these clips. Clips were kept because it
     heard them well, which flatters the model.
-  failed: "Failed with input {input}, and not scored: {en} English and {ko} Korean items. Most often: {reason}."
-  skipped: "Skipped with input {input}, and not scored: {en} English and {ko} Korean items. Most often: {reason}."
-  unjudged: >-
-    Unjudged with input {input}: {en} English and {ko} Korean replies. `kspeech score --judge NAME` finishes them.
-  truncated: >-
-    Truncated with input {input}: the model heard only the start of {en} English and {ko} Korean clips.
-  rotation_lost: "Left out of the option-order figures, for lack of a reply in some order: {en} English and {ko} Korean items."
+  failed: "Items that failed and have no score ({input}): {counts}. Most often: {reason}."
+  skipped: "Items that were skipped and have no score ({input}): {counts}. Most often: {reason}."
+  unjudged: "Replies that are unjudged ({input}): {counts}. `kspeech score --judge NAME` finishes them."
+  truncated: "Clips that were truncated, so that the model heard only their start ({input}): {counts}."
   limited: This is a sample of {asked} of {total} items (at most {limit} per task and language, seed {seed}).
   sample: "{bench} was built from the bundled samples, which show the workflow and rank nothing."
   no_subset: >-
-    The {tag} subset of {bench} is unavailable: no item asked has that label. The release has none; supply yours when you build.
+    The {tag} subset of {bench} is unavailable: no item asked has that label. Supply your labels when you build it.
   note: "{bench}: {note}"
-  synthetic: "Synthetic speech: {en} English and {ko} Korean clips. A model may hear them better or worse than people's."
-  accented: "Spoken by a voice that is not native to the language: {en} English and {ko} Korean clips. The accent is part of the score."
-  failed_check: "Clips that did not pass the check against their text: {en} English and {ko} Korean."
-  unreviewed: "Written by a model and reviewed by nobody: {en} English and {ko} Korean items."
-  bulk_approved: "Approved in bulk, not read one by one: {en} English and {ko} Korean items."
+  synthetic: "Clips of synthetic speech: {counts}. A model may hear them better or worse than people's."
+  accented: "Clips in a voice that is not native to the language: {counts}. The accent is part of the score."
+  failed_check: "Clips that did not pass the check against their text: {counts}."
+  unreviewed: "Unreviewed items that a model wrote: {counts}."
+  bulk_approved: "Items approved in bulk, not read one by one: {counts}."
   voices_differ: "Twins whose voices differ between the languages: {items}. Their gap includes that difference."
-  without_twin: "Items left out of the gap because they have no twin in a task of twins (redesigned items have none): {items}."
+  without_twin: "Items left out of a task of twins because they have none, or were redesigned: {items}."
   repeated: "Items that are in two benches and count once: {items}."
-  many_values: "{family} is not broken down by {label}, which has over {limit} values."
-  few_speakers: "{family} has only {speakers} {language} speakers. The interval is wide for that reason, and more items from them will not narrow it much."
+  many_values: The {family} family is not broken down by {label}, which has over {limit} values.
+  few_speakers: >-
+    The {family} family has few speakers: {counts}. More speakers will narrow its interval better than more items.
   one_speaker: >-
-    One speaker is in every {language} item of {task}. How speakers differ cannot be measured, so the interval assumes
-    a correlation of 0.2 among those items.
+    One speaker or source is in every {language} item of {task}. How much that matters cannot be measured, so the
+    interval assumes a correlation of {correlation} among those items.
   nothing_common: The runs have no answered item in common under one input, so they are not ranked.
-  content_differs: "Not compared across runs with input {input}, because their text or clip differs under one id: {items} items."
-  judges_differ: "Not compared across runs with input {input}, because different judges scored them: {items} items."
+  content_differs: "Items not compared across runs ({input}), because their text or clip differs under one id: {items}."
+  judges_differ: "Items not compared across runs ({input}), because different judges scored them: {items}."
 
 page:
   show: Show

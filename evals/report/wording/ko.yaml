@@ -10,7 +10,7 @@ family:
   content: 내용 파악
   transcription: 받아쓰기
 basis: {twins: 짝 문항, same-task: 같은 과제, different-tests: 다른 시험}
-scope: {all: 전체 영역, spoken-qa: 음성 질의응답, audio-understanding: 음성 이해}
+scope: {all: 종합, spoken-qa: 음성 질의응답, audio-understanding: 음성 이해, one-language: 한 언어만 있는 영역}
 by: {gender: 화자 성별, age: 화자 연령, accent: 화자 억양, tag: 태그}
 trait: {female: 여성, male: 남성, teens: 10대, 20s: 20대, 30s: 30대, 40s: 40대, 50s: 50대, 60+: 60대 이상}
 measure:
@@ -56,6 +56,7 @@ title:
   leaderboard: 공통 문항 순위표
   ranking_changes: 순위 변화
   tests: 대응 표본 검정
+  by_family: 공통 문항의 실행·영역별 결과
   dumbbell: 영역별 영어·한국어 점수
   heat_map: 모델·영역별 격차
   heat_map_scores: 모델·영역별 점수
@@ -63,7 +64,8 @@ title:
 note:
   gaps: >-
     100점 만점이며 괄호 안은 95% 신뢰구간입니다. 격차는 영어 점수에서 한국어 점수를 뺀 값이고, 구간에 0이 들지 않으면 굵게
-    표시합니다. 영역 점수는 과제 점수의 단순 평균입니다. 한 칸에 값이 둘이면 영어 / 한국어 순입니다. 필요 문항 수는 이만한
+    표시합니다. 영역 점수는 과제 점수의 단순 평균입니다. 온전한 응답은 답을 읽어 낼 수 있고 잘리지 않은 응답입니다.
+    최선의 고정 답은 늘 같은 번호나 같은 선택지만 골랐을 때의 최고 점수입니다. 한 칸에 값이 둘이면 영어 / 한국어 순입니다. 필요 문항 수는 이만한
     격차를 검정력 80%로 확인하는 데 드는 언어별 문항 수입니다. * 부분 결과: 반영된 문항이 90% 미만인 과제가 있습니다.
     † 영역 평균에 넣지 않았습니다.
   scores: >-
@@ -93,7 +95,10 @@ note:
   costs: 토큰은 각 모델의 기준입니다. 음성 입력의 프롬프트 토큰에는 음성 토큰이 포함됩니다. 시간은 배치 크기와 부하에 따라 달라집니다.
   official: 벤치마크마다 정한 척도와 평균 방식으로 모든 문항을 채점한 값입니다. 격차의 척도와는 다릅니다.
   judge_agreement: 사람도 채점한 표본에서 비교했습니다. κ는 코언의 카파입니다.
-  leaderboard: 모든 실행이 답한 문항만으로 구한 영역 점수의 단순 평균입니다. 격차는 격차가 있는 영역만의 평균입니다.
+  leaderboard: >-
+    모든 실행이 답한 문항만으로 구한 영역 점수의 단순 평균입니다. 두 언어에 모두 있는 영역이 있으면 종합에는 그 영역만 넣습니다.
+    격차는 격차를 낼 수 있는 영역만의 평균입니다.
+  by_family: 격차, 영어 / 한국어 점수 순입니다. 격차의 95% 신뢰구간에 0이 들지 않으면 굵게 표시합니다.
   ranking_changes: 높은 순입니다. τ는 켄달의 순위 상관입니다. 양쪽의 대응 검정이 모두 유의할 때 유의한 역전으로 봅니다.
   tests: >-
     같은 문항에서 잰 실행 간의 차이입니다. 입력별로 모든 검정에 홀름 보정을 했고, 보정한 p가 0.05 미만이면 굵게 표시합니다.
@@ -198,6 +203,13 @@ short:
   chance: 우연
   constant: 고정 답
   rank: 순위(영 / 한)
+  before: 전
+  after: 후
+  drop: 하락
+  unparsed: 판독 불가
+  cut_off: 잘림
+  failed: 실패
+  wrong_language: 다른 언어
   items: 문항
   coverage: 채점률
   cer_en: 영어 CER
@@ -206,6 +218,13 @@ short:
   wer_ko: 한국어 WER
 
 phrase:
+  count_en: 영어 {count}{unit}
+  count_ko: 한국어 {count}{unit}
+  and: ", "
+  things: 개
+  people: 명
+  hollow: "빈 표시: 구간에 0 포함"
+  partial_key: "* 부분 결과"
   twins: 짝 문항 {ko}쌍
   same-task: 같은 과제, 영어 {en}문항·한국어 {ko}문항
   different-tests: "다른 시험이라 격차 없음: 영어 {en}문항·한국어 {ko}문항"
@@ -242,27 +261,27 @@ caveat:
   shared_recognizer: >-
     이 모델의 음성 인식기({recognizer})는 음성 {items}개의 품질 검사에 쓴 것과 같습니다. 이 인식기가 잘 알아들은 음성만
     남았으므로 점수가 실제보다 높을 수 있습니다.
-  failed: "{input} 입력에서 영어 {en}문항, 한국어 {ko}문항이 실패해 채점하지 않았습니다. 가장 잦은 이유: {reason}."
-  skipped: "{input} 입력에서 영어 {en}문항, 한국어 {ko}문항을 건너뛰어 채점하지 않았습니다. 가장 잦은 이유: {reason}."
-  unjudged: "{input} 입력에서 영어 응답 {en}개, 한국어 응답 {ko}개가 미채점 상태입니다. `kspeech score --judge NAME`으로 마저 채점할 수 있습니다."
-  truncated: "{input} 입력에서 영어 음성 {en}개, 한국어 음성 {ko}개는 앞부분만 모델에 들려주었습니다."
-  rotation_lost: 영어 {en}문항, 한국어 {ko}문항은 응답이 없는 순서가 있어 선택지 순서 분석에서 뺐습니다.
+  failed: "응답을 받지 못해 채점하지 않은 문항({input}): {counts}. 가장 잦은 이유: {reason}."
+  skipped: "건너뛰어 채점하지 않은 문항({input}): {counts}. 가장 잦은 이유: {reason}."
+  unjudged: "미채점 응답({input}): {counts}. `kspeech score --judge NAME`으로 마저 채점할 수 있습니다."
+  truncated: "앞부분만 잘라 모델에 들려준 음성({input}): {counts}."
   limited: 전체 {total}문항 가운데 {asked}문항을 뽑은 표본입니다(과제·언어별 최대 {limit}문항, 시드 {seed}).
   sample: "{bench} 벤치는 내장 예제로 만들었습니다. 작업 흐름을 보여 줄 뿐이며 모델의 순위를 가릴 수 없습니다."
-  no_subset: "{bench} 벤치의 {tag} 부분집합은 점수를 낼 수 없습니다. 출제한 문항에 해당 표시가 없습니다. 공개본에는 이 표시가 없으므로 벤치를 만들 때 직접 지정하십시오."
+  no_subset: >-
+    {bench} 벤치의 {tag} 부분집합은 해당 표시가 붙은 문항이 없어 점수를 낼 수 없습니다. 벤치를 만들 때 표시를 지정하십시오.
   note: "{bench}: {note}"
-  synthetic: 영어 음성 {en}개, 한국어 음성 {ko}개는 합성 음성입니다. 모델이 사람 목소리보다 더 잘 듣거나 더 못 들을 수 있습니다.
-  accented: 영어 음성 {en}개, 한국어 음성 {ko}개는 원어민이 아닌 목소리입니다. 억양의 영향이 점수에 섞여 있습니다.
-  failed_check: 영어 음성 {en}개, 한국어 음성 {ko}개는 원문 대조 검사를 통과하지 못했습니다.
-  unreviewed: 영어 {en}문항, 한국어 {ko}문항은 모델이 작성했고 사람이 검수하지 않았습니다.
-  bulk_approved: 영어 {en}문항, 한국어 {ko}문항은 하나씩 읽지 않고 일괄 승인했습니다.
+  synthetic: "합성 음성: {counts}. 모델이 사람 목소리보다 더 잘 듣거나 더 못 들을 수 있습니다."
+  accented: "원어민이 아닌 목소리의 음성: {counts}. 억양의 영향이 점수에 섞여 있습니다."
+  failed_check: "원문 대조 검사를 통과하지 못한 음성: {counts}."
+  unreviewed: "모델이 작성하고 사람이 검수하지 않은 문항: {counts}."
+  bulk_approved: "하나씩 읽지 않고 일괄 승인한 문항: {counts}."
   voices_differ: 짝 문항 {items}쌍은 두 언어의 목소리가 다릅니다. 그 차이가 격차에 섞여 있습니다.
-  without_twin: 짝 문항으로 비교하는 과제에서 짝이 없는 {items}문항은 격차 계산에서 뺐습니다. 새로 설계한 문항도 짝이 없는 것으로 봅니다.
+  without_twin: 짝 문항으로 비교하는 과제에서 짝이 없거나 새로 설계한 {items}문항은 계산에서 뺐습니다.
   repeated: 두 벤치에 함께 들어 있는 {items}문항은 한 번만 셌습니다.
-  many_values: "{family} 영역의 {label} 분류는 값이 {limit}가지를 넘어 나누어 보이지 않았습니다."
-  few_speakers: "{family} 영역의 {language} 화자는 {speakers}명뿐이어서 신뢰구간이 넓습니다. 같은 화자의 문항을 늘려도 크게 좁아지지 않습니다."
+  many_values: "{family} 영역의 {label} 분류는 값이 {limit}가지를 넘어 따로 나누지 않았습니다."
+  few_speakers: "{family} 영역은 화자가 적습니다({counts}). 신뢰구간을 좁히려면 문항보다 화자를 늘리는 편이 낫습니다."
   one_speaker: >-
-    {task} 과제의 모든 {language} 문항에 같은 화자가 나옵니다. 화자 간 차이를 잴 수 없어 문항 간 상관을 0.2로 가정하고
+    {task} 과제의 모든 {language} 문항은 화자나 출처가 같습니다. 그 영향을 잴 수 없어 문항 간 상관계수의 가정값({correlation})으로
     신뢰구간을 구했습니다.
   nothing_common: 같은 입력에서 모든 실행이 답한 문항이 없어 순위를 매기지 않았습니다.
   content_differs: "{input} 입력의 {items}문항은 ID가 같지만 글이나 음성이 달라 실행 간 비교에서 뺐습니다."
