@@ -63,7 +63,6 @@ def _conversation(part: Part, folder: Folder, name: str, label: Label) -> None:
         name,
         folder.find_audio(name, name) or folder.find_audio(said.get("fileNm") or name, name),
         resolve_ai_hub(said["stt"]),
-        seconds=seconds_of(said.get("recrdTime")),
         speaker=filled(person.get("recorderId")) and hashed_id(str(person["recorderId"])),
         gender=person.get("gender"),
         age=person.get("age"),
@@ -78,6 +77,7 @@ def _command(part: Part, folder: Folder, name: str, label: Label) -> None:
         name,
         folder.find_audio(name, name) or folder.find_audio(file.get("FileName") or name, name),
         resolve_ai_hub(filled(said.get("TransLabelText")) or filled(said.get("LabelText")) or said["OrgLabelText"]),
+        # Some sets have many files that stop before their last words.
         seconds=seconds_of(file.get("FileLength")),
         # The name is initials, which two people can share.
         speaker=filled(person.get("SpeakerName")) and hashed_id(*traits),
@@ -133,9 +133,10 @@ def _long_recording(part: Part, folder: Folder, name: str, label: Label) -> None
 
 
 def _person(person: Label, session: str, *, gender: object, role: object) -> dict[str, Any]:
-    """An id holds only within its session: every one may have a speaker 1."""
+    """Every session may have a speaker 1, while a longer id, such as a call agent's, holds across them."""
+    given = str(person.get("id"))
     return {
-        "speaker": hashed_id(session, str(person["id"])) if person else None,
+        "speaker": hashed_id(given, session if len(given) < 3 else [gender, person.get("age")]) if person else None,
         "gender": gender,
         "age": person.get("age"),
         "role": _ROLES.get(str(role), role),

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
-from kspeech.audio.sound import SPEECH_RATE
 from kspeech.bench import Licence
-from kspeech.builder.corpora.folder import Folder, stem_of
-from kspeech.builder.corpora.labels import seconds_of
+from kspeech.builder.corpora.folder import Folder
 from kspeech.builder.corpora.part import Part
 from kspeech.errors import BadInput
 from kspeech.records import LANGUAGES
@@ -14,21 +13,20 @@ from kspeech.records import LANGUAGES
 LICENCE = Licence(source="FLEURS", name="CC-BY-4.0", credit="FLEURS (Conneau et al., 2022)")
 
 _ROW = re.compile(r"\d+\t[^\t]+\.wav\t")
-_LOCALE = re.compile(r"([a-z]{2,3})_\w+")
+_LOCALE = re.compile(r"([a-z]{2,3})_(?:[a-z]{2}|419|han[st]_[a-z]{2})")
 
 
 def read(folder: Folder, tables: Sequence[str]) -> Part | None:
     part = Part(LICENCE)
     for table in tables:
         locale = _LOCALE.fullmatch((folder.root / table).parent.name)
-        if len(tables) > 3 and locale and locale[1] not in LANGUAGES:
+        if locale and locale[1] not in LANGUAGES:
             continue
         lines = list(folder.lines(table))
         for number, line in lines if lines and _ROW.match(lines[0][1]) else ():
             fields = line.split("\t")
-            if len(fields) != 7:
+            if len(fields) not in (6, 7):
                 raise BadInput(f"expected 7 columns with tabs between, not {len(fields)}.", folder.root / table, number)
-            _, name, text, _, _, samples, gender = fields
-            audio = folder.find_audio(f"audio/{stem_of(table).partition('.')[0]}/{name}", table)
-            part.add(name, audio, text, seconds=(seconds_of(samples) or 0) / SPEECH_RATE, gender=gender)
+            audio = folder.find_audio(f"audio/{Path(table).stem}/{fields[1]}", table)
+            part.add(fields[1], audio, fields[2], gender="".join(fields[6:]))
     return part if part.utterances or part.skipped else None

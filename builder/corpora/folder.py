@@ -106,13 +106,14 @@ def _steps(name: str) -> list[str]:
 
 
 def _walk(root: Path) -> Iterator[str]:
-    """Follows links, since corpora are often linked into place, but enters each folder once."""
-    entered = set()
+    """Follows links, since corpora are often linked into place, but none that leads back up."""
     for parent, folders, files in os.walk(root, followlinks=True):
-        if (real := os.path.realpath(parent)) in entered:
-            folders.clear()
-            continue
-        entered.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "__MACOSX")
-        prefix = "".join(f"{step}/" for step in Path(parent).relative_to(root).parts)
+        here = Path(parent)
+        visible = (name for name in folders if not name.startswith(".") and name != "__MACOSX")
+        folders[:] = [name for name in visible if not _leads_back(here / name)]
+        prefix = "".join(f"{step}/" for step in here.relative_to(root).parts)
         yield from (prefix + name for name in files if not name.startswith((".", "~$")))
+
+
+def _leads_back(folder: Path) -> bool:
+    return folder.is_symlink() and any(above.resolve().is_relative_to(folder.resolve()) for above in folder.parents)

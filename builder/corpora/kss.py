@@ -2,7 +2,6 @@
 
 from kspeech.bench import Licence
 from kspeech.builder.corpora.folder import Folder
-from kspeech.builder.corpora.labels import seconds_of
 from kspeech.builder.corpora.part import Part
 from kspeech.errors import BadInput
 
@@ -15,7 +14,6 @@ def read(folder: Folder, transcript: str) -> Part:
         fields = [field.strip() for field in line.split("|")]
         if len(fields) < 5:
             raise BadInput("expected path|written|spoken|jamo|seconds|English.", folder.root / transcript, number)
-        name, _, spoken, _, seconds, *_ = fields
-        audio = folder.find_audio(name, transcript)
-        part.add(name, audio, spoken, seconds=seconds_of(seconds), speaker="1", gender="female")
+        name, _, spoken, *_ = fields
+        part.add(name, folder.find_audio(name, transcript), spoken, speaker="1", gender="female")
     return part

@@ -80,7 +80,6 @@ def _add(part: Part, folder: Folder, manifest: str, said: Entry, recording: Entr
         folder.locate(sources[0]["source"], manifest),
         said.get("text") or "",
         span=(0.0, None) if whole else (round(max(start, 0), 6), round(start + seconds, 6)),
-        seconds=seconds,
         speaker=None if invented else said.get("speaker"),
         gender=said.get("gender"),
         session=None if whole else recording["id"],

@@ -1,5 +1,6 @@
 """Several corpora as one, with ids that cannot collide and labels that agree."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -7,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from kspeech.audio.sound import Seconds
 from kspeech.bench import LeftOut
 from kspeech.builder.corpora.part import Part
 from kspeech.builder.corpora.utterance import Corpus, Utterance
@@ -14,6 +16,7 @@ from kspeech.cache import content_key
 from kspeech.records import Language, composed
 
 _MOST_LISTED = 10_000
+_HARMLESS_OVERLAP: Seconds = 0.25
 
 
 def merged(parts: Sequence[Part], language: Language) -> Corpus:
@@ -21,6 +24,7 @@ def merged(parts: Sequence[Part], language: Language) -> Corpus:
     skipped = [entry for part in parts for entry in part.skipped]
     notes = [note for _, part in named for note in (*part.notes, *_unread_labels(part))]
     utterances = _with_agreed_labels(_with_unique_sources(_without_repeats(named, skipped)), notes)
+    utterances = _with_overlaps_marked(utterances)
     if len(skipped) > _MOST_LISTED:
         notes.append(f"{len(skipped):,} clips of the corpus were skipped. The first {_MOST_LISTED:,} are listed.")
     return Corpus(
@@ -108,6 +112,20 @@ def _with_agreed_labels(utterances: list[Utterance], notes: list[str]) -> list[U
             unknown: dict[str, Any] = {label: None, "speaker_is_sure": False}
             utterances = [replace(each, **unknown) if each.speaker in torn else each for each in utterances]
     return utterances
+
+
+def _with_overlaps_marked(utterances: list[Utterance]) -> list[Utterance]:
+    """Where two parts of a recording overlap, neither's text or labels describe all that is heard."""
+    overlapping, latest = set(), None
+    for each in sorted((each for each in utterances if each.is_part), key=lambda each: (each.source, each.start)):
+        if not latest or latest.source != each.source:
+            latest = each
+            continue
+        if each.start < (latest.end or math.inf) - _HARMLESS_OVERLAP:
+            overlapping |= {each.id, latest.id}
+        latest = max(latest, each, key=lambda part: part.end or math.inf)
+    unknown: dict[str, Any] = {"gender": None, "age": None, "speaker_is_sure": False, "exact": False}
+    return [replace(each, **unknown) if overlapping and each.id in overlapping else each for each in utterances]
 
 
 def _unread_labels(part: Part) -> list[str]:

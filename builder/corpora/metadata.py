@@ -36,7 +36,8 @@ def read(folder: Folder, table: str) -> Part:
             raise row.error("`file_name` is empty.")
         if os.path.isabs(name) and Path(name).is_relative_to(home := (folder.root / table).parent):  # noqa: PTH117
             name = Path(name).relative_to(home).as_posix()
-        seconds = seconds_of(row.values.get("duration"))
+        # Other formats tell by themselves that they were cut short.
+        seconds = seconds_of(row.values.get("duration")) if name.lower().endswith(".mp3") else None
         part.add(
             name,
             folder.find(name, table) or _without_extension(folder, name, table),

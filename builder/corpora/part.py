@@ -13,7 +13,7 @@ from kspeech.builder.corpora.utterance import StoredAudio, Utterance
 from kspeech.cache import content_key
 from kspeech.records import composed
 
-_PLAIN_ID = re.compile(r"[A-Za-z0-9_./-]{1,40}")
+_PLAIN_ID = re.compile(r"[A-Za-z]|(?=.*\d)[A-Za-z0-9_./-]{1,40}")
 _HASHED_ID = re.compile(r"[0-9a-f]{64,}")
 _SHORT_ID_LENGTH = 12
 
@@ -92,7 +92,7 @@ def hashed_id(*parts: object) -> str:
 
 
 def _anonymous(speaker: str) -> str:
-    """Short ids stay as they are, so that answers can be checked. What may be a name is hashed."""
+    """Ids with a number stay as they are, so that answers can be checked. What may be a name is hashed."""
     if _HASHED_ID.fullmatch(speaker):
         return speaker[:_SHORT_ID_LENGTH]
     return speaker if _PLAIN_ID.fullmatch(speaker) else hashed_id(speaker)

@@ -33,7 +33,7 @@ FORMATS = (
     Format("metadata.csv", r"metadata\.(?:csv|tsv|xlsx|jsonl)", "metadata"),
     Format("Common Voice", r"validated\.tsv", "common_voice"),
     Format("Seoul Corpus", r"s\d\d[mf]\d\d[mf]\d\.TextGrid", "seoul", scattered=True),
-    Format("KMSAV", r"[\w-]{11}/(?:utts/)?\d{6}\.txt", "kmsav", scattered=True),
+    Format("KMSAV", r"\d{6}\.txt", "kmsav", scattered=True),
     Format("Zeroth-Korean", r"\d+_\d+\.trans\.txt", "zeroth", scattered=True),
     Format("LibriSpeech", r"\d+-\d+\.trans\.txt", "librispeech", scattered=True),
     Format("Pansori", r"(?!\d+-\d+\.)\w+-[\w-]+\.trans\.txt", "pansori", scattered=True),

@@ -45,7 +45,7 @@ class Utterance:
     start: Seconds = 0.0
     end: Seconds | None = None
     seconds: Seconds | None = None
-    """The length that the corpus states."""
+    """The length that the corpus states, where the audio could fall short of it unnoticed."""
     exact: bool = True
     """The text is word for word what is heard: nothing unclear, broken off or masked."""
     speaker_is_sure: bool = True

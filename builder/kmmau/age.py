@@ -97,7 +97,7 @@ def _matched(
         (gender,) = rounds
         first.notes.append(f"age: only {gender} speakers are used, since only they are found in every band.")
         return rounds[gender]
-    together = list(islice(_in_step(rounds), max(first.limit // len(scheme.bands), 1)))
+    together = list(islice(_in_step(rounds), min(max(first.limit // len(scheme.bands), 1), len(first.utterances))))
     reason = "every band, in both languages, needs the same number of clips of each gender, and one has no more"
     return {language: _ended([each[place] for each in together], reason) for place, language in enumerate(cells)}
 

@@ -53,6 +53,10 @@ class Clips:
         """Samples that these usable utterances need when joined."""
         return sum(self._lengths[each.id] for each in utterances) + _PAUSE * (len(utterances) - 1)
 
+    def seconds(self, utterances: Sequence[Utterance]) -> Seconds:
+        """Of the speech in these usable utterances."""
+        return sum(self._lengths[each.id] for each in utterances) / SPEECH_RATE
+
     def joined(self, utterances: Sequence[Utterance], length: int | None = None) -> Sound:
         """One after another. What is left of `length` samples is shared among the pauses and the two ends."""
         pieces = [self._samples(each) for each in utterances]

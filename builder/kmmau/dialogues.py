@@ -17,6 +17,7 @@ from kspeech.progress import tracked
 from kspeech.records import LANGUAGES, Item, Language, Rendering
 from kspeech.settings import CONFIGS, read_yaml
 
+NO_AGE = "left out: a synthetic voice has no true age."
 SAMPLE_NOTE = (
     "No corpus was named, so the speech is synthetic, rendered from bundled model-written dialogues. "
     "It shows the workflow and ranks nothing. Name real recordings with --corpus and --english-corpus."

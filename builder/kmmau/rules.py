@@ -1,14 +1,16 @@
 """Running the generators, and turning their questions into items and audio files."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
-from kspeech.audio.sound import SPEECH_RATE
+from kspeech.audio.sound import SPEECH_RATE, Sound
 from kspeech.bench import LeftOut, TaskSummary, seeded
 from kspeech.builder.corpora import Corpus
 from kspeech.builder.kmmau import age, gender, speaker_count, word_count, word_order
@@ -31,6 +33,9 @@ RULE_TASKS: dict[str, tuple[str, Generator]] = {
 _AUDIO_FOLDER = "audio"
 _OWN_FILE = re.compile(r"(?:\.\d+-\d+-)?clip-[0-9a-f]{20}\.wav")
 _LONG_ITEM_SECONDS = 30
+_MOST_PENDING_FILES = 16
+
+Save = Callable[[str, Sound], None]
 
 
 class RuleItems(Record):
@@ -46,21 +51,24 @@ class RuleItems(Record):
 def rule_items(corpora: Mapping[Language, Corpus], tasks: Sequence[str], limit: int, seed: int, out: Path) -> RuleItems:
     """Make the items of these tasks, and write their audio into `out`."""
     made, clips = RuleItems(), {language: Clips(language) for language in corpora}
-    for task in tasks:
-        materials = {
-            language: Material(
-                language,
-                corpus.utterances,
-                clips[language],
-                wording_of(task, language),
-                seeded(seed, task, language),
-                limit,
-            )
-            for language, corpus in corpora.items()
-        }
-        for language, rounds in RULE_TASKS[task][1](materials).items():
-            with progress(f"{task}, {LANGUAGE_NAMES[language]}", limit) as advance:
-                _TaskWriter(task, materials[language], seed, out, advance).write(rounds, made)
+    with _saving_into(out) as save:
+        for task in tasks:
+            materials = {
+                language: Material(
+                    language,
+                    corpus.utterances,
+                    clips[language],
+                    wording_of(task, language),
+                    seeded(seed, task, language),
+                    limit,
+                )
+                for language, corpus in corpora.items()
+            }
+            for language, rounds in RULE_TASKS[task][1](materials).items():
+                with progress(
+                    f"{task}, {LANGUAGE_NAMES[language]}", min(limit, len(corpora[language].utterances))
+                ) as advance:
+                    _TaskWriter(task, materials[language], seed, save, advance).write(rounds, made)
     for each in clips.values():
         made.left_out.extend(each.broken[name] for name in sorted(each.broken))
         made.files_read.extend(sorted(each.files_read))
@@ -75,11 +83,27 @@ def remove_unused_audio(out: Path, items: Sequence[Item]) -> None:
             path.unlink()
 
 
+@contextmanager
+def _saving_into(out: Path) -> Iterator[Save]:
+    """Files are encoded and written on a second thread, while the next clips are decoded."""
+    pending = deque[Future[None]]()
+
+    def save(name: str, sound: Sound) -> None:
+        pending.append(writer.submit(lambda: write_bytes(out / name, sound.encoded())))
+        if len(pending) > _MOST_PENDING_FILES:
+            pending.popleft().result()
+
+    with ThreadPoolExecutor(1) as writer:
+        yield save
+        for each in pending:
+            each.result()
+
+
 class _TaskWriter:
     """Of one task in one language."""
 
-    def __init__(self, task: str, material: Material, seed: int, out: Path, advance: Callable[[], None]) -> None:
-        self._task, self._material, self._seed, self._out, self._advance = task, material, seed, out, advance
+    def __init__(self, task: str, material: Material, seed: int, save: Save, advance: Callable[[], None]) -> None:
+        self._task, self._material, self._seed, self._save, self._advance = task, material, seed, save, advance
         self._written: list[tuple[Question, str]] = []
         self._long_items = 0
 
@@ -121,7 +145,7 @@ class _TaskWriter:
             heard = [each.id for each in question.utterances]
             key = content_key(self._seed, self._task, self._material.language, question.prompt, heard, length)
             name = f"{_AUDIO_FOLDER}/clip-{key[:20]}.wav"
-            write_bytes(self._out / name, clips.joined(question.utterances, length).encoded())
+            self._save(name, clips.joined(question.utterances, length))
             self._written.append((question, name))
             self._advance()
 

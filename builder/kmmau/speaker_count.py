@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from kspeech.audio.sound import Seconds
 from kspeech.builder.corpora import Utterance
 from kspeech.builder.kmmau.question import Exhausted, Material, Question, Round, in_each_language
-from kspeech.builder.kmmau.stock import Stock, Turnout, likely_seconds, voice_of
+from kspeech.builder.kmmau.stock import Stock, Turnout, voice_of
 
 # For each number of speakers, the ways in which they can share the turns.
 _TURNS: dict[int, list[tuple[int, ...]]] = {1: [(4,)], 2: [(2, 2), (3, 1)], 3: [(2, 1, 1)], 4: [(1, 1, 1, 1)]}
@@ -39,7 +39,7 @@ def _round(stock: Stock, material: Material, *, reuse: bool) -> Round:
     wording, questions = material.wording, list[Question]()
     for number, ways in _TURNS.items():
         # The item with one speaker has the least choice, so it sets the amount of speech for the others.
-        seconds = sum(map(likely_seconds, questions[0].utterances)) if questions else None
+        seconds = material.clips.seconds(questions[0].utterances) if questions else None
         tries = (_deal(stock, turns, seconds, material) for turns in material.rng.sample(ways, len(ways)))
         if not (utterances := next(filter(None, tries), None)):
             return []
@@ -62,9 +62,10 @@ def _deal(stock: Stock, turns: Sequence[int], seconds: Seconds | None, material:
         return any(voice.partition(":")[2] == voice_of(each).partition(":")[2] for each in chosen)
 
     for number in turns:
-        near = seconds and (seconds - sum(map(likely_seconds, chosen))) / (sum(turns) - len(chosen))
+        near = seconds and (seconds - material.clips.seconds(chosen)) / (sum(turns) - len(chosen))
         if not (dealt := stock.deal(number, accept, near=near, passing=heard_already)):
             stock.take_back(chosen)
             return []
+        stock.learn_pace(dealt, material.clips.seconds(dealt))
         chosen += dealt
     return chosen

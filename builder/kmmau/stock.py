@@ -2,9 +2,10 @@
 
 import math
 import random
-from collections import Counter, OrderedDict
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count, islice
+from operator import itemgetter
 
 from kspeech.audio.sound import Seconds
 from kspeech.builder.corpora import Utterance
@@ -12,7 +13,8 @@ from kspeech.builder.kmmau.question import Exhausted, Material, Round
 
 _SAME_LENGTH: Seconds = 1.5
 _BYTES_A_SECOND = 15
-_COMPARED = 24
+_COMPARED = 16
+_EVERYONE = ""
 _USUAL_SHARE = 1 / 3
 _OVER_FAIR_SHARE = 1.5
 
@@ -42,6 +44,8 @@ class Stock:
         order = sorted(queues, key=lambda voice: (abs(likely_seconds(queues[voice][-1]) - seconds) // 3, rng.random()))
         self._queues = OrderedDict((voice, queues[voice]) for voice in order)
         self._turns = Counter[str]()
+        self._true_seconds: dict[str, Seconds] = defaultdict(float)
+        self._likely_seconds: dict[str, Seconds] = defaultdict(float)
         self.speakers = len(queues)
 
     def deal(
@@ -72,15 +76,27 @@ class Stock:
         if near is None:
             return next(able, None)
 
-        def misfit(each: Utterance) -> Seconds:
-            return abs(likely_seconds(each) - near)
-
-        merits = {}
-        for voice in islice(able, _COMPARED):
-            queue = self._queues[voice]
-            queue[-_COMPARED:] = sorted(queue[-_COMPARED:], key=misfit, reverse=True)
-            merits[voice] = self._turns[voice], sum(map(misfit, queue[-number:]))
+        merits = {voice: (self._turns[voice], self._fitted(voice, number, near)) for voice in islice(able, _COMPARED)}
         return min(merits, key=merits.__getitem__, default=None)
+
+    def _fitted(self, voice: str, number: int, seconds: Seconds) -> Seconds:
+        """Bring forward the speaker's clips that are nearest to this length, and tell by how much they miss it."""
+        known = voice if voice in self._likely_seconds else _EVERYONE
+        pace = (self._true_seconds[known] + 1) / (self._likely_seconds[known] + 1)
+        queue = self._queues[voice]
+        fits = sorted(
+            ((abs(likely_seconds(each) * pace - seconds), each) for each in queue[-_COMPARED:]),
+            key=itemgetter(0),
+            reverse=True,
+        )
+        queue[-_COMPARED:] = [each for _, each in fits]
+        return sum(misfit for misfit, _ in fits[-number:])
+
+    def learn_pace(self, dealt: Sequence[Utterance], seconds: Seconds) -> None:
+        """Some people speak slowly. What their decoded clips last corrects the guess for their others."""
+        for voice in (voice_of(dealt[0]), _EVERYONE):
+            self._true_seconds[voice] += seconds
+            self._likely_seconds[voice] += sum(map(likely_seconds, dealt))
 
     def take_back(self, utterances: Iterable[Utterance]) -> None:
         for each in utterances:
@@ -121,12 +137,13 @@ def one_of_each(classes: Mapping[str, Sequence[Utterance]], material: Material) 
         chosen: dict[str, Utterance] = {}
         # The smallest class has the least choice, so it sets the length for the others.
         for name in sorted(classes, key=lambda name: len(classes[name])):
-            near = next(map(likely_seconds, chosen.values()), None)
+            near = material.clips.seconds(list(chosen.values())) / len(chosen) if chosen else None
             if not (dealt := stocks[name].deal(1, material.clips.usable, near=near)):
                 raise Exhausted(f"the class '{name}' has no more usable clips, and classes are kept equal")
             heard_in[voice := voice_of(dealt[0])] += 1
             if heard_in[voice] > math.ceil(rounds / 2):
                 raise Exhausted(f"with more items, one speaker would be most of the class '{name}'")
+            stocks[name].learn_pace(dealt, material.clips.seconds(dealt))
             chosen[name] = dealt[0]
         yield [chosen[name] for name in classes]
 

@@ -14,7 +14,7 @@ _COUNTS = (4, 3, 2, 1)
 _CLIPS_AN_ITEM = max(_COUNTS)
 _POOL_PER_ITEM, _LEAST_POOL = 20, 3000
 _FILLERS_COMPARED = 12
-_DOUBTS_BEFORE_GIVING_UP = 6
+_DOUBTS_BEFORE_GIVING_UP = 3
 # What makes a clip a poor choice, in seconds of a poor fit in length.
 _COST_OF_REUSE, _COST_OF_SAME_VOICE, _COST_OF_DOMINANCE = 6.0, 3.0, 10.0
 _CLIP_SECONDS: Seconds = 2.5
@@ -25,7 +25,7 @@ def generate(material: Material) -> Iterator[Round]:
     words = WORDS[material.language]
     stock = Stock(material.utterances, material.rng, _CLIP_SECONDS)
     fit = (each for each in stock if words.is_verbatim(each) and material.wording.keeps_secret(each.text))
-    pool = list(islice(fit, max(_LEAST_POOL, _POOL_PER_ITEM * material.limit)))
+    pool = list(islice(fit, max(_LEAST_POOL, _POOL_PER_ITEM * min(material.limit, len(material.utterances)))))
     if len(pool) < _CLIPS_AN_ITEM:
         raise Exhausted(f"it takes {_CLIPS_AN_ITEM} clips whose text spells out every word, and there are {len(pool)}")
     mixer, made = _Mixer(pool, material), False
@@ -49,6 +49,8 @@ def _frequent_words(pool: Sequence[Utterance], material: Material) -> list[tuple
         for word in WORDS[material.language].guesses(each.text):
             found[word].append(each)
     frequent = [(word, sentences) for word, sentences in found.items() if len(sentences) >= max(_COUNTS)]
+    # A single syllable is too easily heard inside other words.
+    frequent = [(word, sentences) for word, sentences in frequent if len(word) > 1]
     material.rng.shuffle(frequent)
     return sorted(frequent, key=lambda entry: (entry[0] in FUNCTION_WORDS, -min(len(entry[1]), sum(_COUNTS))))
 
@@ -75,7 +77,7 @@ class _Mixer:
             # The analysis of a sentence can change with its neighbours.
             if self._words.count(word, " ".join(each.text for each in chosen)) != wanted:
                 return []
-            seconds = seconds or sum(map(likely_seconds, chosen))
+            seconds = seconds or self._material.clips.seconds(chosen)
             used.update(each.id for each in chosen)
             choices = list(wording.options.values())
             questions.append(
@@ -89,13 +91,13 @@ class _Mixer:
     def _hits(self, word: str, sentences: Sequence[Utterance]) -> list[tuple[Utterance, int]]:
         """Clips with different texts, and how often each says the word. Only as many are analysed as a round needs."""
         hits: dict[str, tuple[Utterance, int]] = {}
-        doubts = 0
-        for each in sorted(sentences, key=lambda each: self._cost(each, [], _CLIP_SECONDS, Counter())):
+        doubts, used = 0, Counter[str]()
+        for each in sorted(sentences, key=lambda each: self._cost(each, [], _CLIP_SECONDS, used)):
             if not (count := self._words.count(word, each.text)):
                 doubts += 1
             elif each.text not in hits and self._material.clips.usable(each):
                 hits[each.text] = each, count
-            if len(hits) == sum(_COUNTS) or doubts >= _DOUBTS_BEFORE_GIVING_UP + len(hits):
+            if len(hits) == sum(_COUNTS) or doubts >= _DOUBTS_BEFORE_GIVING_UP + 2 * len(hits):
                 break
         return list(hits.values())
 
@@ -113,7 +115,9 @@ class _Mixer:
             texts = {each.text for each in chosen}
             others = islice(self._fillers, self._pool_size)
             unsaid = (each for each in others if self._may_fill(each, word) and each.text not in texts)
-            target = (seconds - sum(map(likely_seconds, chosen))) / missing
+            spoken = self._material.clips.seconds(chosen)
+            # Fillers are not decoded yet, so their length is judged by their text, at the pace of the clips so far.
+            target = (seconds - spoken) / missing * sum(map(likely_seconds, chosen)) / spoken
             candidates = list(islice(unsaid, _FILLERS_COMPARED))
             if not candidates:
                 return False

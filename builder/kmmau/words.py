@@ -13,7 +13,25 @@ from kspeech.records import Language
 
 _PUNCTUATION = r"""\s.,?!'"‘’“”…:;\-–—"""
 _ADVERBIAL = frozenset(
-    {"그때", "이때", "지금", "오늘", "어제", "내일", "처음", "다음", "나중", "마지막", "조금", "정말", "사실"}
+    {
+        "그때",
+        "이때",
+        "지금",
+        "오늘",
+        "어제",
+        "내일",
+        "처음",
+        "다음",
+        "나중",
+        "마지막",
+        "조금",
+        "정말",
+        "사실",
+        "때",
+        "날",
+        "후",
+        "전",
+    }
 )
 """Nouns that mostly open a sentence, and whose part of speech is open to argument."""
 
@@ -33,16 +51,20 @@ class Words(Protocol):
 
 
 class Korean:
-    """Asks about common nouns of two syllables or more that stand alone or before a particle."""
+    """Asks about common nouns that stand alone or before a particle. One of a single syllable needs the particle."""
 
     _SPELLED_OUT = re.compile(rf"[가-힣{_PUNCTUATION}]+")
-    _STEM = re.compile(r"\b([가-힣]{2,6}?)(?:에서|으로|에게|[은는이가을를에의도로와과만])?\b")
+    # Before a particle, or else of two syllables or more and not ending as verbs and adverbs do.
+    _LIKE_A_NOUN = re.compile(
+        r"\b([가-힣]{1,6}?)(?:에서|으로|에게|에는|처럼|까지|부터|[은이가을를에의도로와과만]|(?<![하되있없가오])는"
+        r"|(?<=[가-힣]{2})(?<![다고며서게여어아니면요던한할는히듯까라나야든운린진]))\b"
+    )
 
     def is_verbatim(self, utterance: Utterance) -> bool:
         return utterance.exact and bool(self._SPELLED_OUT.fullmatch(utterance.text))
 
     def guesses(self, text: str) -> list[str]:
-        return [stem for stem in self._STEM.findall(text) if stem not in _ADVERBIAL]
+        return [stem for stem in self._LIKE_A_NOUN.findall(text) if stem not in _ADVERBIAL]
 
     def askable(self, text: str) -> list[str]:
         return [noun for noun in _free_nouns(text) if noun not in _ADVERBIAL]
@@ -58,7 +80,7 @@ def _free_nouns(text: str) -> list[str]:
     tokens, nouns = kiwi().tokenize(text), []
     for token, following in zip_longest(tokens, tokens[1:]):
         # Kiwi takes what it does not know for a noun.
-        if token.tag != "NNG" or token.oov or not re.fullmatch("[가-힣]{2,}", token.form):
+        if token.tag != "NNG" or token.oov or not re.fullmatch("[가-힣]+", token.form):
             continue
         if text[token.start : token.end] != token.form:
             continue
@@ -66,7 +88,7 @@ def _free_nouns(text: str) -> list[str]:
             whole = following is not None and following.tag.startswith(("J", "VCP"))
         else:
             # The ㅅ of 아랫 joins it to the next word.
-            whole = split_syllable(token.form[-1])[2] != "ㅅ"
+            whole = len(token.form) > 1 and split_syllable(token.form[-1])[2] != "ㅅ"
         if whole and not text[token.start - 1 : token.start].isalpha():
             nouns.append(token.form)
     return nouns
