@@ -98,6 +98,8 @@ class Check(Record):
     reasons: list[str] = Field(default_factory=list)
     recognizer: str | None = None
     """Hub id of the model that listened."""
+    accepted_by: list[str] = Field(default_factory=list)
+    """Who listened to a clip that failed, and let it in."""
 
 
 class Provenance(Record):

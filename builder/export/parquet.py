@@ -56,8 +56,10 @@ def _runs(bench: Bench, rows: Sequence[Shared], most_bytes: int, most_rows: int)
 def _cells(bench: Bench, row: Shared) -> dict[str, Any]:
     item = row.item
     details = item.model_dump(mode="json", exclude=set(_COLUMNS) & set(type(item).model_fields), exclude_defaults=True)
+    # Reviewers did not agree to have their names published.
+    if details.get("check", {}).pop("accepted_by", None):
+        details["check"]["accepted_by_a_person"] = True
     if item.provenance:
-        # Reviewers did not agree to have their names published.
         private = {"approved_by"} if item.provenance.model_written else {"approved_by", "drafted_by"}
         details["provenance"] = item.provenance.model_dump(mode="json", exclude=private)
     cells = item.model_dump(mode="json", include=set(_COLUMNS)) | {"withheld": row.withheld}
