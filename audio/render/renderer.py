@@ -1,6 +1,6 @@
 """Scripts to clips: a voice for each, takes until one passes, and a count of what that took."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -61,6 +61,12 @@ class Renderer:
         """What a manifest should say of the clips so far."""
         return [ACCENT_NOTE] if self.tally.accented["ko"] else []
 
+    def voice_named(self, name: str) -> Voice:
+        for voice in self.voices:
+            if voice.name.lower() == composed(name).lower():
+                return voice
+        raise unknown_name("voice", name, (voice.name for voice in self.voices))
+
     def render(self, scripts: Iterable[Script]) -> Iterator[Clip | CallFailed]:
         """In order. CallFailed when there is no take at all: the engine failed, or cannot say the text."""
         lines = [Line(script) for script in scripts]
@@ -82,20 +88,16 @@ class Renderer:
                 following[group] = group.send(list(islice(takes, len(orders))))
         return following
 
-    def _attempts(self, lines: list[Line], shared: list[Line]) -> Attempts:
-        """`shared` is every line with the same voice key, and `lines` those of them that are retried together."""
-        described = next((line for line in shared if line.script.attributes or line.script.reference), shared[0])
+    def _attempts(self, lines: list[Line], shared: "_Shared") -> Attempts:
         for line in lines:
             try:
-                self._prepare(
-                    line, line.script if line.script.attributes or line.script.reference else described.script
-                )
+                self._prepare(line, line.script if _describes_a_speaker(line.script) else shared.described)
             except (BrokenAudio, CallFailed) as problem:
                 line.outcome = CallFailed(str(problem))
         if not (ready := [line for line in lines if line.outcome is None]):
             return
-        voices = self._voices(ready[0], shared)
         key = lines[0].script.voice_key
+        voices = [self.voice_named(shared.voice)] if shared.voice else self._voices(ready[0])
         # A voice that others may be using, in this call or another, cannot change.
         if key is not None and len({line.script.language for line in ready}) < 2:
             voices = voices[:1]
@@ -107,29 +109,25 @@ class Renderer:
 
     def _prepare(self, line: Line, source: Script) -> None:
         script = line.script
-        if len(script.spoken or script.text) > MAX_SCRIPT_CHARACTERS:
+        if max(len(script.spoken or ""), len(script.text)) > MAX_SCRIPT_CHARACTERS:
             raise CallFailed(f"the text is over the limit of {MAX_SCRIPT_CHARACTERS:,} characters for one clip.")
-        if script.spoken is None:
-            form = spoken_form(composed(script.text), script.language)
-            line.spoken, line.flags = form.text, tuple(form.flags)
-        else:
-            line.spoken = composed(script.spoken)
+        form = spoken_form(composed(script.text), script.language)
+        line.spoken = line.expected = form.text if script.spoken is None else composed(script.spoken)
+        if line.spoken == form.text:
+            line.expected, line.flags = composed(script.text), tuple(form.flags)
+        if not any(map(str.isalnum, line.spoken)):
+            raise CallFailed("there is nothing to say.")
         line.wanted = source.attributes or Attributes()
         if source.reference:
             heard = self._meter.of_source(source.reference, source.reference_text, source.reference_language)
             line.wanted = heard.model_copy(update=line.wanted.model_dump(exclude_none=True))
-            line.reference = source
+            if "cloning" in self._synthesizer.controls:
+                line.clone = _source_voice(source, line.wanted)
 
-    def _voices(self, line: Line, shared: list[Line]) -> list[Voice]:
+    def _voices(self, line: Line) -> list[Voice]:
         key = line.script.voice_key
-        if name := next(filter(None, (other.script.voice for other in shared)), None):
-            if not (named := [voice for voice in self.voices if voice.name == name]):
-                raise unknown_name("voice", name, (voice.name for voice in self.voices))
-            return named
-        if key in self._voice_of_key:
-            return [self._voice_of_key[key]]
-        if line.reference and "cloning" in self._synthesizer.controls:
-            return [_source_voice(line.reference, line.wanted)]
+        if fixed := (key is not None and self._voice_of_key.get(key)) or line.clone:
+            return [fixed]
         return ranked_voices(self.voices, line.wanted, content_key(self._seed, key or composed(line.script.text)))
 
     def _delivery(self, line: Line, voice: Voice) -> Delivery:
@@ -158,18 +156,36 @@ class Renderer:
         return Clip(take.path, line.spoken, rendering, take.check, attributes, line.flags)
 
 
-def _groups(lines: list[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
-    """The lines that are retried together, with all that share their key. Only twins are retried together."""
-    by_key: dict[str | int, list[Line]] = defaultdict(list)
+@dataclass
+class _Shared:
+    """What the scripts with one voice key have in common."""
+
+    described: Script
+    """The one whose speaker stands for those that describe none."""
+    voice: str | None = None
+    lines: list[Line] = field(default_factory=list)
+
+
+def _describes_a_speaker(script: Script) -> bool:
+    return bool(script.attributes or script.reference)
+
+
+def _groups(lines: list[Line]) -> Iterator[tuple[list[Line], _Shared]]:
+    """The lines that are retried together: twins, or else each alone."""
+    by_key: dict[str | int, _Shared] = {}
     keys = [place if line.script.voice_key is None else line.script.voice_key for place, line in enumerate(lines)]
     for key, line in zip(keys, lines, strict=True):
-        by_key[key].append(line)
+        shared = by_key.setdefault(key, _Shared(line.script))
+        shared.lines.append(line)
+        shared.voice = shared.voice or line.script.voice
+        if not _describes_a_speaker(shared.described):
+            shared.described = line.script
     for key, line in zip(keys, lines, strict=True):
         shared = by_key[key]
-        if len(shared) != 2:
+        if len(shared.lines) != 2:
             yield [line], shared
-        elif line is shared[0]:
-            yield shared, shared
+        elif line is shared.lines[0]:
+            yield shared.lines, shared
 
 
 def _source_voice(source: Script, wanted: Attributes) -> Voice:

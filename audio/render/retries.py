@@ -22,10 +22,12 @@ class Line:
 
     script: Script
     spoken: str = ""
+    expected: str = ""
+    """What a take is checked against: the written text, unless someone gave it another reading."""
     flags: tuple[str, ...] = ()
     wanted: Attributes = field(default_factory=Attributes)
-    reference: Script | None = None
-    """The script, its own or its twin's, that has the source recording."""
+    clone: Voice | None = None
+    """The source speaker's own voice, where the profile asks for it."""
     takes: list[Take] = field(default_factory=list)
     outcome: Take | CallFailed | None = None
 
@@ -76,4 +78,4 @@ def _until_passed(
 
 def _order(line: Line, delivery: Delivery, attempt: int, speed: float) -> Order:
     varied = replace(delivery, seed=delivery.seed + attempt, speed=speed)
-    return Order(line.spoken, line.script.language, varied, line.spoken, tuple(line.script.options))
+    return Order(line.spoken, line.script.language, varied, line.expected, tuple(line.script.options))

@@ -7,7 +7,7 @@ __all__ = ["Delivery", "Synthesizer", "Unsayable", "Voice", "open_synthesizer"]
 
 ENGINES = {
     "kokoro": "kspeech.audio.voices.kokoro.engine:Kokoro",
-    "qwen3-tts": "kspeech.audio.voices.qwen:open_qwen",
+    "qwen3-tts": "kspeech.audio.voices.qwen:Qwen",
     "served": "kspeech.audio.voices.served:ServedSynthesizer",
     "xtts": "kspeech.audio.voices.xtts:Xtts",
 }

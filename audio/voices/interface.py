@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Literal, Protocol
 
-from pydantic import Field
+from pydantic import Field, FilePath
 
 from kspeech.audio.sound import Sound
 from kspeech.bench import Licence
@@ -29,7 +28,7 @@ class Voice(Settings):
     """Its usual median, in Hz."""
     native: list[Language] = Field(default_factory=list)
     """The languages that it speaks without a foreign accent. Empty when that is not known."""
-    reference: Path | None = None
+    reference: FilePath | None = None
     """A recording to clone."""
     reference_text: str | None = None
 

@@ -12,7 +12,7 @@ from kspeech.records import Language
 
 PUNCTUATION = ",.?!"
 
-_PAUSE_SECONDS = 0.3
+_PAUSE_SECONDS = 0.35
 _MARGIN_SECONDS = 0.1
 _SILENCE_BELOW_PEAK = 10 ** (-50 / 20)
 _LATIN_LETTERS = {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L"}
@@ -23,7 +23,7 @@ _PLAIN = str.maketrans(
     | _LATIN_LETTERS
 )
 _NO_APOSTROPHE = re.compile(r"(?<![A-Za-z])'|'(?![A-Za-z])")
-_BREAKS = (re.compile(r"[.?!] "), re.compile(", "), re.compile(" "))
+_BREAKS = (re.compile(r"[.?!]\s|\n"), re.compile(r",\s"), re.compile(r"\s"))
 
 
 def sayable(text: str, language: Language, *, latin: bool = False) -> str:
@@ -61,14 +61,14 @@ def pieces(text: str, limit: int) -> list[str]:
         end = min(next(filter(None, ends), [start + aim]), key=lambda end: abs(end - start - aim))
         found.append(text[start:end].strip())
         start = end
-    return [*found, text[start:].strip()]
+    return list(filter(None, [*found, text[start:].strip()]))
 
 
 def joined(sounds: Iterable[Sound]) -> Sound:
     """With the same short silence at the ends, and the same pause between pieces, whatever the engine left."""
     parts = list(sounds)
     rate = parts[0].rate
-    pause = np.zeros(round((_PAUSE_SECONDS - _MARGIN_SECONDS) * rate), np.float32)
+    pause = np.zeros(round((_PAUSE_SECONDS - 2 * _MARGIN_SECONDS) * rate), np.float32)
     trimmed = [_trimmed(part.at_rate(rate)).samples for part in parts]
     return Sound(np.concatenate([pause, *(samples for part in trimmed for samples in (part, pause))]), rate)
 
@@ -76,4 +76,4 @@ def joined(sounds: Iterable[Sound]) -> Sound:
 def _trimmed(sound: Sound) -> Sound:
     level = np.abs(sound.samples)
     audible = np.flatnonzero(level >= level.max() * _SILENCE_BELOW_PEAK) / sound.rate
-    return sound.between(max(audible[0] - _MARGIN_SECONDS / 2, 0), audible[-1] + _MARGIN_SECONDS / 2)
+    return sound.between(max(audible[0] - _MARGIN_SECONDS, 0), audible[-1] + _MARGIN_SECONDS)

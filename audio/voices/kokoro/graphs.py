@@ -1,5 +1,6 @@
 """The hub's ONNX graph, cut in two so that timing and pitch can be changed before the sound is made."""
 
+import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,6 +39,7 @@ class Graphs:
     """Each call uses one thread: that is faster than sharing a clip out, and gives the same bytes on any core count."""
 
     def __init__(self, weights: Weights) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         with needs_extra("cpu", "The embedded voice"):
             import onnxruntime
 

@@ -2,19 +2,30 @@
 
 import re
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
 from kspeech.errors import needs_extra
-from kspeech.korean.hangul import is_syllable, join_syllable, split_syllable
+from kspeech.korean.hangul import is_syllable, split_syllable
+from kspeech.korean.pronunciation import pronounced
 from kspeech.settings import Settings
 
 _GLIDES = dict.fromkeys("ㅑㅒㅕㅖㅛㅠ", "y") | dict.fromkeys("ㅘㅙㅚㅝㅞㅟ", "w") | {"ㅢ": "ㅡy"}
 _NUCLEI = dict(zip("ㅐㅑㅒㅕㅖㅛㅠㅘㅙㅚㅝㅞㅟㅢ", "ㅔㅏㅔㅓㅔㅗㅜㅏㅔㅔㅓㅔㅣㅣ", strict=True))
 _HIGH_ONSETS = "ㄲㄸㅃㅆㅉㅊㅋㅌㅍㅎㅅ"
 _LEANS_BACK = re.compile(r"것.?|거[야예다죠].?|수[가는도]?|줄[을은도]?|때[가는도에]?|듯.*|[년개명원번게건걸적분권살]")
+# What ko-speech-tools 0.1.0 reads wrongly, on text with its tags: /J is a particle and /E an ending.
+_MISSED_BY_THE_LIBRARY: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
+    ("의/J", "에"),
+    ("/E ?것", " 껏"),
+    ("/E ?거", " 꺼"),
+    ("/[PEB]", ""),
+    ("(?<=[십백천만]) ?육(?![가-힣])|(?<=십)육", "뉵"),
+    ("맛없", "맏없"),
+    ("[가-힣](?= ?[카-핗])", lambda before_an_aspirate: pronounced(before_an_aspirate[0])),
+)
 _G2P_LOCK = threading.Lock()
 
 
@@ -112,15 +123,15 @@ def _phrases(sentence: str) -> Iterator[tuple[str, str]]:
 
 
 def respelled(text: str) -> str:
-    """Hangul respelled by the standard pronunciation rules: 같이 → 가치."""
+    """Hangul respelled by the standard pronunciation rules, including those that depend on grammar: 신고 → 신꼬."""
     with _G2P_LOCK:
-        return str(_g2p()(re.sub("[가-힣](?= ?[카-핗])", _simplified, text), descriptive=True))
+        g2p = _g2p()
+        from ko_speech_tools.g2p.utils import annotate
 
-
-def _simplified(syllable: re.Match[str]) -> str:
-    """ko-speech-tools 0.1.0 garbles ㄺ before ㅋ, ㅌ and ㅍ."""
-    onset, vowel, final = split_syllable(syllable[0])
-    return join_syllable(onset, vowel, "ㄱ" if final == "ㄺ" else final)
+        tagged = annotate(text, g2p.mecab)
+        for missed, said in _MISSED_BY_THE_LIBRARY:
+            tagged = re.sub(missed, said, tagged)
+        return pronounced(g2p(tagged, descriptive=True))
 
 
 @cache

@@ -1,0 +1,181 @@
+"""Speaking each line of a text file into a corpus folder."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import Field
+
+from kspeech.audio.render import Clip, Renderer, Script
+from kspeech.bench import Licence
+from kspeech.errors import BadInput, CallFailed, unknown_name
+from kspeech.files import read_text, working_in, write_records, write_text
+from kspeech.progress import say, tracked
+from kspeech.records import LANGUAGES, Language, Record, composed
+from kspeech.settings import load_profile
+from kspeech.spreadsheets import inert
+
+MAX_LINES = 100_000
+METADATA_FILE, FAILED_FILE, RECORD_FILE = "metadata.csv", "failed.jsonl", "speak.json"
+
+_OWN_CLIP = re.compile(r"line-\d+\.wav")
+_KOREAN_LETTER = re.compile("[가-힣ㄱ-ㅣ一-鿿]")
+_NOT_PLAIN_TEXT = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".docx", ".hwp", ".hwpx", ".pdf", ".rtf")
+
+
+class SpokenLine(Record):
+    """A row of `metadata.csv`."""
+
+    file_name: str
+    text: str
+    speaker: str
+    gender: str | None
+    language: Language
+    line: int
+    spoken: str
+    heard: str
+    cer: float | None
+    takes: int
+    engine: str
+    licence: str
+    accented: bool
+    flags: str
+    """What the spoken form was unsure of."""
+
+
+class FailedLine(Record):
+    """A row of `failed.jsonl`."""
+
+    line: int
+    text: str
+    language: Language
+    reasons: list[str]
+    spoken: str | None = None
+    heard: str | None = None
+    best_take: Path | None = None
+    """In the cache, for a person to listen to."""
+
+
+class SpeakRecord(Record):
+    """`speak.json`: how the folder was made."""
+
+    profile: str
+    seed: int
+    models: dict[str, str]
+    licences: list[Licence]
+    retries: dict[Language, int] = Field(default_factory=dict)
+    rejections: dict[Language, int] = Field(default_factory=dict)
+    notes: list[str] = Field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Spoken:
+    folder: Path
+    clips: Sequence[SpokenLine]
+    failed: Sequence[FailedLine]
+    record: SpeakRecord
+
+
+def speak(
+    file: str | Path,
+    *,
+    out: str | Path,
+    language: Language | None = None,
+    voice: str | None = None,
+    seed: int = 0,
+    profile: str | Path | None = None,
+    accept_licences: Sequence[str] = (),
+) -> Spoken:
+    """Render and check each line. Without `language`, a line with Hangul is Korean and one in Latin letters English."""
+    if language not in (None, *LANGUAGES):
+        raise unknown_name("language", str(language), LANGUAGES)
+    folder, scripts = Path(out).expanduser(), _scripts(Path(file).expanduser(), language, voice)
+    if (folder / METADATA_FILE).exists() and not (folder / RECORD_FILE).exists():
+        raise BadInput(f"this folder has a {METADATA_FILE} that `kspeech speak` did not write. Name another.", folder)
+    chosen = load_profile(profile)
+    renderer = Renderer(chosen, seed=seed, accept_licences=accept_licences)
+    if voice:
+        renderer.voice_named(voice)
+    say("Profile: {}. Speaking with {voice}, listening with {recognizer}.".format(chosen.name, **renderer.models))
+    with working_in(folder):
+        results = dict(zip(scripts, tracked(renderer.render(scripts.values()), "Speaking", len(scripts)), strict=True))
+        record = SpeakRecord(
+            profile=chosen.name,
+            seed=seed,
+            models=renderer.models,
+            licences=[renderer.licence],
+            retries=renderer.tally.retries,
+            rejections=renderer.tally.rejections,
+            notes=renderer.notes,
+        )
+        write_text(folder / RECORD_FILE, record.model_dump_json(indent=2) + "\n")
+        return Spoken(folder, *_write_corpus(folder, scripts, results), record)
+
+
+def _scripts(file: Path, language: Language | None, voice: str | None) -> dict[int, Script]:
+    """By line number."""
+    if file.suffix.lower() in _NOT_PLAIN_TEXT:
+        raise BadInput("expected plain text, with what one clip says on each line. Save the sentences as .txt.", file)
+    text = composed(read_text(file))
+    numbered = enumerate((re.sub("[\ufeff\u200b]", "", line).strip() for line in text.split("\n")), 1)
+    lines = {number: line for number, line in numbered if line}
+    if not 0 < len(lines) <= MAX_LINES:
+        raise BadInput(f"expected 1 to {MAX_LINES:,} lines of text, and found {len(lines):,}.", file)
+    of_file = _language_of(text) or "ko"
+    return {
+        number: Script(line, language or _language_of(line) or of_file, voice=voice) for number, line in lines.items()
+    }
+
+
+def _language_of(text: str) -> Language | None:
+    return "ko" if _KOREAN_LETTER.search(text) else "en" if re.search("[A-Za-z]", text) else None
+
+
+def _write_corpus(
+    folder: Path, scripts: dict[int, Script], results: dict[int, Clip | CallFailed]
+) -> tuple[list[SpokenLine], list[FailedLine]]:
+    rows, failed = [], []
+    for number, result in results.items():
+        if isinstance(result, Clip) and result.check.passed:
+            rows.append(_row(number, scripts[number], result))
+            result.copy_to(folder / rows[-1].file_name)
+        else:
+            failed.append(_failure(number, scripts[number], result))
+    table = io.StringIO()
+    writer = csv.writer(table, lineterminator="\n")
+    writer.writerow(SpokenLine.model_fields)
+    # A space, unlike an apostrophe, is gone again when the corpus is read.
+    writer.writerows([inert(cell, " ") if isinstance(cell, str) else cell for _, cell in row] for row in rows)
+    write_text(folder / METADATA_FILE, table.getvalue())
+    write_records(folder / FAILED_FILE, failed)
+    listed = {folder / row.file_name for row in rows}
+    for path in set(folder.glob("audio/*.wav")) - listed:
+        if _OWN_CLIP.fullmatch(path.name):
+            path.unlink()
+    return rows, failed
+
+
+def _row(number: int, script: Script, clip: Clip) -> SpokenLine:
+    return SpokenLine(
+        file_name=f"audio/line-{number:05}.wav",
+        text=script.text,
+        speaker=clip.rendering.voice,
+        gender=clip.attributes.gender,
+        language=script.language,
+        line=number,
+        spoken=clip.spoken,
+        flags="; ".join(clip.flags),
+        **clip.check.model_dump(include={"heard", "cer"}),
+        **clip.rendering.model_dump(include={"takes", "engine", "licence", "accented"}),
+    )
+
+
+def _failure(number: int, script: Script, result: Clip | CallFailed) -> FailedLine:
+    failure = FailedLine(line=number, text=script.text, language=script.language, reasons=[str(result)])
+    if isinstance(result, CallFailed):
+        return failure
+    found = {"reasons": result.check.reasons, "spoken": result.spoken, "heard": result.check.heard}
+    return failure.model_copy(update={**found, "best_take": result.path})

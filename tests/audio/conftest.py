@@ -1,0 +1,1 @@
+from tests.support.voices import booth  # noqa: F401
