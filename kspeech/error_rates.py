@@ -9,8 +9,10 @@ from kspeech.numbers import Number, numbers_in
 from kspeech.records import Language, composed
 from kspeech.spoken import letters_of, spoken_form
 
+_DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[^\W_]+")
 _APOSTROPHE = re.compile(r"(?<=\w)['’](?=\w)")
+_CURRENCY_SIGNS = tuple("$€£¥₩")
 _TITLES = {"mr": "mister", "mrs": "missus", "dr": "doctor", "ok": "okay"}
 
 
@@ -45,7 +47,7 @@ def word_errors(reference: str, heard: str, language: Language) -> Errors:
 def spoken_words(reference: str, heard: str, language: Language) -> tuple[list[str], list[str]]:
     """Both texts as bare spoken words. Where one has a number in digits, it is read as the other spells it."""
     reference, heard = composed(reference), composed(heard)
-    if re.search(r"\d", reference + heard):
+    if _DIGIT.search(reference + heard):
         in_reference, in_heard = numbers_in(reference, language), numbers_in(heard, language)
         reference, heard = (
             _spelled_as(reference, in_reference, heard, in_heard, language, is_reference=True),
@@ -65,17 +67,22 @@ def _spelled_as(
     """`3번` may have been 삼 번 or 세 번, and `1200` twelve hundred: digits do not say which."""
     spellings: dict[tuple[object, ...], list[str]] = {}
     for number in reversed(others):
-        if not re.search(r"\d", spelling := other[number.start : number.end]):
-            spellings.setdefault(_kind(other, number, language), []).append(spelling)
+        spellings.setdefault(_kind(other, number, language), []).append(other[number.start : number.end])
     parts, position = [], 0
     for number in numbers:
         candidates = spellings.get(_kind(text, number, language))
-        if not candidates or not _can_be_respelled(text, number, language):
+        spelling = candidates.pop() if candidates else None
+        if not spelling or _DIGIT.search(spelling) or not _can_be_respelled(text, number, language):
             continue
-        spelling = candidates.pop()
-        if not (is_reference and language == "ko" and _has_one_reading(text, number)):
-            parts += [text[position : number.start], spelling + " " * (language == "ko")]
-            position = number.end
+        if is_reference and language == "ko" and _has_one_reading(text, number):
+            continue
+        start = number.start
+        if text[start - 1 : start] in _CURRENCY_SIGNS:
+            start -= 1
+            as_money, plain = (spoken_form(text[at : number.end], language).text for at in (start, number.start))
+            spelling = as_money.replace(plain, spelling)
+        parts += [text[position:start], spelling, " " * (language == "ko")]
+        position = number.end
     return "".join([*parts, text[position:]])
 
 
@@ -85,11 +92,11 @@ def _kind(text: str, number: Number, language: Language) -> tuple[object, ...]:
 
 
 def _can_be_respelled(text: str, number: Number, language: Language) -> bool:
-    """Not where a symbol or a unit is read together with the digits."""
+    """Only digits, and not those that are read together with what is beside them, as in a time, a unit or 6월."""
     left, right = text[max(number.start - 1, 0) : number.start], text[number.end : number.end + 2]
-    return not re.match(r"[$€£¥₩:/]", left) and not re.match(
-        r"[%°:/A-Za-z]" if language == "en" else "[%°:/A-Za-z월]| [A-Za-z]", right
-    )
+    read_together = "[°:/A-Za-z]" if language == "en" else "[°:/월]| ?[A-Za-z]"
+    has_digits = _DIGIT.search(text, number.start, number.end)
+    return bool(has_digits) and left not in (":", "/") and not re.match(read_together, right)
 
 
 def _has_one_reading(text: str, number: Number) -> bool:

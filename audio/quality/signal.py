@@ -12,7 +12,7 @@ _DIGITAL_SILENCE: Decibels = -90
 _SILENT: Decibels = -60
 _TOO_QUIET: Decibels = -45
 _TOO_LOUD: Decibels = -3
-_LEAST_ABOVE_NOISE: Decibels = 14
+_LEAST_ABOVE_NOISE: Decibels = 15
 _SPEECH_RANGE: Decibels = 25
 """A frame this far below the loud ones still counts as speech."""
 _ABRUPT_END: Decibels = -12
@@ -65,7 +65,7 @@ class Signal:
 
     def faults(self, letters: int, language: Language) -> list[str]:
         magnitudes = np.abs(self._sound.samples)
-        clipped = np.count_nonzero(magnitudes >= 0.98 * min(magnitudes.max(), 1)) / (
+        clipped = np.count_nonzero(magnitudes >= 0.99 * min(magnitudes.max(), 1)) / (
             self.speech_seconds * self._sound.rate
         )
         pause = float(np.diff(self._speaking).max()) * _FRAME

@@ -149,6 +149,8 @@ def _sino_at(text: str, start: int) -> Number | None:
             if number.counter or number.ends_word:
                 digits = "".join(str(numerals.SINO_DIGITS.index(digit)) for digit in decimals[1])
                 return Number(value + Fraction(f"0.{digits}"), start, decimals.end())
+        if candidate.left.endswith("제") and not (candidate.is_numbered and candidate.counter):
+            continue
         if candidate.stands_alone or candidate.is_in_a_sum or _is_sino_number(candidate):
             return Number(value, start, end, candidate.is_numbered or candidate.counter == "번째")
     return None
