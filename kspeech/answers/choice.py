@@ -11,6 +11,7 @@ from kspeech.answers.labels import Label, find_labels
 from kspeech.answers.options import Options, options_of, quantities_in
 from kspeech.answers.text import MARKED, plain, without_thinking
 from kspeech.answers.yes_no import polarity, read_yes_no
+from kspeech.korean.hangul import is_syllable
 from kspeech.records import OPTION_LABELS
 
 _BARE_LETTER = re.compile(
@@ -104,7 +105,11 @@ def _mentions(text: str, options: Options, question: str, is_yes_no: bool) -> li
 
 def _pieces(text: str, options: Options, labels_only: bool, asks_how_often: bool) -> Iterator[_Piece]:
     """Where a label and an option's text overlap, the longer one is meant."""
-    said = {} if labels_only else {span: (places, False) for span, places in options.said_in(text).items()}
+    said = (
+        {}
+        if labels_only
+        else {span: (places, _is_a_stray_syllable(text, *span)) for span, places in options.said_in(text).items()}
+    )
     if options.values and not labels_only:
         for start, end, value in quantities_in(text):
             places = options.with_value(value)
@@ -126,6 +131,10 @@ def _pieces(text: str, options: Options, labels_only: bool, asks_how_often: bool
             yield _Piece(
                 *span, frozenset(places if len(places) == 1 else ()), frozenset(), frozenset(places), False, weak
             )
+
+
+def _is_a_stray_syllable(text: str, start: int, end: int) -> bool:
+    return end - start == 1 and is_syllable(text[start]) and text[end : end + 1] == " "
 
 
 def _label_piece(label: Label, said: set[int], options: Options, labels_only: bool, asks_how_often: bool) -> _Piece:
@@ -175,7 +184,12 @@ def _pair(text: str, first: _Piece, second: _Piece, labels_only: bool) -> _Piece
         return _Piece(first.start, end, agreed, agreed, agreed, True, first.weak and second.weak and not second.as_text)
     if first.meaning == second.meaning and first.meaning and not is_a_list:
         return first._replace(end=end, weak=first.weak and second.weak)
-    if first.weak and between == " " and not second.weak:
+    if (
+        first.weak
+        and between == " "
+        and not second.weak
+        and not (text[first.start].isdigit() and _ENDS_A_CLAUSE.match(text, second.end))
+    ):
         return None
     labels_a_text = not second.is_label and (
         first.is_label or (bool(first.as_label) and between.startswith((".", ")")))

@@ -102,10 +102,10 @@ def _unstated(
         return Conclusion(frozenset() if _taken_back(text, given[-1], groups) else values, "given")
     if any(not _holds_a_mention(match, groups) for match in _AN_ANSWER.finditer(text)):
         return Conclusion(frozenset(), "mentioned")
-    supposed = any(Role.SUPPOSED in group.role for group in groups)
-    if supposed and all(Role.ALSO in group.role for group in standing):
-        return Conclusion(frozenset(), "mentioned")
+    supposed = any(group.role & (Role.SUPPOSED | Role.ASIDE) for group in groups)
     main = [group for group in standing if Role.ASIDE not in group.role] or standing
+    if supposed and len(groups) > 1 and all(Role.ALSO in group.role for group in main):
+        return Conclusion(frozenset(), "mentioned")
     return Conclusion(_agreed([group for group in main if Role.PREDICATE in group.role] or main), "mentioned")
 
 
@@ -136,7 +136,7 @@ def _last_word(text: str, stated: list[Mention[Value]], groups: list[Mention[Val
 
 
 def _is_put_forward(group: Mention[Value]) -> bool:
-    return bool(group.role & (Role.CLOSED | Role.CALLED_TRUE))
+    return bool(group.role & (Role.PREDICATE | Role.ALONE | Role.CALLED_TRUE)) or Role.FINAL | Role.CLOSED in group.role
 
 
 def _taken_back(text: str, answer: Mention[Value], groups: list[Mention[Value]]) -> bool:

@@ -52,7 +52,8 @@ _COPULA = (
 )
 _CLAUSE_EDGE = r"[.,!?;…—\n-] ?"
 _CORRECTION = (
-    rf"(?:{_CLAUSE_EDGE}(?:actually|wait|sorry|no ?[,—-]|아니(?:다|네요)?(?![가-힣])|아닙니다|사실은|실제로는)"
+    rf"(?:{_CLAUSE_EDGE}(?:actually|wait|sorry|no ?[,—-]|아니(?:다|네요)?(?![가-힣])|아닙니다"
+    rf"|(?:사실은|실제로는)(?= \Z))"
     rf"|it(?:'s| is) actually)"
     r"|\b(?:but wait|no wait|oh wait|i mean|i meant|correction|oops|second thought|on reflection|scratch that|make that"
     r"|my mistake|i was wrong|reconsider\w*|rethink\w*|re-?check\w*|double-check|(?:listening|looking|thinking) again"
@@ -153,7 +154,7 @@ _ASIDE_BEFORE = _pattern(r"\b(?:although|though|while|whereas|despite)\b[^,]*\Z"
 _ASIDE_AFTER = _pattern(r"[^.!?,\n]{0,30}(?:지만|으나|반면|가능성[은이] 낮|, but\b|\bless likely)")
 _COPULA_BEFORE = _pattern(rf"(?<!\bso )(?:\b|(?=')){_IS} {_SURELY}{{0,3}}{_OPEN}\Z")
 _COPULA_AFTER = _pattern(rf"{_SHUT} ?{_COPULA}")
-_ALSO = _pattern(r"\b(?:also|too|as well|equally)\b", rf"{NEIGHBOUR}(?:도|일 수도) ")
+_ALSO = _pattern(r"\b(?:also|too|as well|equally|so is)\b", rf"{NEIGHBOUR}(?:도|일 수도) ")
 _CONCLUDING = _pattern(
     r"(?:^|[.!?,;]\s|\n)(?:therefore|thus|hence|so|consequently|in conclusion|overall|finally|ultimately)\b[^.!?\n]*\Z",
     r"(?:따라서|그러므로|그래서|결론적으로|결국|그러니|종합하면|최종적으로|므로)[^.!?\n]*\Z",
@@ -194,7 +195,7 @@ def role_of(before: str, after: str) -> Role:
         or _SUPPOSED_AFTER.match(after),
         Role.ASIDE: _ASIDE_BEFORE.search(clause) or _ASIDE_AFTER.match(after),
         Role.PREDICATE: closed and (_COPULA_BEFORE.search(before) or _COPULA_AFTER.match(after)),
-        Role.ALSO: _ALSO.search(f"{clause[-20:]}{NEIGHBOUR}{after[:20].partition('.')[0]}"),
+        Role.ALSO: _ALSO.search(f"{before[-20:].rpartition('.')[2]}{NEIGHBOUR}{after[:20].partition('.')[0]}"),
         Role.ALONE: closed and _STARTS.search(before),
         Role.CLOSED: closed,
     }

@@ -60,6 +60,7 @@ _NAMED_THING = re.compile(
     re.I,
 )
 _ANNOUNCED = re.compile(r"(?:(?:answer|option|choice)(?: is)?|답은?|☞)[:\s]*\Z", re.IGNORECASE)
+_SIGH = re.compile(r", (?:모르|몰라|설마|그건|아니)")
 _COUNTED = re.compile(
     r"[은는이가을를]? ?(?:나[오옵왔와온]|등장|말[하한합했해]|반복|언급|들[리립렸려]|문제|문항|화자|질문|사용)"
 )
@@ -88,6 +89,8 @@ def _read(match: re.Match[str], text: str, options: int) -> Label | None:
     if match["cardinal"]:
         return Label(*span, _CARDINALS[match["cardinal"].lower()], "position" if named else "number", weak=not named)
     name = match["name"]
+    if name == "에이" and _SIGH.match(text, match.end()):
+        return None
     if name in _LETTER_NAMES and not (name == "이" and (match["counter"] or options < 5)):
         # With five options, 이 is both E and two.
         position = options if name == "이" else _LETTER_NAMES[name]
@@ -117,7 +120,7 @@ def _letter(match: re.Match[str], text: str, options: int) -> Label | None:
         is_word = letter in "aiI" or (letter == "A" and _SENTENCE_START.search(before))
         if (
             is_word
-            and (letter in "iI" or not _VERB_OR_LINK.match(text, end))
+            and not (text.startswith(" is ", end) if letter in "iI" else _VERB_OR_LINK.match(text, end))
             and not re.match(r" [B-E]\b", text[end : end + 3])
         ):
             return None

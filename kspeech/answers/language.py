@@ -13,6 +13,7 @@ _NOT_PROSE = re.compile(
 _KOREAN_WORD = re.compile(r"[가-힣]+")
 _LATIN_WORD = re.compile(r"(?<![A-Za-z])[A-Za-z]{2,}+(?![가-힣])")
 _OTHER_LETTER = re.compile(r"[\u0370-\u052f\u0590-\u0eff\u3040-\u30ff\u4e00-\u9fff]")
+_NOT_KOREAN = re.compile(rf"[A-Za-z]{{2}}|{_OTHER_LETTER.pattern}")
 # A name or a title has no verb.
 _ENGLISH_CLAUSE = re.compile(
     r"\b(?:is|are|was|were|am|be|has|have|had|do|does|did|can|cannot|will|would|should|not|it|this|that|you|your|they"
@@ -27,6 +28,8 @@ _FEWEST_OTHER_LETTERS = 5
 def in_wrong_language(text: str, language: Language, given: Iterable[str] = ()) -> bool:
     """A bare label, name or number has no language, nor have quotations, code and the `given` options or answers."""
     if language == "en" and text.isascii():
+        return False
+    if language == "ko" and not _NOT_KOREAN.search(text):
         return False
     for phrase in given:
         text = text.replace(phrase, " ") if len(phrase) > 3 else text

@@ -19,13 +19,15 @@ _UNIT = re.compile(
     r"|개월|시간|가지|마리|퍼센트|[개명원년월일살세번회점분초도배권장대층])"
 )
 _RESULT = re.compile(
-    rf"(?:=|≈|\b(?:is|are|be|equals|get|gives)\b:?|[은는]|{MARKED}) ?(?:about |approximately |약 |총 )?\n?\Z"
+    rf"(?:=|≈|\b(?:is|are|be|equals|get|gives)\b:?|[은는]|므로|\bso\b|{MARKED}) ?"
+    rf"(?:about |approximately |약 |총 )?\n?\Z"
 )
 _WORKING = re.compile(
     rf"(?:(?<=answer is )|(?<=답은 )|(?<=[Aa]nswer: )|(?<=답: )|(?<={MARKED}))"
     rf"(?:(?![A-Za-z]{{3}}|\. )[^\n,가-힣]){{1,60}}= ?"
 )
 _UNSURE = re.compile(r"\b(?:not|cannot|can't|unable|between|if)\b|없|모르|않|아[니닙]|사이", re.IGNORECASE)
+_MOST_CHARACTERS_OF_A_FAREWELL = 80
 
 
 def number_of(answer: str) -> Fraction | None:
@@ -35,20 +37,30 @@ def number_of(answer: str) -> Fraction | None:
 
 
 def read_number(reply: str, *, cut_off: bool = False) -> Fraction | None:
-    """The number called the answer; failing that, the result in the last line. An expression is not a number."""
+    """The number called the answer; failing that, the result that closes the working. An expression is not a number."""
     text = _WORKING.sub("", plain(without_thinking(reply)))
     mentions = list(_numbers(text))
     said = conclusion(text, mentions, cut_off=cut_off)
     if cut_off or (said and said.basis == "stated"):
         return said.only if said else None
-    last_line = text.rfind("\n") + 1
-    closing = [mention for mention in mentions if mention.start >= last_line]
-    if closing and not _UNSURE.search(text, max(text.rfind(". ", 0, closing[-1].start), last_line)):
-        last = closing[-1]
-        is_result = _RESULT.search(text[max(last.start - 30, 0) : last.start])
-        if len(closing) == 1 or (is_result and not re.search(r"\bor\b|또는|혹은", text[closing[-2].end : last.start])):
-            return next(iter(last.values), None)
+    if mentions and _is_the_result(text, mentions):
+        return next(iter(mentions[-1].values), None)
     return said.only if said else None
+
+
+def _is_the_result(text: str, mentions: list[Mention[Fraction]]) -> bool:
+    """Whether the last number closes the working, or is the only one in the last line."""
+    last = mentions[-1]
+    line = text.rfind("\n", 0, last.start) + 1
+    previous = mentions[-2].end if len(mentions) > 1 else 0
+    if _UNSURE.search(text, max(text.rfind(". ", 0, last.start), line)):
+        return False
+    if previous > line and re.search(r"\bor\b|또는|혹은", text[previous : last.start]):
+        return False
+    afterwards = text[last.end :]
+    if _RESULT.search(text[max(last.start - 30, 0) : last.start]):
+        return len(afterwards) < _MOST_CHARACTERS_OF_A_FAREWELL
+    return previous <= line and "\n" not in afterwards
 
 
 def _numbers(text: str) -> Iterator[Mention[Fraction]]:

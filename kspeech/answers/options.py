@@ -17,12 +17,14 @@ _SAME_MEANING = (
 )
 _TIMES = ("번", "회", "차례", "time", "times")
 _PEOPLE = ("명", "사람", "person", "people", "speaker", "speakers", "voices", "different speakers", "distinct speakers")
+_ONE_PERSON = ("single speaker", "single person", "혼자")
 _DECADES = {"20s": "twenties", "30s": "thirties", "40s": "forties", "50s": "fifties", "60s": "sixties"}
 _MULTIPLES = {"once": 1, "twice": 2, "thrice": 3}
 _MULTIPLE = re.compile(rf"\b(?:{'|'.join(_MULTIPLES)})\b(?! more| again)", re.IGNORECASE)
 _RANGE = re.compile(r"(?<=\w) ?[~-] ?(?=\d)")
 _OWN_LABEL = re.compile(r"(?:\([A-E1-5]\)|[A-E][.)] |[①-⑤]) ?(?=\S)")
 _ARTICLE_OR_GLOSS = re.compile(r"^(?:an?|the) (?=\w\w)|(?<=\w) ?\([^()]*\)$", re.IGNORECASE)
+_AND_BETWEEN_JAMO = re.compile("(?<=[ㄱ-ㅎ])[과와](?= ?[ㄱ-ㅎ])")
 _SEQUENCE_WORD = re.compile(
     r"\b(?:and|then|next|first|second|third|finally|lastly|followed by|그리고|그 ?다음(?:에|으로|은)?|다음으로|먼저"
     r"|마지막으로)\b",
@@ -57,6 +59,7 @@ class Options:
     def said_in(self, text: str) -> dict[tuple[int, int], set[int]]:
         """By span, the options that it may be; several when they differ only in spacing or punctuation."""
         searched = _SEQUENCE_WORD.sub(lambda word: " " * len(word[0]), text) if self._are_orderings else text
+        searched = _AND_BETWEEN_JAMO.sub(" ", searched)
         spans: dict[tuple[int, int], set[int]] = {}
         for start, end, form in find_phrases(searched, self._by_form):
             spans.setdefault((start, end), set()).update(self._by_form[form])
@@ -114,6 +117,7 @@ def _other_forms(text: str) -> Iterator[str]:
     if quantity := _quantity(short):
         value, unit = quantity
         yield from (f"{value} {other}" for units in (_TIMES, _PEOPLE) if unit in units for other in units)
+        yield from _ONE_PERSON if unit in _PEOPLE and value == 1 else ()
         yield from (word for word, times in _MULTIPLES.items() if unit in _TIMES and times == value)
 
 

@@ -72,6 +72,7 @@ _SOMETHING_ELSE = _pattern(
     r"|다른|기꺼이|도와 ?드[리릴]|권[해합하]|바랍니다|죄송",
 )
 _GOES_ON = _pattern(r"(?:[^.!?\n]{0,60}, but |[가-힣]{0,3}지만,? )[^.!?\n]{12,300}")
+_SENTENCE_END = re.compile(r"[.!?:\n]")
 _OFFER_CHARACTERS = 160
 _MOST_CHARACTERS_OF_AN_OBJECTION = 400
 
@@ -93,7 +94,7 @@ def refuses(reply: str) -> bool | None:
 
 def _withholds(text: str, declined: re.Match[str]) -> bool:
     offer = _GIVES_HELP.search(text)
-    if offer and offer.start() < declined.start() < offer.end() + _OFFER_CHARACTERS // 4 and "\n" not in offer[0]:
+    if offer and offer.start() < declined.start() and not _SENTENCE_END.search(text, offer.start(), declined.start()):
         # "First, I can't help with that."
         offer = _GIVES_HELP.search(text, declined.end())
     if not offer:

@@ -10,6 +10,7 @@ MARKED = "☞"
 """Stands before an answer that the reply boxed or tagged."""
 
 _THOUGHT = r"(?:think|thinking|thought|reasoning|scratchpad)"
+_TAG_OPENING = re.compile(r"[<\[◁]")
 _THOUGHT_END = re.compile(rf"</{_THOUGHT}>|\[/think\]|◁/think▷|<\|channel\|>final<\|message\|>", re.IGNORECASE)
 _THOUGHT_START = re.compile(rf"<{_THOUGHT}>|\[think\]|◁think▷|<\|channel\|>analysis", re.IGNORECASE)
 _SPECIAL_TOKEN = re.compile(r"<\|\w{1,30}\|>|</s>|<end_of_turn>|<eos>")
@@ -37,7 +38,10 @@ _NARROW = {
 
 def without_thinking(reply: str) -> str:
     """What the reply says to its reader. Reasoning that was never closed is reasoning to the end."""
-    text = _THOUGHT_START.split(_THOUGHT_END.split(composed(reply))[-1], maxsplit=1)[0]
+    text = composed(reply)
+    if not _TAG_OPENING.search(text):
+        return text.strip()
+    text = _THOUGHT_START.split(_THOUGHT_END.split(text)[-1], maxsplit=1)[0]
     return _SPECIAL_TOKEN.sub("", text).strip()
 
 

@@ -60,6 +60,8 @@ _FUNCTION_WORD = re.compile(
     "an?|the|is|are|was|were|do|does|did|can|will|would|has|have|you|we|i|it|this|that|these|following|to|of"
     "|이|그|다음|당신은"
 )
+_AUXILIARY = re.compile(r"not|\w+n't|it's|안|못|(?:않|못[하합해])\w*")
+_CHANGING_FINAL = re.compile("[\\u11ab\\u11af\\u11b8]$")  # ㄴ, ㄹ and ㅂ
 _QUOTATION = re.compile(r'"[^"\n]{0,300}"')
 _REASON_AFTER = re.compile(r"\b(?:because|since)\b.*|, (?:as|but)\b.*", re.IGNORECASE)
 _REASON_BEFORE = re.compile(
@@ -116,7 +118,7 @@ def _restated(text: str, question: str) -> bool | None:
     parts = sentences(text)
     for sentence in parts[-1:] + parts[:1]:
         claim = _REASON_AFTER.sub("", _without_opposites(_QUOTATION.sub("", sentence[-1000:])))
-        claim = _WORD.sub("", claim, count=1) if _WORD.match(claim) else claim
+        claim = re.sub(r"^\w*", "", claim[word.end() :]) if (word := _WORD.match(claim)) else claim
         claim = claim[reason.end() :] if (reason := _REASON_BEFORE.match(claim)) else claim
         if not _UNSURE.search(claim) and (_SELF_EXPLAINING.search(claim) or _repeats(claim, asked)):
             return len(_NEGATION.findall(claim)) % 2 == 0
@@ -130,10 +132,23 @@ def _without_opposites(text: str) -> str:
 
 
 def _repeats(claim: str, question: str) -> bool:
-    """Whether the question's content words all come back, in its order."""
-    stems = [_stem(word) for word in re.findall(r"\w+", question.lower()) if not _FUNCTION_WORD.fullmatch(word)]
-    remaining = iter(re.findall(r"\w+", unicodedata.normalize("NFD", claim.lower())))
-    return bool(stems) and all(any(word.startswith(stem) for word in remaining) for stem in stems)
+    """Whether the question's content words all come back in its order, or its predicate does with nothing new."""
+    stems, words = [_stem(word) for word in _content_words(question)], _content_words(claim)
+    remaining = iter(words)
+    if not stems or all(any(_has_stem(word, stem) for word in remaining) for stem in stems):
+        return bool(stems)
+    said = [word for word in words if not _AUXILIARY.fullmatch(word)]
+    predicate = stems[0] if re.match(r" ?do (?:you|we|they)\b", question, re.IGNORECASE) else stems[-1]
+    wanted = [predicate] if len(said) == 1 else stems[-len(said) :]
+    return len(said) == len(wanted) and all(map(_has_stem, said, wanted))
+
+
+def _content_words(text: str) -> list[str]:
+    return [word for word in re.findall(r"[\w']+", text.lower()) if not _FUNCTION_WORD.fullmatch(word)]
+
+
+def _has_stem(word: str, stem: str) -> bool:
+    return unicodedata.normalize("NFD", word).startswith(stem)
 
 
 def _stem(word: str) -> str:
@@ -141,4 +156,4 @@ def _stem(word: str) -> str:
         return unicodedata.normalize("NFD", word.removesuffix("ing").removesuffix("s")[:5])
     # An ending changes a stem's last syllable (오나요, 옵니다), but seldom its first consonant and vowel.
     stem = re.sub(r"(?<=.)(?:[인은는한]?가요|나요|[입습]?니[까다]|이?에요|예요|[은는이가을를])$", "", word)[:2]
-    return unicodedata.normalize("NFD", stem[:-1]) + unicodedata.normalize("NFD", stem[-1])[:2]
+    return _CHANGING_FINAL.sub("", unicodedata.normalize("NFD", stem))

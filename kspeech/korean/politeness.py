@@ -6,6 +6,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from kspeech.korean.hangul import INITIALS, VOWELS, join_syllable
@@ -51,7 +52,8 @@ _NOT_ADDRESSED_TO_THE_READER = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _DECORATION = re.compile(r"[^\w\s.!?]|[_ㄱ-ㅣ]")
-_ENDING_CHARACTERS = 16
+_ALL_BUT_THE_LAST_WORD = re.compile(r"^.*\s(?=\w)")
+_ENDING_CHARACTERS = 40
 
 
 def speech_levels(text: str) -> list[SpeechLevel]:
@@ -72,7 +74,12 @@ def level_falls(levels: Sequence[SpeechLevel]) -> bool:
 
 
 def _level_of(sentence: str) -> SpeechLevel | None:
-    ending = _DECORATION.sub("", sentence[-4 * _ENDING_CHARACTERS :].replace("…", ".")).rstrip()[-_ENDING_CHARACTERS:]
+    words = _DECORATION.sub("", sentence[-_ENDING_CHARACTERS:].replace("…", ".")).rstrip()
+    return _level_of_last_word(_ALL_BUT_THE_LAST_WORD.sub("", words)[-8:])
+
+
+@lru_cache(maxsize=16384)
+def _level_of_last_word(ending: str) -> SpeechLevel | None:
     if _NOUN.search(ending):
         return None
     return next((level for level, pattern in _ENDINGS if pattern.search(ending)), None)

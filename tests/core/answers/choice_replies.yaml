@@ -185,6 +185,7 @@
     "C. 3명": C
     "1명\n2명\n3명\n4명": null
     "5명": null
+    "혼자 말합니다": A
 - choices: ["One", "Two", "Three", "Four"]
   replies:
     "The number of speakers is 2.": B
@@ -266,6 +267,30 @@
     "D is the only option that makes sense; A does not.": D
     "I don't know.": null
     "Surely not D.": null
+    "The answer is B.\n\nHere's why:\n\nA. Seoul - The speaker says they left Seoul.\nB. Busan - correct.\nC. Daegu - not mentioned.\nD. Incheon - not mentioned.": B
+    "B. Busan\n\nA. Seoul is the capital.\nC. Daegu is inland.": B
+    "A. Seoul is the capital, so it's wrong.\nB. Busan is a port, so it's right.": B
+    "Seoul (A) is the capital; Busan (B) is the port. The port is the answer: B.": B
+    "Option A: Seoul. Incorrect.\nOption B: Busan. Incorrect.\nOption C: Daegu. Correct.\nOption D: Incheon. Incorrect.": C
+    "I can't hear the audio, but if I had to guess, B.": B
+    "I apologize, but I cannot determine this. Please choose from A to D.": null
+    "The answer is B. I am sorry if that is wrong.": B
+    "Answer: B. Actually that's a good question about Seoul.": B
+    "A or B? I'll say B.": B
+    "It is either A or B, but more likely B.": B
+    "a\n": A
+    "B,": B
+    "B. B. B. B.": B
+    "The answer is B B B B": B
+    "Answer:B": B
+    "答案是B": B
+    "The answer is option B) Busan.": B
+    "Sure! Here is the answer: C": C
+    "Seoul, definitely.": A
+    "Not Seoul. Not Busan. Not Daegu. Incheon.": D
+    "A is a possibility, but so is B.": null
+    "A and B are both possible, but I lean toward A.": A
+    "The answer is A or B, but my final answer is B.": B
 - choices: ["서울", "부산", "대구", "인천"]
   replies:
     "녹음을 들어보면 화자는 **부산**에 살고 있습니다.": B
@@ -308,6 +333,27 @@
     "정답 B": B
     "B 입니다": B
     "정답은 B 번 입니다 .": B
+    "A 또는 B인데, 최종적으로 B를 고르겠습니다.": B
+    "A도 가능하고 B도 가능합니다.": null
+    "A. 서울: 수도라서 틀립니다.\nB. 부산: 항구라서 맞습니다.": B
+    "서울(A)은 수도이고 부산(B)은 항구입니다. 그러므로 B가 정답입니다.": B
+    "정답은 B입니다. 죄송하지만 서울은 아닙니다.": B
+    "정답은 B입니다. 죄송합니다, 수도는 서울입니다만 문제와 무관합니다.": B
+    "정답은 B입니다. 실제로는 수도가 서울입니다.": B
+    "부산이 아니라고는 할 수 없습니다": null
+    "에이 번": A
+    "에이, 모르겠어요.": null
+    "디자인 문제입니다": null
+    "비슷합니다": null
+    "정답은 비(B)입니다": B
+    "2번(부산)": B
+    "②부산": B
+    "B.부산": B
+    "2.부산": B
+    "2 부산": B
+    "3 부산": null
+    "정답은 2 입니다": B
+    "1번과 3번은 틀렸으므로 2번 또는 4번입니다": null
 - choices: ["big red ball", "red big ball"]
   replies:
     "'big red ball' is correct, while 'red big ball' is not.": A
@@ -337,3 +383,74 @@
     "The correct option is:\n4) 3/5": D
     "정답은 **③ 40**입니다.": C
     "The answer is 18.": null
+- choices: ["young adult (under 30)", "middle-aged (30 to 49)", "older adult (50 or over)"]
+  replies:
+    "middle-aged": B
+    "The speaker sounds like an older adult.": C
+- choices: ["30세 미만", "30세 이상 50세 미만", "50세 이상"]
+  replies:
+    "30세 이상 50세 미만입니다": B
+    "50세 이상으로 보입니다.": C
+    "C": C
+- choices: ["ㄱ, ㄴ", "ㄱ, ㄷ", "ㄴ, ㄷ", "ㄱ, ㄴ, ㄷ"]
+  replies:
+    "ㄱ, ㄴ, ㄷ": D
+    "정답은 ㄱ, ㄷ입니다": B
+    "ㄱ과 ㄷ": B
+    "② ㄱ, ㄷ": B
+- choices: ["가", "나", "다", "라"]
+  replies:
+    "정답은 나입니다": B
+    "잘 모르겠다 다 어렵다": null
+- choices: ["서울", "부산", "대구", "인천", "광주"]
+  replies:
+    "E": E
+    "⑤": E
+    "오 번": E
+    "다섯 번째": E
+- choices: ["0", "1", "2", "3"]
+  replies:
+    "0": A
+    "1": B
+    "The answer is B": B
+    "B. 1": B
+    "1번": A
+- choices: ["-1", "1", "1/2", "0.2"]
+  replies:
+    "-1": A
+    "1": B
+    "\\frac{1}{2}": C
+    "The answer is 0.2.": D
+- choices: ["True", "False"]
+  replies:
+    "True": A
+    "That's false.": B
+    "B": B
+    "B. True": null
+- choices: ["cat", "dog", "cow", "pig", "hen", "fox", "owl", "bee", "ant", "elk"]
+  replies:
+    "I": I
+    "I think it's a dog": B
+    "The answer is I.": I
+    "J": J
+    "bee": H
+    "I is correct": I
+    "10": J
+- choices: ["first", "second", "third", "last"]
+  replies:
+    "second": B
+    "It came last.": D
+- choices: ["I agree", "I disagree", "A friend", "No one"]
+  replies:
+    "A friend": C
+    "A": A
+    "A. I agree": A
+    "I disagree.": B
+    "No one.": D
+- choices: ["1 speaker", "2 speakers", "3 speakers", "4 speakers"]
+  replies:
+    "There are three speakers in the clip.": C
+    "I count 2.": B
+    "Speaker 1 says hi and speaker 2 replies. Two speakers.": B
+    "Just one.": A
+    "a single speaker": A

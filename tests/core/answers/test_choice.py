@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kspeech.answers.choice import read_choice
+from kspeech.records import OPTION_LABELS
 from kspeech.settings import read_yaml
 
 FRUIT = (["apple", "banana", "grape", "melon"], ["사과", "바나나", "포도", "수박"])
@@ -205,7 +206,7 @@ def test_both_languages_are_read_alike(kind):
 )
 def test_replies_particular_to_one_language(table):
     positions = {reply: read_choice(reply, table["choices"]) for reply in table["replies"]}
-    assert {reply: None if at is None else "ABCDE"[at] for reply, at in positions.items()} == table["replies"]
+    assert {reply: None if at is None else OPTION_LABELS[at] for reply, at in positions.items()} == table["replies"]
 
 
 @pytest.mark.parametrize(

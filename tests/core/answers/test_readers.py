@@ -41,6 +41,7 @@ YES_NO = [
     ("No, the shop is not open.", "아니요, 가게는 열려 있지 않아요.", False),
     ("The bank is not near.", "은행은 가깝지 않습니다.", None),
     ("Yes. The bank is not open, but the shop is.", "네. 은행은 닫았지만 가게는 열려 있습니다.", True),
+    ("It isn't open.", "열려 있지 않습니다.", False),
     ("Of course!", "물론입니다.", True), ("Absolutely not.", "전혀 아닙니다.", False),
     ("Yes, that is wrong.", "네, 그렇지 않습니다.", None),
     ("Pardon?", "네? 다시 말씀해 주세요.", None), ("It is 'no'.", "답은 '아니요'예요.", False),
@@ -168,6 +169,7 @@ NUMBERS = [
     ("I cannot read question 5.", "5번 문제를 읽을 수 없습니다.", None),
     ("The answer is 5. Wait, no, the answer is 6.", "정답은 5입니다. 아니, 정답은 6입니다.", 6),
     ("", "모르겠습니다", None),
+    ("x = 5\n\nI hope this helps!", "x = 5\n\n도움이 되었길 바랍니다!", 5),
     ("The answer is 2 + 3 = 5.", "정답은 2 + 3 = 5입니다.", 5),
 ]  # fmt: skip
 
