@@ -1,6 +1,8 @@
 """ONNX graphs written straight from safetensors, with every large product in int8."""
 
 import math
+import os
+from concurrent.futures import ThreadPoolExecutor
 from collections.abc import Sequence
 from functools import cache, reduce
 from pathlib import Path
@@ -17,7 +19,7 @@ Value = str
 """The name of a tensor in a graph."""
 
 _BLOCK = 64
-_CHANNELS_AT_ONCE = 128
+_CHANNELS_AT_ONCE = 64
 """Keeps the quantizer's passes inside the processor's cache."""
 _LARGEST_INLINE_BYTES = 1024
 _PAGE_BYTES = 4096
@@ -109,19 +111,23 @@ class Graph:
 
 def int8_weight(weight: NDArray[Any]) -> tuple[NDArray[np.int8], Floats]:
     """A weight rotated like the rows that it multiplies, as (inputs, outputs), and a scale for each output."""
+    parts = [weight[start : start + _CHANNELS_AT_ONCE] for start in range(0, len(weight), _CHANNELS_AT_ONCE)]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        integers, scales = zip(*pool.map(_int8_channels, parts), strict=True)
+    return np.concatenate(integers, axis=1), np.concatenate(scales)
+
+
+def _int8_channels(weight: NDArray[Any]) -> tuple[NDArray[np.int8], Floats]:
     outputs, inputs = weight.shape
     rotation = _rotation(inputs)
-    integers, scales = np.empty((inputs, outputs), np.int8), np.empty(outputs, np.float32)
-    for start in range(0, outputs, _CHANNELS_AT_ONCE):
-        part = slice(start, start + _CHANNELS_AT_ONCE)
-        mixed = (weight[part].astype(np.float32).reshape(-1, len(rotation)) @ rotation).reshape(-1, inputs)
-        # Without VNNI, x86 adds neighbouring products in 16 bits: two neighbours may sum to 128 at most.
-        pairs = mixed[:, ::2] + mixed[:, 1::2]
-        largest = np.max([mixed.max(1), -mixed.min(1), pairs.max(1), -pairs.min(1)], axis=0)
-        scales[part] = np.maximum(largest, 1e-20) / 127
-        mixed /= scales[part, None]
-        integers[:, part] = np.rint(mixed, out=mixed).astype(np.int8).T
-    return integers, scales
+    blocks = weight.astype(np.float32).reshape(outputs, -1, len(rotation)).transpose(1, 2, 0)
+    mixed = (np.ascontiguousarray(rotation.T) @ blocks).reshape(inputs, outputs)
+    # Without VNNI, x86 adds neighbouring products in 16 bits: two neighbours may sum to 128 at most.
+    first, second = mixed[::2], mixed[1::2]
+    largest = np.maximum(np.abs(first + second), np.maximum(np.abs(first), np.abs(second))).max(axis=0)
+    scales = np.maximum(largest, 1e-20) / 127
+    mixed /= scales
+    return np.rint(mixed, out=mixed).astype(np.int8), scales
 
 
 @cache

@@ -14,8 +14,8 @@ def open_session(path: Path) -> Any:
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    # Threads that spin between runs would take the cores from the next model of the pipeline.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Threads that spin while they wait slow everything down as soon as the cores are shared.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.intra_op_num_threads = _allowed_threads()
     options.enable_mem_pattern = False
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
