@@ -8,7 +8,7 @@ from kspeech.spoken.scan import Match, Scan, after, before, rule
 _WEEKDAY = "[월화수목금토일]"
 _RATIO_PRECEDES = re.compile("(?:비율|비|축척|점수|스코어|배율|경쟁률)[은는이가을를]? ?$")
 _RATIO_FOLLOWS = re.compile(r"(?:의|으?로)? ?(?:비율|비[로가는이 ]|축척|이[기겼]|[승패]리?[했하])| ?=")
-_EVENT = " ?(?:운동|전쟁|혁명|사건|사태|민주|항쟁|광복|선언|만세|공동|의거|군사|테러|절|대책|동란)"
+_EVENT = " ?(?:운동|전쟁|혁명|사건|사태|민주|항쟁|광복|선언|만세|공동|의거|군사|테러|절|대책|동란|후퇴)"
 _MOMENT = (
     rf"(?:(?:오전|오후|새벽|아침|낮|저녁|밤) ?)?"
     rf"(?:(?:\d{{1,4}}(?:년대?|월|일|시(?!간)|분|초)|\d{{1,2}}:\d\d(?::\d\d)?"
@@ -84,6 +84,11 @@ def _time_of_day(match: Match, scan: Scan) -> str | None:
     return " " + " ".join(words)
 
 
+@rule("1-4", "([1-4])/4 ?분기")
+def _quarter(match: Match, scan: Scan) -> str:
+    return f" {numerals.sino(int(match[1]))}사분기"
+
+
 @rule("(", rf"\(({_WEEKDAY})(?: ?[-~] ?({_WEEKDAY}))?\)")
 def _weekday(match: Match, scan: Scan) -> str | None:
     if not re.search(r"\d[일.]? ?$", before(match)):
@@ -103,4 +108,14 @@ def _until(match: Match, scan: Scan) -> str | None:
     return scan.attached(f"에서 {end}" if goes_on else f"부터 {end}까지")
 
 
-RULES = [_year_first, _year_last, _year_and_month, _month_and_day, _day_of_an_event, _time_of_day, _weekday, _until]
+RULES = [
+    _year_first,
+    _year_last,
+    _year_and_month,
+    _month_and_day,
+    _day_of_an_event,
+    _time_of_day,
+    _quarter,
+    _weekday,
+    _until,
+]

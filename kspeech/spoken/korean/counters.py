@@ -66,8 +66,11 @@ def _by_context(number: int, counter: str, left: str, right: str) -> Choice:
         if cue and cue.search(left if side == "before" else right):
             is_age_group = (counter, side) == ("대", "after") and number % 10 == 0
             return Choice(native=system == "native" and not is_age_group)
-    if counter == "번" and _leads_to_a_verb(right):
-        return Choice(native=True)
+    if counter == "번" and (
+        _leads_to_a_verb(right) or re.search(r"\d번 중에? $", left) or re.match(r" 중에? \d", right)
+    ):
+        # 3번 중 2번 is two times in three, unless the two belong to a list of labels.
+        return Choice(native=True, sure=not re.search(r"\d번?[과,] |번 중", left + right))
     if counter == "대" and (number % 10 == 0 or (right[:1] == " " and not _leads_to_a_verb(right))):
         return Choice(native=False, sure=number % 10 == 0)
     entry = TWO_WAY[counter]

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from kspeech.korean import numerals
-from kspeech.korean.particles import refitted_particle, with_particle
+from kspeech.korean.particles import refitted_particle, starts_a_word, with_particle
 from kspeech.numbers.digits import NUMBER
 from kspeech.spoken.korean.equations import in_equation
 from kspeech.spoken.korean.units import UNIT, with_unit
@@ -60,16 +60,10 @@ def _fraction(match: Match, scan: Scan) -> str | None:
     if match[3]:
         return f" {with_unit(spoken, match[3], before(match))}"
     # The writer chose the particle for the denominator, and may have set it apart.
-    particle, end = refitted_particle(spoken[-1], after(match), 1)
-    if (
-        after(match)[:1] == " "
-        and particle
-        and after(match)[1:end] in "이가은는을를"
-        and after(match)[end : end + 1] in " "
-    ):
-        scan.skip = end
+    if re.match(" [이가은는을를](?![가-힣])", after(match)):
+        particle, scan.skip = refitted_particle(spoken[-1], after(match), 1)
         return f" {spoken}{particle}"
-    return f" {spoken}" + " " * bool(re.match("[개컵배큰작스인]", after(match)))
+    return f" {spoken}" + " " * starts_a_word(after(match))
 
 
 def _comparison(subject: str, clauses: str, copula: str | None) -> str:
@@ -89,7 +83,7 @@ def _between(match: Match, scan: Scan) -> str:
 @rule("<>≤≥≠!", rf"({_RELATION}) ?({_SIDE})(?!{_ATOM})(?:([개명원점살])(?![가-힣]))?{_COPULA}")
 def _inequality(match: Match, scan: Scan) -> str | None:
     left, last = before(match), scan.last_syllable()
-    is_bracket = re.match("[^<]*>", after(match)) if match[1] == "<" else match[1] == ">" and re.search("<[^>]*$", left)
+    is_bracket = match[1] == "<" and re.match(r">(?![\w(](?<![가-힣]))", after(match))
     has_subject = last and (_OPERAND_BEFORE.search(left) or match[1] not in ("<", ">") or match[0][1] == " ")
     if is_bracket or not has_subject:
         return None
@@ -186,10 +180,14 @@ def _minus(match: Match, scan: Scan) -> str | None:
         return " 빼기 " if between_variables or between_numbers or in_equation(match) else None
     if right[0] == " " or (left[-1:].isalnum() and not re.search("[은는이가]$", left)):
         return None
-    return _sign(match, left, right)
+    return _sign(match, scan)
 
 
-def _sign(match: Match, left: str, right: str) -> str | None:
+def _sign(match: Match, scan: Scan) -> str | None:
+    left, right = before(match), after(match)
+    if not left.strip() and (entry := re.match(r"\d+(?:[년월일명개]|세기)", right)):
+        scan.flag(match[0] + entry[0], "read as an entry of a list, not as a negative number")
+        return ""
     is_temperature = re.match(r"[\d.]+ ?도", right) and re.search("기온|온도|날씨|최[저고]", left)
     if is_temperature or re.match(r"[\d.]+ ?°C", right):
         return " " if "영하" in left[-4:] else " 영하 "

@@ -5,7 +5,7 @@ import re
 from kspeech.korean import numerals
 from kspeech.korean.particles import starts_a_word
 from kspeech.numbers.digits import NUMBER
-from kspeech.spoken.korean.counters import TWO_WAY, choose_numerals, counter_at
+from kspeech.spoken.korean.counters import Choice, Counter, choose_numerals, counter_at
 from kspeech.spoken.korean.equations import has_variables, in_equation
 from kspeech.spoken.korean.units import CURRENCIES, CURRENCY, UNIT, with_unit
 from kspeech.spoken.scan import Match, Scan, after, before, rule
@@ -14,9 +14,12 @@ _SCALE = "(?:[십백천][만억조]?|[만억조])(?!큼)"
 _AMOUNT = rf"{NUMBER}(?:{_SCALE}(?:{NUMBER}{_SCALE}){{0,7}}(?:\d{{1,4}}(?![.,]?\d))?)?"
 _PART = re.compile(rf"({NUMBER})([가-힣]*)")
 _SCORE_FOLLOWS = re.compile(
-    r"(?:으?로)? ?(?:[가-힣]+[을를에] )?(?:이[기겼긴길겨]|[졌패승꺾앞뒤비눌]|완[승패]|역전|무승부|대[승패]|동점)"
+    "으?로 (?:[가-힣]+[을를에] )?(?:이[기겼긴길겨]|[졌패승꺾눌]|앞[서섰선]|뒤[지졌진]|비[기겼긴])"
+    "|(?:으?로)? (?:승리|패배|[완대][승패]|역전|무승부|동점)"
 )
 _SCORE_PRECEDES = re.compile("(?:점수|스코어|결과)[은는이가]? $")
+_STREET = re.compile("(?:종로|[가-힣]{2}[동로])(?<!으로) ?$")
+_NEIGHBOURS = ("한두", "두세", "서너", "네다섯", "대여섯", "예닐곱", "일고여덟", "여덟아홉")
 _ORDINAL_PREFIX = re.compile("(?<![가-힣])제$")
 
 
@@ -51,9 +54,11 @@ def _shared_scale(low: str, high: str) -> str:
     return low
 
 
-@rule("$€£¥₩₹₽฿₫₱A-Za-z", rf"(?i:({CURRENCY})) ?({_AMOUNT})(?: ?~ ?(?:\1)?({_AMOUNT}))?(?: ?(?:원|달러|엔|유로))?")
+@rule("$€£¥₩₹₽฿₫₱A-Za-z", rf"(?i:({CURRENCY})) ?({_AMOUNT})(?: ?~ ?(?:\1)?({_AMOUNT}))?")
 def _money(match: Match, scan: Scan) -> str:
     currency = CURRENCIES[match[1].upper()]
+    if (repeated := counter_at(after(match))) and repeated.word == currency:
+        scan.skip = repeated.end
     if match[3]:
         return f" {amount(_shared_scale(match[2], match[3]))}에서 {amount(match[3])} {currency}"
     whole, _, cents = match[2].partition(".")
@@ -62,8 +67,10 @@ def _money(match: Match, scan: Scan) -> str:
     return f" {amount(match[2])} {currency}"
 
 
-@rule("0-9", r"\d{1,9}(?: ?: ?\d{1,9}(?:\.\d+)?)+|\d{1,9}\.\d{1,9} ?: ?\d{1,9}(?:\.\d+)?")
-def _ratio(match: Match, scan: Scan) -> str:
+@rule("0-9", rf"{NUMBER}(?:(?::| : ){NUMBER})+")
+def _ratio(match: Match, scan: Scan) -> str | None:
+    if " " in match[0] and counter_at(after(match)):
+        return None
     return " " + " 대 ".join(numerals.decimal(term.strip()) for term in match[0].split(":"))
 
 
@@ -103,9 +110,10 @@ def _neighbours(match: Match, scan: Scan) -> str | None:
     counter, right = counter_at(after(match)), after(match)
     if not counter or int(match[2]) != int(match[1]) + 1 or counter.word == "번째":
         return None
-    if not choose_numerals(int(match[2]), counter.word, before(match), right[counter.end :]).native:
+    choice = choose_numerals(int(match[2]), counter.word, before(match), right[counter.end :])
+    if not (choice.native and choice.sure) or re.search(r"\d(?:, ?|·)$", before(match)):
         return None
-    return " " + "한두 두세 서너 네다섯 대여섯 예닐곱 일고여덟 여덟아홉".split()[int(match[1]) - 1] + " "  # noqa: SIM905
+    return f" {_NEIGHBOURS[int(match[1]) - 1]} "
 
 
 @rule(
@@ -124,40 +132,56 @@ def _first_of_two(match: Match, scan: Scan) -> str:
 
 
 def _read_quantity(match: Match, scan: Scan, low: str | None) -> str:
-    high, left, right = match["high"], before(match), after(match)
+    high = re.sub(r"^\.", "0.", match["high"])
     low = low and _shared_scale(low, high)
-    high = f"0{high}" if high[0] == "." else high
-    space = "" if left[-1:] == "제" and _ORDINAL_PREFIX.search(left) else " "
-    span = f"{amount(low)}에서 {amount(high)}" if low else amount(high)
-    if match["unit"] in ("h", "hr") and not low and not has_variables(match):
-        return f" {scan.inner(high + '시간')}"
-    if unit := match["unit"]:
-        is_variable = len(unit) == 1 and unit.isalpha() and has_variables(match)
-        return f" {span} {scan.inner(unit)}" if is_variable else f" {with_unit(span, unit, left)}"
-    counter = counter_at(right)
-    if not counter:
-        return space + span + " " * (starts_a_word(right) or _is_noun(left, right))
-    native, sure = False, True
-    if high.isdigit() and len(high) <= 2:
-        native, sure = choose_numerals(int(high), counter.word, left, right[counter.end :])
+    if match["unit"]:
+        return f" {_measured(match, scan, low, high)}"
+    left, right = before(match), after(match)
+    space = "" if _ORDINAL_PREFIX.search(left) else " "
+    if counter := counter_at(right):
+        scan.skip = counter.end
+        return space + _with_counter(match, scan, low, high, counter)
+    if _is_noun(left, right):
+        scan.skip = 1
+        return space + _span(low, high) + right[0]
+    return space + _span(low, high) + " " * starts_a_word(right)
+
+
+def _span(low: str | None, high: str) -> str:
+    return f"{amount(low)}에서 {amount(high)}" if low else amount(high)
+
+
+def _measured(match: Match, scan: Scan, low: str | None, high: str) -> str:
+    unit = match["unit"]
+    if len(unit) == 1 and unit.isalpha() and has_variables(match):
+        return f"{_span(low, high)} {scan.inner(unit)}"
+    if unit in ("h", "hr"):
+        return scan.inner(match[0].removesuffix(unit).rstrip() + "시간")
+    return with_unit(_span(low, high), unit, before(match))
+
+
+def _with_counter(match: Match, scan: Scan, low: str | None, high: str, counter: Counter) -> str:
+    def choice(written: str) -> Choice:
+        is_small = written.isdigit() and len(written) <= 2
+        rest = after(match)[counter.end :]
+        return choose_numerals(int(written), counter.word, before(match), rest) if is_small else Choice(native=False)
+
+    native, sure = choice(high)
     spoken = _counted(high, counter.word, native)
     if low and (native or counter.word in ("월", "시")):
-        low_is_native = native or (counter.word == "시" and len(low) <= 2 and low.isdigit() and int(low) <= 12)
-        spoken = f"{_counted(low, counter.word, low_is_native)}에서 {spoken}"
+        # Native numerals and 유월 cannot stand without their counter.
+        spoken = f"{_counted(low, counter.word, native or choice(low).native)}에서 {spoken}"
     elif low:
-        spoken = f"{span} {counter.word}"
-    if not sure and counter.word in TWO_WAY:
+        spoken = f"{amount(low)}에서 {spoken}"
+    if not sure:
         scan.doubt(match[0] + counter.word, spoken, f"or {_counted(high, counter.word, not native)}?")
-    scan.skip = counter.end
-    return space + spoken
+    return spoken
 
 
 def _is_noun(left: str, right: str) -> bool:
     """The 가 of `종로 3가` and the 과 of `2과` are not particles, and must not be corrected as if they were."""
     if right[:1] == "가":
-        return bool(
-            re.search("(?:종로|을지로|충무로|[가-힣]{2}[동로]) ?$", left) and not re.search("으로 ?$", left)
-        ) or bool(re.match("가 (?:[양음]?이온|알코올|백신)", right))
+        return bool(_STREET.search(left) or re.match("가 (?:[양음]?이온|알코올|백신)", right))
     return right[:1] == "과" and not re.match(r"과 ?[\d√]|과 같", right)
 
 
