@@ -62,6 +62,9 @@ class Options:
         searched = _AND_BETWEEN_JAMO.sub(" ", searched)
         spans: dict[tuple[int, int], set[int]] = {}
         for start, end, form in find_phrases(searched, self._by_form):
+            # The brackets of an option such as "(b) - (a)" are part of it, not a label's.
+            start -= form[0] in "([" and text[start - 1 : start] == form[0]
+            end += form[-1] in ")]" and text[end : end + 1] == form[-1]
             spans.setdefault((start, end), set()).update(self._by_form[form])
         for (start, end), places in spans.items():
             if len(places) > 1:
@@ -108,6 +111,7 @@ def _other_forms(text: str) -> Iterator[str]:
     bare = _OWN_LABEL.sub("", text, count=1) if _OWN_LABEL.match(text) else text
     yield from (bare, short := _ARTICLE_OR_GLOSS.sub("", bare).rstrip("."))
     yield from next((words for words in _SAME_MEANING if short.lower() in words), ())
+    yield _AND_BETWEEN_JAMO.sub(" ", bare)
     yield from _other_endings(short)
     if short.isascii() and short.islower() and short[-1].isalpha() and len(short) > 2:
         yield f"{short}s"

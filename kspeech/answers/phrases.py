@@ -12,7 +12,7 @@ from kspeech.korean.words import ends_a_word
 from kspeech.numbers import Number, numbers_in
 
 _PIECE = re.compile(
-    r"(?P<number>(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(?:\.\d{1,30})?)|[^\W\d_①-⑳]+|[①-⑳+#%^√♭♯]"
+    r"(?P<number>(?:(?<![\w)])-)?(?:\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(?:\.\d{1,30})?)|[^\W\d_①-⑳]+|[①-⑳ⓐ-ⓩ㉠-㉻+#%^√♭♯]"
     r"|(?<![-=])>|[<=](?![->])|(?<=\d)[/:](?=\d)"
 )
 _SENTENCE_BREAK = re.compile(r"(?:[가-힣\d]|(?<![\w.])[A-E])[.!?]\s")

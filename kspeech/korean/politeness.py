@@ -33,7 +33,7 @@ _NOUN = re.compile(
 _ANYWHERE: dict[SpeechLevel, str] = {
     "hapsyo": rf"{_B}(?:니다|니까|시다|시오|디다|디까)|소서",
     "haeyo": r"[가-힣]요|죠|(?<=아니)오",
-    "plain": rf"(?:{_PAST}|{_N}|[없같많않좋이하렵쉽높낮작크])다|[느으]냐|(?:하|여|거|너)라",
+    "plain": rf"(?:{_PAST}|{_N}|[없같많않좋이하렵쉽높낮작크])다|[느으]냐|[하여거너말니리]라",
     "hae": rf"(?:{_PAST}|없)[어지네]|(?:거|이|아니)야|[같많않좋맞찮잖]아|{_L}[게까래]|거든|구나|[줘봐돼]",
 }
 # Without final punctuation, these are as likely to be the end of a noun.

@@ -1,5 +1,6 @@
 """Each case is (English reply, Korean reply, chosen position). The replies are model-written."""
 
+import json
 import unicodedata
 from pathlib import Path
 
@@ -26,6 +27,7 @@ NESTED = (["York", "New York", "New York City"], ["서울", "서울 대학교", 
 LETTERS = (["B", "A", "O", "AB"],) * 2
 VITAMINS = (["vitamin C", "vitamin A", "vitamin D", "iron"], ["비타민 C", "비타민 A", "비타민 D", "철분"])
 SENTENCES = (["It is raining.", "It is not raining.", "It snowed."], ["비가 온다.", "비가 오지 않는다.", "눈이 왔다."])
+BRACKETED = (["(a) - (b)", "(b) - (a)"], ["[B]는 ㉠이다", "[B]는 ㉡이다"])
 YES_NO = (["No", "Yes"], ["아니요", "예"])
 PICTURED = (["①", "②", "③", "④", "⑤"],) * 2
 
@@ -179,6 +181,7 @@ CASES = {
         ("rain, house, road", "구름, 학교, 도로", None), ("B. rain, road, house", "B. 구름, 도로, 학교", None),
     ]),
     "letters": (LETTERS, [("(A)", "A번", 0), ("A", "B", None), ("A. B", "①", 0), ("O", "O입니다", 2), ("AB", "D", 3)]),
+    "brackets in options": (BRACKETED, [("It is (b) - (a).", "정답은 '[B]는 ㉡이다'입니다.", 1), ("A", "A", 0)]),
     "letters in options": (VITAMINS, [("Vitamin A", "비타민 A입니다", 1), ("A. vitamin C", "A. 비타민C", 0),
     ("C", "C", 2)]),
     "sentences": (SENTENCES, [("It is not raining", "비가 오지 않습니다.", 1),
@@ -246,6 +249,17 @@ def test_options_that_differ_only_in_spacing_need_the_exact_text():
 def test_with_five_options_the_syllable_for_both_e_and_two_is_unclear():
     assert read_choice("정답은 이입니다.", [*FRUIT[1], "참외"]) is None
     assert read_choice("정답은 이 번입니다.", [*FRUIT[1], "참외"]) == 1
+
+
+def test_real_options_are_found_by_their_text(real_data):
+    files = sorted(real_data("click").rglob("*.json"))
+    items = [item for file in files for item in json.loads(file.read_text())][::4]
+    for item in items:
+        choices = [unicodedata.normalize("NFC", choice) for choice in item["choices"]]
+        gold = item["choices"].index(item["answer"])
+        assert read_choice(f"정답은 '{choices[gold]}'입니다.", choices) == gold
+        assert read_choice(f"**{OPTION_LABELS[gold]}. {choices[gold]}**", choices) == gold
+    assert len(items) > 250
 
 
 def test_decomposed_hangul():
