@@ -28,11 +28,17 @@ _FORMATS = {"PNG": "png", "JPEG": "jpg", "MPO": "jpg", "GIF": "gif", "WEBP": "we
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
-@dataclass
-class ImageLost(Exception):
+@dataclass(frozen=True)
+class Loss:
     reason: str
-    may_return: bool = False
+    may_return: bool
     """The trouble may pass, as when a server is busy."""
+
+
+class ImageLost(Exception):
+    def __init__(self, reason: str, may_return: bool = False) -> None:
+        super().__init__(reason)
+        self.loss = Loss(reason, may_return)
 
 
 def store_image(data: bytes, bench_folder: Path) -> str:
@@ -108,7 +114,9 @@ def _get(url: Url) -> urllib3.BaseHTTPResponse:
         address = min(addresses, key=lambda address: ":" in address)
         url = url._replace(host=f"[{address}]" if ":" in address else address)
     timeout = urllib3.Timeout(connect=10, read=30)
-    return manager.request("GET", url.url, headers=headers, timeout=timeout, retries=False, preload_content=False)
+    return manager.request(
+        "GET", url.url, headers=headers, timeout=timeout, retries=False, redirect=False, preload_content=False
+    )
 
 
 def is_public(address: str) -> bool:

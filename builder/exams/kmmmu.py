@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from kspeech.answers.number import number_of
 from kspeech.answers.selection import labels_of
 from kspeech.builder.exams.exam import Exam, choice_item, chosen_tasks, exam_item, open_exam, tables_in
-from kspeech.builder.exams.images import ImageLost, fetch_image, store_image
+from kspeech.builder.exams.images import ImageLost, Loss, fetch_image, store_image
 from kspeech.builder.exams.labels import is_tag, labels_in
 from kspeech.builder.recipes.request import BuildRequest
 from kspeech.calls import in_parallel
@@ -104,7 +104,7 @@ def _with_images(
     wanted = list(dict.fromkeys(link for item in items for link in links[item.id]))
     fetched = in_parallel(partial(_stored, data_set=data_set, folder=folder), wanted, _FETCHED_AT_ONCE)
     outcomes = dict(tracked(fetched, "Fetching images", len(wanted)))
-    lost = {link: outcome for link in wanted if isinstance(outcome := outcomes[link], ImageLost)}
+    lost = {link: outcome for link in wanted if isinstance(outcome := outcomes[link], Loss)}
     exam.failed += [f"{link}: {loss.reason}" for link, loss in lost.items() if loss.may_return]
     pictured = []
     for item in items:
@@ -123,10 +123,10 @@ def _with_images(
     return pictured
 
 
-def _stored(link: str, data_set: DataSet, folder: Path) -> str | ImageLost:
+def _stored(link: str, data_set: DataSet, folder: Path) -> str | Loss:
     """A link into the data set itself is read from the same copy, at the same revision."""
     name = unquote(own[1]) if (own := _OWN_FILE.match(link)) else link
     try:
         return store_image(data_set.path(name).read_bytes() if name in data_set.files else fetch_image(link), folder)
-    except ImageLost as loss:
-        return loss
+    except ImageLost as error:
+        return error.loss

@@ -122,7 +122,7 @@ def _with_images(
                 image = store_image(papers.question(item.id, boxes.get(item.id, [])), folder)
                 item = item.model_copy(update={"images": [image], "prompt": IN_THE_IMAGE})
         except ImageLost as loss:
-            problems[loss.reason] += 1
+            problems[str(loss)] += 1
         pictured.append(item)
     exam.notes += [f"{count} items have no question: {reason}." for reason, count in problems.items()]
     return pictured

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from kspeech.agents.tagging import with_approved_tags
 from kspeech.bench import Manifest, TaskSummary, sample_items, write_bench
 from kspeech.builder.exams import click, haerae, kmmlu, kmmmu, konet
 from kspeech.builder.exams.exam import Exam
@@ -42,6 +43,7 @@ def build(request: BuildRequest) -> BuildResult:
         items, manifest = _spoken(items, request, exam, manifest)
     else:
         items = [as_text(item, _examples(item, exam, shots)) for item in items]
+    items = with_approved_tags(request.out, items)
     return BuildResult(write_bench(request.out, items, _completed(manifest, items, request, exam)), failed=exam.failed)
 
 

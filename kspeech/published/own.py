@@ -1,12 +1,12 @@
 """A user's own questions, in a table with whatever column names came naturally."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, cast
 
 from kspeech.errors import BadInput
-from kspeech.files import file_inside
+from kspeech.files import file_inside, read_text
 from kspeech.hub import LocalDataSet, Media
 from kspeech.published.catalogue import Subset
 from kspeech.published.options import list_of, parsed_literal, split_options, text_of, without_labels, yes_or_no
@@ -53,25 +53,40 @@ def own_rows(path: Path) -> list[Row]:
     """The rows under their own column names, below the header that names a column of questions."""
     if path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
         return list(read_rows(path))
-    problems = []
-    for name in ("question", *_NAMES["question"].split(), "goal", "qtext", "context"):
+    names = ["question", *_NAMES["question"].split(), "goal", "qtext", "context"]
+    if path.suffix.lower() != ".xlsx":
+        # Asking for a column that is not there could make the reader take the wrong separator.
+        cells = set(map(column_name, re.split(r'[,;|\t\n"]', read_text(path)[:100_000])))
+        names = [name for name in names if name in cells]
+    for name in names:
         try:
             return list(read_rows(path, [name]))
         except BadInput as error:
             if f"no column `{name}`" not in str(error):
                 raise
-            problems.append(str(error))
-    raise NoQuestions(problems[0])
+    raise NoQuestions("found no column of questions. Head it `question`, `prompt` or `질문`.", path)
 
 
-def own_questions(rows: list[Row], subsets: Mapping[str, Subset], task: str | None) -> Iterator[Question]:
+def own_questions(rows: list[Row], subsets: Mapping[str, Subset], task: str | None) -> list[Question]:
     """`task` is for rows that name none. Without it, they get the name of their family."""
+    questions = [_question(row, subsets, text_of(row.values.get("task")) or task) for row in map(_renamed, rows)]
     lines: dict[tuple[str, str], int] = {}
-    for row in map(_renamed, rows):
-        question = _question(row, subsets, text_of(row.values.get("task")) or task)
-        if question.id and (first := lines.setdefault((question.task, question.id), row.line)) != row.line:
-            raise row.error(f"the id {question.id!r} is already used, on line {first}.")
-        yield question
+    for place, question in enumerate(questions):
+        if question.id and (first := lines.setdefault((question.task, question.id), place)) != place:
+            raise question.row.error(f"the id {question.id!r} is already used, on line {questions[first].row.line}.")
+    _refuse_unclear_indices(questions)
+    return questions
+
+
+def _refuse_unclear_indices(questions: list[Question]) -> None:
+    """People number options from 1, and programs often from 0. A JSON file has to show which it does."""
+    indexed = [
+        question for question in questions if question.choices and type(question.row.values.get("answer")) is int
+    ]
+    inner = all(0 < question.row.values["answer"] < len(question.choices) for question in indexed)
+    if indexed and inner and not all(question.answers[0] in question.choices for question in indexed):
+        problem = f"the answer {indexed[0].answers[0]} could count the options from 0 or from 1."
+        raise indexed[0].row.error(f"{problem} Give each answer as a letter or as the option's text.")
 
 
 def has_questions(row: Row) -> bool:
