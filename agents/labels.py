@@ -42,6 +42,7 @@ _NAMES = {
         "gold": ("Keeps the gold answer", "정답이 유지됨"),
         "leak": ("Does not give the answer away", "정답이 드러나지 않음"),
         "constraints": ("Constraints match the question", "제약 조건이 질문과 맞음"),
+        "spoken": ("The spoken form matches the text", "읽는 형태가 글과 맞음"),
         "span": ("The transcript supports the answer", "전사에 정답의 근거가 있음"),
         "evidence": ("Follows from the cases", "사례에 근거함"),
         "examples": ("Has an example", "예시가 있음"),

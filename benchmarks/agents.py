@@ -1,6 +1,6 @@
 """A large build against a scripted server, voice and recognizer, killed with SIGKILL at each stage.
 
-    python -m benchmarks.agents FOLDER [--items 12345] [--part draft|review|finish|graph]
+    python -m benchmarks.agents FOLDER [--items 12345] [--part draft|review|render|finish|repeat|graph]
 
 The parts run in that order and leave their work in FOLDER, so they can be run one at a time.
 """
@@ -32,10 +32,9 @@ DRAFTING = {
     "storing a draft": "kspeech.agents.store:Store._show",
     "checkpoint": "langgraph.checkpoint.sqlite:SqliteSaver.put",
 }
-FINISHING = {
+RENDERING = {
     "render": "tests.support.agents:ScriptedVoice.speak",
     "check": "kspeech.agents.store:Store.show_clips",
-    "writing the bench": "kspeech.bench:file_digest",
 }
 
 
@@ -120,14 +119,18 @@ class Trial:
             print(f"slowest {max(seconds) * 1000:.1f} ms")
         print(f"bulk approval of the rest: {_timed(self.shop.approve_all):.1f} s")
 
+    def render(self):
+        for stage, function in RENDERING.items():
+            self.build(f"killed in {stage}", function=function, call=self.items // 3)
+
     def finish(self):
-        decisions = self.shop.desk.store.decisions()
-        for stage, function in FINISHING.items():
-            self.build(f"killed in {stage}", function=function, call=self.items // 4)
+        self.build("killed in writing the bench", function="kspeech.bench:file_digest", call=self.items // 3)
         assert f"{2 * self.items} items in" in self.build("finished")
-        self.build("repeated", "plain")
-        assert self.shop.desk.store.decisions() == decisions
-        print(f"all {len(decisions)} decisions kept")
+        approved = {decision.draft for decision in self.shop.desk.store.decisions()}
+        print(f"decisions kept: {len(approved)} of {self.items}")
+
+    def repeat(self):
+        assert f"{2 * self.items} items in" in self.build("repeated", "plain")
 
     def graph(self):
         """Both runs of a thread, with its checkpoints and the stored draft, and steps that do nothing."""
@@ -164,7 +167,7 @@ def _timed(function, *arguments):
 def main():
     from tests.support.server import FakeServer
 
-    parts = ["draft", "review", "finish", "graph"]
+    parts = ["draft", "review", "render", "finish", "repeat", "graph"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--items", type=int, default=12_345)

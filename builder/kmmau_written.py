@@ -101,7 +101,7 @@ def _add(written: Written, drafting: Drafting, request: BuildRequest, ids: list[
 def _jobs(task: str, corpus: Corpus, clips: Clips, seed: int, folder: Path) -> Iterator[Job]:
     """Only the passages that are drawn are decoded."""
     for passage in _in_turn(_passages(corpus.utterances, one_speaker=task == "role_profession"), task, seed):
-        key = content_key([(each.id, each.text, each.role) for each in passage])
+        key = content_key([(each.id, each.text, each.role, _file_size(each)) for each in passage])
         audio = f"audio/{key}.wav"
         if not (folder / REVIEW_FOLDER / audio).exists():
             if not all(map(clips.usable, passage)):
@@ -109,6 +109,12 @@ def _jobs(task: str, corpus: Corpus, clips: Clips, seed: int, folder: Path) -> I
             write_bytes(folder / REVIEW_FOLDER / audio, clips.joined(passage).encoded())
         name = f"{task}-{corpus.language}-{content_key([each.id for each in passage])[:10]}"
         yield Job(name, key, partial(_start, name, task, corpus.language, passage, audio))
+
+
+def _file_size(utterance: Utterance) -> int | None:
+    """Tells a replaced recording from the one that was reviewed, and is the same in a copy of the corpus."""
+    audio = utterance.audio
+    return audio.stat().st_size if isinstance(audio, Path) and audio.is_file() else None
 
 
 def _passages(utterances: Sequence[Utterance], *, one_speaker: bool) -> list[Passage]:

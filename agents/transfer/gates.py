@@ -18,10 +18,13 @@ from kspeech.agents.gates.wording import (
 from kspeech.agents.rulebook import open_rulebook
 from kspeech.agents.transfer.fields import ALIASED, AUDITED, asked_aloud, following_edit, gold_of, twins
 from kspeech.answers.short import find_alias
+from kspeech.error_rates import character_errors
 from kspeech.numbers import numbers_in
 from kspeech.published.options import question_of
 from kspeech.records import Item
 from kspeech.spoken import spoken_form
+
+_LETTERS_REREAD, _SHARE_REREAD = 6, 0.35
 
 
 def gates(content: Content) -> list[Gate]:
@@ -38,6 +41,8 @@ def gates(content: Content) -> list[Gate]:
             gate("length", wrong_length(question, original)),
             gate("numbers", changed_numbers(question, original)),
         ]
+    if "spoken" in content.fields:
+        results.append(gate("spoken", _says_something_else(content)))
     try:
         korean, english = twins(content)
     except ValueError as error:
@@ -71,6 +76,14 @@ def _speaking(content: Content, text: str, readings: Mapping[str, str]) -> Conte
     return content.having(fields=content.fields | {"spoken": form.text}, spoken_flags=flags).marked(
         "flagged", bool(flags)
     )
+
+
+def _says_something_else(content: Content) -> str | None:
+    """A reviewer may change how words are read, but the clip has to remain a reading of the text."""
+    errors = character_errors(asked_aloud(content.fields), content.fields["spoken"], "ko")
+    if errors.edits > _LETTERS_REREAD + _SHARE_REREAD * errors.length or errors.edits >= errors.length > 0:
+        return "The spoken form is far from the question and options. Clear it to have it made again."
+    return None
 
 
 def _answer_gates(content: Content, korean: Item, english: Item) -> Iterator[Gate]:

@@ -29,6 +29,7 @@ rules:
       add detail or help with it.
 
   - id: directions
+    scorers: [yes_no]
     when: [starting point]
     text: Keep each step in order, with 앞으로, 뒤로, 왼쪽으로 and 오른쪽으로.
     in_order:
@@ -37,6 +38,7 @@ rules:
       left: [왼, 좌회전, 좌측, 좌로]
       right: [오른, 우회전, 우측, 우로]
   - id: truth-and-lies
+    scorers: [yes_no]
     when: [tells the truth, tell the truth]
     text: Keep each statement in order, with 진실을 말합니다 and 거짓말을 합니다.
     in_order:

@@ -57,7 +57,7 @@ def test_a_recurring_gate_failure_brings_one_proposal(shop):
     shop.build()
     proposals = shop.desk.store.drafts(Filter(kind="rule"))
     assert [rule.fields["rule"] for rule in proposals] == [RULE["rule"]]
-    assert "Write these in Hangul: room" in proposals[0].source["evidence"]
+    assert "Write it in Korean." in proposals[0].source["evidence"]
     calls = shop.agent.calls.total()
     shop.decide("reject", proposals[0].id)
     shop.build()

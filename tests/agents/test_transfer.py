@@ -148,6 +148,13 @@ def test_a_correction_that_both_auditors_make_applies_to_both_twins(shop, name, 
     assert "→" in shop.draft(name).reasons["correction"]
 
 
+def test_a_reviewers_spoken_form_is_read_aloud_unless_it_says_something_else(shop):
+    shop.write("tea").build()
+    assert [gate.name for gate in shop.decide("edit", "tea", {"spoken": "커피 한 잔이 마시고 싶군요."}).failures] == ["spoken"]
+    assert shop.decide("edit", "tea", {"spoken": "녹차, 우리는 법을 알려 주세요."}).passed
+    assert shop.build(review="none").bench.items[0].spoken == "녹차, 우리는 법을 알려 주세요."
+
+
 def test_one_auditor_alone_only_raises_a_doubt(shop):
     objection = {"reason": "Crabs.", "verdict": "wrong", "answer": "C"}
     shop.agent.overrides["Audit"] = lambda request: None if "review" in given(request) else objection
