@@ -27,7 +27,9 @@ def licence_of(source: str) -> Licence:
 
 def read(folder: Folder, documents: Sequence[str]) -> Part | None:
     sampled = documents[:: max(len(documents) // _SAMPLED_FILES, 1)]
-    if not any(_family(_label(folder, name, None)) for name in sampled):
+    labels = ((name, _label(folder, name, None)) for name in sampled)
+    # Damaged JSON with a recording of its name is taken for a label, so that its fault is reported.
+    if not any(_family(label) or (label is None and folder.find_audio(name, name)) for name, label in labels):
         return None
     part = Part(licence_of("AI Hub"), one_of_a_kind=False)
     for name in tracked(documents, "Reading AI Hub labels", len(documents)):

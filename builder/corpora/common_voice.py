@@ -1,10 +1,12 @@
 """Mozilla Common Voice: `validated.tsv` beside `clips/`."""
 
+import re
+from itertools import chain, islice
+
 from kspeech.bench import Licence
 from kspeech.builder.corpora.folder import Folder
 from kspeech.builder.corpora.labels import seconds_of
 from kspeech.builder.corpora.part import Part
-from kspeech.records import LANGUAGES
 from kspeech.tables import read_rows
 
 TABLE = "validated.tsv"
@@ -15,15 +17,18 @@ LICENCE = Licence(
     credit="Mozilla Common Voice and its contributors (Ardila et al., LREC 2020)",
     share_audio=False,
 )
+_OTHER_LOCALE = re.compile(r"(?!(?:ko|en)\b)[a-z]{2,3}(?:-\w+)*")
 
 
 def read(folder: Folder, table: str) -> Part | None:
-    part, lengths = Part(LICENCE), _lengths(folder, table)
     columns = ["client_id", "path", "sentence"]
-    for row in read_rows(folder.root / table, columns, aliases={"accents": "accent"}, quoted=False):
+    rows = read_rows(folder.root / table, columns, aliases={"accents": "accent"}, quoted=False)
+    first = list(islice(rows, 1))
+    if any(_OTHER_LOCALE.fullmatch(row.values.get("locale", "")) for row in first):
+        return None
+    part, lengths = Part(LICENCE), _lengths(folder, table)
+    for row in chain(first, rows):
         name = row.values["path"]
-        if row.values.get("locale", "")[:2].lower() not in ("", *LANGUAGES):
-            continue
         part.add(
             name,
             folder.find(f"clips/{name}", table) or folder.find_audio(name, table),
@@ -34,7 +39,7 @@ def read(folder: Folder, table: str) -> Part | None:
             age=row.values.get("age"),
             accent=row.values.get("accent"),
         )
-    return part if part.utterances or part.skipped else None
+    return part
 
 
 def _lengths(folder: Folder, table: str) -> dict[str, float]:

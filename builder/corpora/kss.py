@@ -1,5 +1,7 @@
 """KSS: one woman's studio sentences, listed in `transcript.v.1.4.txt`."""
 
+import csv
+
 from kspeech.bench import Licence
 from kspeech.builder.corpora.folder import Folder
 from kspeech.builder.corpora.part import Part
@@ -12,6 +14,9 @@ def read(folder: Folder, transcript: str) -> Part:
     part = Part(LICENCE)
     for number, line in folder.lines(transcript):
         fields = [field.strip() for field in line.split("|")]
+        if line.startswith('"'):
+            # Saved again by a spreadsheet. In the original, quotation marks are text.
+            fields = next(csv.reader([line], delimiter="|"))
         if len(fields) < 5:
             raise BadInput("expected path|written|spoken|jamo|seconds|English.", folder.root / transcript, number)
         name, _, spoken, *_ = fields

@@ -39,7 +39,7 @@ def filled(value: object) -> str | None:
 
 
 def gender_of(label: str) -> Gender | None:
-    return _GENDERS.get(label.lower())
+    return _GENDERS.get(label.lower().rstrip("."))
 
 
 @lru_cache(maxsize=1024)

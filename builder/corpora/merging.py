@@ -62,36 +62,40 @@ def _without_repeats(named: Sequence[tuple[str, Part]], skipped: list[tuple[str,
     disputed = set()
     for name, part in named:
         prefix = re.sub(r"\W+", "-", name.lower()).strip("-")
-        for each in part.utterances:
+        speakers = {each.speaker: f"{prefix}:{each.speaker}" for each in part.utterances if each.speaker}
+        for place, each in enumerate(part.utterances):
+            # In place, so that the corpus is not in memory twice.
+            part.utterances[place] = each = replace(each, licence=name, speaker=speakers.get(each.speaker or ""))
             # Copies and releases of a published corpus repeat its recordings under their own names.
-            released = part.one_of_a_kind and isinstance(each.audio, Path) and not each.session
-            key = (name, each.id) if released else (each.audio, each.start, each.end)
-            utterance = replace(each, licence=name, speaker=each.speaker and f"{prefix}:{each.speaker}")
-            first = taken.setdefault(key, utterance)
-            if first is not utterance and first.audio == each.audio and first.licence == name and first != utterance:
+            released = part.one_of_a_kind and isinstance(each.location, str) and not each.session
+            key = (name, each.id) if released else (each.location, each.start, each.end)
+            first = taken.setdefault(key, each)
+            if first is not each and (first.location, first.licence) == (each.location, name) and first != each:
                 disputed.add(key)
     skipped += [(taken.pop(key).id, "it is listed twice, with different rows") for key in disputed]
     return list(taken.values())
 
 
 def _with_unique_sources(utterances: list[Utterance]) -> list[Utterance]:
+    uses = Counter(each.source for each in utterances)
     recordings: dict[str, dict[Any, str]] = defaultdict(dict)
     for each in utterances:
-        recordings[each.source][each.audio] = each.licence
+        if uses[each.source] > 1:
+            recordings[each.source][each.location] = each.licence
     renamed = {
-        audio: name
+        location: name
         for stem, sharing in recordings.items()
         if len(sharing) > 1
-        for audio, name in _told_apart(stem, sharing).items()
+        for location, name in _told_apart(stem, sharing).items()
     }
-    return [replace(each, source=renamed[each.audio]) if each.audio in renamed else each for each in utterances]
+    return [replace(each, source=renamed[each.location]) if each.location in renamed else each for each in utterances]
 
 
 def _told_apart(stem: str, corpus_of: dict[Any, str]) -> dict[Any, str]:
     """The stem behind its corpus, or behind the fewest folders that make it unique."""
     if len(set(corpus_of.values())) == len(corpus_of):
         return {audio: f"{corpus}/{stem}" for audio, corpus in corpus_of.items()}
-    folders = {audio: audio.parts[:-1] for audio in corpus_of if isinstance(audio, Path)}
+    folders = {audio: Path(audio).parts[:-1] for audio in corpus_of if isinstance(audio, str)}
     for depth in range(1, max(map(len, folders.values()), default=0) + 1):
         names = {audio: composed("/".join((*steps[-depth:], stem))) for audio, steps in folders.items()}
         if len(set(names.values())) == len(corpus_of):

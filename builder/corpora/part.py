@@ -1,6 +1,7 @@
 """What one reader finds: the utterances of one corpus, before they are merged with others."""
 
 import re
+import sys
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,7 +53,7 @@ class Part:
             return
         if isinstance(said, str):
             said = Transcript(said)
-        known = {label: composed(text) for label, value in labels.items() if (text := filled(value))}
+        known = {label: sys.intern(composed(text)) for label, value in labels.items() if (text := filled(value))}
         if said.overlapped:
             # The labels describe only one of the people heard.
             known = {label: text for label, text in known.items() if label in ("topic", "session")}
@@ -64,7 +65,7 @@ class Part:
         self.utterances.append(
             Utterance(
                 stem_of(audio.name if isinstance(audio, Path) else name),
-                audio,
+                str(audio) if isinstance(audio, Path) else audio,
                 text,
                 self.licence.source,
                 _anonymous(known["speaker"]) if "speaker" in known else None,

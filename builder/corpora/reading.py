@@ -90,8 +90,8 @@ def _read_path(path: Path) -> list[Part]:
     if not parts:
         packed = " Unpack its archives first." if folder.documents(_ARCHIVE) else ""
         raise BadInput(
-            f"no corpus was recognized here.{packed} The simplest is audio beside a metadata.csv with `file_name` "
-            f"and `text`. Known formats: {', '.join(each.name for each in FORMATS)}.",
+            f"no Korean or English corpus was recognized here.{packed} The simplest is audio beside a metadata.csv "
+            f"with `file_name` and `text`. Known formats: {', '.join(each.name for each in FORMATS)}.",
             path,
         )
     return parts

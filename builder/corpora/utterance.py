@@ -27,7 +27,8 @@ class Utterance:
 
     source: str
     """The recording's file stem, with its folders in front where stems repeat."""
-    audio: Path | StoredAudio
+    location: str | StoredAudio
+    """See `audio`. A path is kept as text, which takes a fraction of the memory."""
     text: str
     """Without transcription marks."""
     licence: str
@@ -52,6 +53,10 @@ class Utterance:
     """False where two people may share this speaker id."""
 
     @property
+    def audio(self) -> Path | StoredAudio:
+        return Path(self.location) if isinstance(self.location, str) else self.location
+
+    @property
     def is_part(self) -> bool:
         return bool(self.start) or self.end is not None
 
@@ -68,10 +73,11 @@ class Utterance:
 
     def sound(self, rate: int | None = None) -> Sound:
         """Decode just this utterance. Raises BrokenAudio."""
-        if isinstance(self.audio, Path) and self.audio.suffix.lower() == ".pcm":
-            sound = _read_pcm(self.audio).between(self.start, self.end)
+        audio = self.audio
+        if isinstance(audio, Path) and audio.suffix.lower() == ".pcm":
+            sound = _read_pcm(audio).between(self.start, self.end)
         else:
-            encoded = self.audio if isinstance(self.audio, Path) else self.audio.read()
+            encoded = audio if isinstance(audio, Path) else audio.read()
             sound = read_sound(encoded, start=self.start, end=self.end)
         if self.seconds and sound.seconds < min(0.95 * self.seconds, self.seconds - _LENGTH_TOLERANCE):
             raise BrokenAudio(

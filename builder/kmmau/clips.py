@@ -23,7 +23,7 @@ _OVER_NOISE = 8
 _SILENT_DB = -65.0
 _FADE = np.linspace(0, 1, SPEECH_RATE // 200, dtype=np.float32)
 _HIGHEST_PEAK = 0.99
-_SAMPLES_KEPT = 1200 * SPEECH_RATE
+_SAMPLES_KEPT = 300 * SPEECH_RATE
 
 
 class Clips:

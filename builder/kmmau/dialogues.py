@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
 
 from kspeech.audio.render import Clip, Renderer, Script
@@ -82,13 +83,13 @@ def render_dialogues(renderer: Renderer) -> Dialogues:
 
 
 def _lines(voices: Sequence[Voice]) -> list[_Line]:
-    return [
-        _Line(name, Script(line[language], language, voice=voice.name), voice, each["name"], each["topic"][language])
-        for language in LANGUAGES
-        for each in read_yaml(CONFIGS / "samples" / "dialogues.yaml")
-        for number, line in enumerate(each["lines"], 1)
-        for name, voice in [(f"{each['name']}-{language}-{number}", _cast(line["speaker"], voices))]
-    ]
+    lines = []
+    for language, dialogue in product(LANGUAGES, read_yaml(CONFIGS / "samples" / "dialogues.yaml")):
+        for number, line in enumerate(dialogue["lines"], 1):
+            name, voice = f"{dialogue['name']}-{language}-{number}", _cast(line["speaker"], voices)
+            script = Script(line[language], language, voice=voice.name)
+            lines.append(_Line(name, script, voice, dialogue["name"], dialogue["topic"][language]))
+    return lines
 
 
 def _cast(speaker: str, voices: Sequence[Voice]) -> Voice:

@@ -54,20 +54,11 @@ def rule_items(corpora: Mapping[Language, Corpus], tasks: Sequence[str], limit: 
     with _saving_into(out) as save:
         for task in tasks:
             materials = {
-                language: Material(
-                    language,
-                    corpus.utterances,
-                    clips[language],
-                    wording_of(task, language),
-                    seeded(seed, task, language),
-                    limit,
-                )
-                for language, corpus in corpora.items()
+                language: _material(task, corpus, clips[language], limit, seed) for language, corpus in corpora.items()
             }
             for language, rounds in RULE_TASKS[task][1](materials).items():
-                with progress(
-                    f"{task}, {LANGUAGE_NAMES[language]}", min(limit, len(corpora[language].utterances))
-                ) as advance:
+                most = min(limit, len(corpora[language].utterances))
+                with progress(f"{task}, {LANGUAGE_NAMES[language]}", most) as advance:
                     _TaskWriter(task, materials[language], seed, save, advance).write(rounds, made)
     for each in clips.values():
         made.left_out.extend(each.broken[name] for name in sorted(each.broken))
@@ -81,6 +72,11 @@ def remove_unused_audio(out: Path, items: Sequence[Item]) -> None:
     for path in (out / _AUDIO_FOLDER).glob("*clip-*.wav"):
         if _OWN_FILE.fullmatch(path.name) and f"{_AUDIO_FOLDER}/{path.name}" not in used:
             path.unlink()
+
+
+def _material(task: str, corpus: Corpus, clips: Clips, limit: int, seed: int) -> Material:
+    language = corpus.language
+    return Material(language, corpus.utterances, clips, wording_of(task, language), seeded(seed, task, language), limit)
 
 
 @contextmanager
@@ -155,8 +151,6 @@ class _TaskWriter:
         if any(each.is_part for each in heard):
             more["segments"] = [{"source": each.source, "start": each.start, "end": each.end} for each in heard]
         licences = list(dict.fromkeys(each.licence for each in heard))
-        if len(licences) > 1:
-            more["licences"] = licences
         return Item(
             id=f"{self._task}-{self._material.language}-{number:04d}",
             language=self._material.language,
@@ -172,6 +166,7 @@ class _TaskWriter:
             speakers=list(dict.fromkeys(each.speaker for each in heard if each.speaker)),
             attributes=heard[0].attributes if len(heard) == 1 else None,
             licence=licences[0],
+            licences=licences if len(licences) > 1 else [],
             **more,
         )
 

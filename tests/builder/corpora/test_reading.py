@@ -152,7 +152,10 @@ def test_bad_input_names_its_cause(tmp_path):
     write(tmp_path / "packed/sound.tgz", "x")
     write_metadata(tmp_path / "no-audio", metadata_rows(english))
     write_metadata(tmp_path / "no-text", [{"file_name": "1.wav", "words": "말"}])
+    write(tmp_path / "json/1.json", '{"발화정보": ')
+    write_clip(tmp_path / "json/1.wav")
     causes = {
+        "json": "not valid JSON",
         "en": "not Korean",
         "packed": "Unpack",
         "none": "no such folder",
