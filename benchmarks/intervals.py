@@ -1,12 +1,13 @@
 """Coverage and width of the report's 95% intervals, by seeded simulation.
 
-    python benchmarks/intervals.py [--trials 2000]
+    python benchmarks/intervals.py [--trials 1000]
 
 Each trial draws new speakers and items. The oracle knows how the estimate varies between trials: its width is the
 distance between the 2.5th and 97.5th percentiles, or 3.92 standard deviations if that is more.
 """
 
 import argparse
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -120,15 +121,15 @@ def speakers() -> Iterator[Scenario]:
         for correlation in (0.0, 0.1, 0.4, 1.0):
             for p in (0.6, 0.95):
                 yield Scenario(
-                    f"Score, {name}",
-                    f"{p:.0%}, correlation {correlation}",
+                    name,
+                    f"score, {p:.0%}, correlation {correlation}",
                     p,
                     lambda r, p=p, c=correlation, clips=clips: [spoken(r, p, clips, c)],
                 )
             for en, ko in ((0.7, 0.5), (0.97, 0.9)):
                 yield Scenario(
-                    f"Unpaired gap, {name}",
-                    f"{en:.0%} and {ko:.0%}, correlation {correlation}",
+                    name,
+                    f"gap, {en:.0%} and {ko:.0%}, correlation {correlation}",
                     en - ko,
                     lambda r, en=en, ko=ko, c=correlation, clips=clips: gap(
                         [spoken(r, en, clips, c)], [spoken(r, ko, clips, c, first=100)]
@@ -139,7 +140,7 @@ def speakers() -> Iterator[Scenario]:
                 english, korean = spoken(random, 0.8, clips, correlation), spoken(random, 0.6, clips, correlation)
                 return [Sample(english.values - korean.values, korean.links, paired=True)]
 
-            yield Scenario(f"Paired gap, {name}", f"correlation {correlation}", 0.2, paired)
+            yield Scenario(name, f"twins, correlation {correlation}", 0.2, paired)
 
 
 def shared_by_tasks(random: Random, mean: float, correlation: float, first: int) -> list[Sample]:
@@ -182,7 +183,7 @@ def families() -> Iterator[Scenario]:
             lambda r, c=c: gap(shared_by_tasks(r, 0.75, c, 0), shared_by_tasks(r, 0.6, c, 100)),
         )
         yield Scenario(
-            "Unpaired gap, 4 unequal against 40 speakers",
+            "4 unequal against 40 speakers",
             f"correlation {c}",
             0.1,
             lambda r, c=c: gap([spoken(r, 0.8, (3,) * 40, c)], [spoken(r, 0.7, FOUR_UNEQUAL, c, first=100)]),
@@ -213,13 +214,23 @@ def simulate(scenario: Scenario, trials: int) -> tuple[float, float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Coverage and width of the 95% intervals.")
-    parser.add_argument("--trials", type=int, default=2000)
+    parser.add_argument("--trials", type=int, default=1000)
     trials = parser.parse_args().trials
+    groups = defaultdict(list)
     print("| Design | Case | Coverage | Width | Oracle | Ratio |\n|---|---|--:|--:|--:|--:|")
     for scenario in scenarios():
-        coverage, width, oracle = simulate(scenario, trials)
+        # Independent items are cheap to simulate, and their coverage lies closest to 95%.
+        clustered = any(len(sample.links.rows) for sample in scenario.draw(np.random.default_rng(0)))
+        coverage, width, oracle = simulate(scenario, trials if clustered else 3 * trials)
+        groups[scenario.group].append((coverage, width / oracle if oracle else np.nan))
         ratio = f"{width / oracle:.2f}" if oracle else "–"
         print(f"| {scenario.group} | {scenario.name} | {coverage:.1%} | {width:.1f} | {oracle:.1f} | {ratio} |")
+    print("\n| Design | Cases | Lowest coverage | Median ratio | Highest ratio |\n|---|--:|--:|--:|--:|")
+    for group, cases in groups.items():
+        coverages, ratios = np.array(cases).T
+        print(
+            f"| {group} | {len(cases)} | {coverages.min():.1%} | {np.nanmedian(ratios):.2f} | {np.nanmax(ratios):.2f} |"
+        )
 
 
 if __name__ == "__main__":

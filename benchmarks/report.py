@@ -6,6 +6,7 @@ The build is the whole `kspeech report` command, from the start of Python. Openi
 """
 
 import argparse
+import os
 import random
 import shutil
 import subprocess
@@ -96,10 +97,11 @@ def made_up_run(folder: Path, bench: Bench, seed: int) -> Run:
     )
 
 
-def build_seconds(runs: list[Path], out: Path) -> float:
-    started = time.perf_counter()
+def build_seconds(runs: list[Path], out: Path) -> tuple[float, float]:
+    """By the clock, and on the processor."""
+    started, used = time.perf_counter(), sum(os.times()[2:4])
     subprocess.run([sys.executable, "-m", "kspeech", "report", *runs, "--out", out], check=True, capture_output=True)
-    return time.perf_counter() - started
+    return time.perf_counter() - started, sum(os.times()[2:4]) - used
 
 
 def open_seconds(page_file: Path) -> float:
@@ -130,10 +132,11 @@ def main() -> None:
                 write_run(made_up_run(folder, bench, seed))
         for chosen in (runs[:1], runs):
             out = root / f"report-{len(chosen)}"
-            built, page = build_seconds(chosen, out), out / "report.html"
+            (built, used), page = build_seconds(chosen, out), out / "report.html"
             opened = f"opens in {open_seconds(page):.2f} s" if shutil.which("chromium") else "no chromium to open it"
             size = page.stat().st_size / 1e6
-            print(f"{len(chosen)} × {len(bench.items):,} items: built in {built:.2f} s, {size:.0f} MB, {opened}")
+            print(f"{len(chosen)} × {len(bench.items):,} items: built in {built:.2f} s ({used:.2f} s of CPU)")
+            print(f"  the page has {size:.0f} MB; {opened}")
 
 
 if __name__ == "__main__":

@@ -58,6 +58,7 @@ class Catalog:
         korean = np.array([item.language == "ko" for item in self.items], bool)
         self.in_language: dict[Language, Flags] = {"en": ~korean, "ko": korean}
         self.has_audio: Flags = np.array([bool(item.audio) for item in self.items], bool)
+        self.scorers = np.array([item.scorer for item in self.items], str)
         self.twin: Indices = np.full(len(self.items), -1)
         self._find_twins(benches)
         self.families: dict[str, list[Task]] = defaultdict(list)
@@ -67,10 +68,10 @@ class Catalog:
     def links(self, *sides: Indices) -> Links:
         """The speakers and sources of items; with two sides, of each pair of twins."""
         starts, clusters = self._clusters
-        if not len(clusters):
-            return NO_LINKS
         positions = np.concatenate(sides)
         counts = starts[positions + 1] - starts[positions]
+        if not counts.any():
+            return NO_LINKS
         rows = np.repeat(np.tile(np.arange(len(sides[0])), len(sides)), counts)
         offsets = np.repeat(starts[positions] - (np.cumsum(counts) - counts), counts)
         return Links(rows, clusters[offsets + np.arange(len(rows))])
@@ -126,7 +127,7 @@ class Catalog:
                 yield self._task(family, name, different, "different-tests")
 
     def _task(self, family: str, name: str, members: Indices, basis: Basis) -> Task:
-        transcription = all(self.items[position].scorer == "transcript" for position in members.tolist())
+        transcription = bool((self.scorers[members] == "transcript").all())
         sides = {language: members[self.in_language[language][members]] for language in COMPARED}
         paired = sides["en"][self.twin[sides["en"]] >= 0]
         if len(paired) and basis == "same-task":

@@ -1,7 +1,7 @@
 """What a reader must know before trusting the figures, found in the items and the replies."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,6 +15,8 @@ from kspeech.evals.analysis.outcomes import Outcomes, RunOutcomes
 from kspeech.evals.statistics.clustering import ASSUMED_CORRELATION
 from kspeech.evals.statistics.samples import Flags
 from kspeech.records import KOREAN_SPECIFIC, Item, Language
+from kspeech.settings import CONFIGS
+from kspeech.tables import read_json
 
 FEW_SPEAKERS = 10
 URGENT = ("flat_replies", "sample")
@@ -64,25 +66,33 @@ def _of_model(run: RunOutcomes) -> Iterator[_Found]:
             yield "flat_replies", {"language": language}
     if model.recognizer or model.backend == "cascade":
         yield "cascade", {}
-    checked = sum(item.check.recognizer == model.recognizer for item in run.catalog.items if item.check)
-    if model.recognizer and checked:
+    checks = (item.check for item in run.catalog.items if item.check)
+    if model.recognizer and (checked := sum(check.recognizer == model.recognizer for check in checks)):
         yield "shared_recognizer", {"recognizer": model.recognizer, "items": checked}
 
 
 def _ignores_audio(heard: Outcomes, language: Language) -> bool:
     """Whether different clips under one prompt get one reply, though it is not right for all of them."""
-    groups: dict[tuple[str | None, ...], dict[str, str]] = defaultdict(dict)
-    places = _listened_to(heard, language)
+    groups: dict[Hashable, dict[Hashable, str]] = defaultdict(dict)
+    places, asked = _listened_to(heard, language), _prompts_and_clips(heard.catalog)
+    clips, replies = heard.replies["clip"], heard.replies["reply"]
     for place in places:
-        item, reply = heard.catalog.items[place], heard.replies[place]
-        prompt = (item.prompt, *sorted(item.choices)) if item.prompt else ()
-        groups[prompt][reply.clip or f"{reply.bench}/{item.audio}"] = (reply.reply or "").strip()
-    everything = {clip: reply for replies in groups.values() for clip, reply in replies.items()}
-    flat = _repeats(list(groups.values())) or _repeats([everything])
+        prompt, clip = asked[place]
+        groups[prompt][clips[place] or clip] = replies[place]
+    everything = {clip: reply for group in groups.values() for clip, reply in group.items()}
+    flat = _repeats(list(groups.values())) or (len(groups) > 1 and _repeats([everything]))
     return flat and not heard.values[places].mean() >= _NEARLY_ALL
 
 
-def _repeats(groups: Sequence[dict[str, str]]) -> bool:
+@lru_cache(maxsize=1)
+def _prompts_and_clips(catalog: Catalog) -> list[tuple[Hashable, Hashable]]:
+    return [
+        (item.prompt and (item.prompt, *sorted(item.choices)), (bench.name, item.audio))
+        for item, bench in zip(catalog.items, catalog.benches, strict=True)
+    ]
+
+
+def _repeats(groups: Sequence[dict[Hashable, str]]) -> bool:
     chances = sum(len(replies) - 1 for replies in groups)
     repeats = sum(max(Counter(replies.values()).values()) - 1 for replies in groups if len(replies) > 1)
     return chances >= _ENOUGH_REPEATS and repeats >= _NEARLY_ALL * chances
@@ -92,13 +102,16 @@ def _same_as_silence(heard: Outcomes, silent: Outcomes | None, language: Languag
     if not silent:
         return False
     places = set(_listened_to(heard, language)) & set(_listened_to(silent, language))
-    same = sum(heard.replies[place].reply == silent.replies[place].reply for place in places)
+    same = sum(heard.replies["reply"][place] == silent.replies["reply"][place] for place in places)
     return len(places) >= _ENOUGH_REPEATS and same >= _NEARLY_ALL * len(places)
 
 
 def _listened_to(outcomes: Outcomes, language: Language) -> list[int]:
-    wanted = set(np.flatnonzero(outcomes.catalog.has_audio & outcomes.catalog.in_language[language]).tolist())
-    return [place for place, reply in outcomes.replies.items() if reply.reply is not None and place in wanted]
+    places, replies = (
+        np.flatnonzero(outcomes.catalog.has_audio & outcomes.catalog.in_language[language]),
+        outcomes.replies["reply"],
+    )
+    return [place for place in places.tolist() if replies[place] is not None]
 
 
 def _of_replies(run: RunOutcomes) -> Iterator[_Found]:
@@ -107,10 +120,10 @@ def _of_replies(run: RunOutcomes) -> Iterator[_Found]:
     for status in ("failed", "skipped", "unjudged"):
         lost = {one: flags for one in inputs if (flags := one.with_status(status)).any()}
         reasons = Counter(
-            _reason(one, place) for one, flags in lost.items() for place in np.flatnonzero(flags).tolist()
+            one.reasons[place] or "–" for one, flags in lost.items() for place in np.flatnonzero(flags).tolist()
         )
         if lost:
-            yield status, {**_under_inputs(run.catalog, lost), "reason": reasons.most_common(1)[0][0].rstrip(".")}
+            yield status, {**_under_inputs(run.catalog, lost), "reason": reasons.most_common(1)[0][0][:200].rstrip(".")}
     if truncated := {one: one.truncated for one in inputs if one.truncated.any()}:
         yield "truncated", _under_inputs(run.catalog, truncated)
 
@@ -118,11 +131,6 @@ def _of_replies(run: RunOutcomes) -> Iterator[_Found]:
 def _under_inputs(catalog: Catalog, flagged: Mapping[Outcomes, Flags]) -> _Facts:
     labels = ", ".join(outcomes.input for outcomes in flagged)
     return {"input": labels, **_per_language(catalog, np.any(list(flagged.values()), axis=0).tolist())}
-
-
-def _reason(outcomes: Outcomes, place: int) -> str:
-    reply = outcomes.replies.get(place)
-    return (outcomes.scores[place].reason or (reply and (reply.failed or reply.skipped)) or "–")[:200]
 
 
 def _of_benches(run: RunOutcomes) -> Iterator[_Found]:
@@ -160,7 +168,17 @@ def _of_items(catalog: Catalog) -> list[_Found]:
         for (family, by), values in labelled_items(catalog).items()
         if len(values) > MAX_VALUES
     ]
-    return [*found, *_of_speakers(catalog)]
+    return [*found, *_voice_shares(catalog), *_of_speakers(catalog)]
+
+
+def _voice_shares(catalog: Catalog) -> Iterator[_Found]:
+    """What a bundled voice was measured to add to a recognizer's errors, beside people reading the same sentences."""
+    engines = {item.rendering.engine for item in catalog.items if item.rendering}
+    for measured in map(read_json, sorted((CONFIGS / "voices").glob("*-share.json"))):
+        if measured["engine"] in engines:
+            added = {f"added_{language}": float(measured["languages"][language]["added"]) for language in COMPARED}
+            share = {end: float(measured["share"][end]) for end in ("value", "low", "high")}
+            yield "voice_share", {"engine": measured["engine"], "recognizer": measured["recognizer"], **added, **share}
 
 
 def _voice(item: Item) -> object:

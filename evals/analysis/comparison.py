@@ -114,9 +114,9 @@ def _common_items(runs: Sequence[RunOutcomes], label: str) -> tuple[Overlap, dic
     differs = np.any([different for _, different in matches.values()], axis=0) | _clips_differ(outcomes, places)
     values = np.array([np.where(at >= 0, one.values[at], np.nan) for one, at in zip(outcomes, places, strict=True)])
     common = ~np.isnan(values).any(axis=0) & ~differs
-    judged = common & np.array([item.scorer in _JUDGED for item in catalog.items])
+    judged = common & np.isin(catalog.scorers, _JUDGED)
     judges = {
-        score.verdict.judge if (score := one.scores[place]).verdict else run.run.info.judge
+        verdict.judge if (verdict := one.scores["verdict"][place]) else run.run.info.judge
         for run, one, at in zip(runs, outcomes, places, strict=True)
         for place in at[judged].tolist()
     }
@@ -147,12 +147,12 @@ def _item_keys(catalog: Catalog) -> Iterator[Hashable]:
 
 
 def _clips_differ(outcomes: Sequence[Outcomes], places: Sequence[Indices]) -> Flags:
-    differs = np.zeros(len(places[0]), bool)
-    first: dict[int, str] = {}
+    differs, first = np.zeros(len(places[0]), bool), np.full(len(places[0]), "", object)
     for one, at in zip(outcomes, places, strict=True):
-        clips = {place: reply.clip for place, reply in one.replies.items() if reply.clip and not reply.truncated}
-        heard = ((position, clips[place]) for position, place in enumerate(at.tolist()) if place in clips)
-        differs[[position for position, clip in heard if first.setdefault(position, clip) != clip]] = True
+        own = np.array([clip or "" for clip in one.replies["clip"]], object)
+        clips = np.where((at >= 0) & ~one.truncated[at], own[at], "")
+        first = np.where(first == "", clips, first)
+        differs |= (clips != "") & (clips != first)
     return differs
 
 

@@ -132,7 +132,7 @@ def _is_partial(outcomes: Outcomes, task: Task) -> bool:
 
 
 def _error_rate(outcomes: Outcomes, positions: Indices, unit: str) -> float | None:
-    metrics = [outcomes.scores[position].metrics for position in positions.tolist()]
+    metrics = [outcomes.scores["metrics"][position] for position in positions.tolist()]
     return percent(sum(m.get(f"{unit}_errors", 0) for m in metrics), sum(m.get(f"{unit}s", 0) for m in metrics))
 
 

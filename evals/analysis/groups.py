@@ -103,7 +103,7 @@ def specific_gaps_of(outcomes: Outcomes) -> Iterator[SpecificGap]:
 
 def points_of(outcomes: Outcomes) -> Iterator[Points]:
     tasks: dict[tuple[str, Language], list[tuple[float, float]]] = defaultdict(list)
-    for position, item in enumerate(outcomes.catalog.items):
+    for position, item in _exam_items(outcomes.catalog):
         if item.points is not None and outcomes.answered[position]:
             tasks[item.task, item.language].append((item.points * outcomes.values[position], item.points))
     for (task, language), rows in tasks.items():
@@ -112,7 +112,7 @@ def points_of(outcomes: Outcomes) -> Iterator[Points]:
 
 
 def difficulties_of(outcomes: Outcomes) -> Iterator[Difficulty]:
-    known = [place for place, item in enumerate(outcomes.catalog.items) if item.human_error_rate is not None]
+    known = [place for place, item in _exam_items(outcomes.catalog) if item.human_error_rate is not None]
     positions = np.array([place for place in known if outcomes.answered[place]], np.intp)
     if not len(positions):
         return
@@ -141,6 +141,11 @@ def labelled_items(catalog: Catalog) -> dict[tuple[str, str], dict[str, Indices]
         key: {value: np.array(values[value]) for value in sorted(values) if len(values[value]) < sizes[key[0]]}
         for key, values in sorted(found.items(), key=lambda entry: order[entry[0][0]])
     }
+
+
+@lru_cache(maxsize=1)
+def _exam_items(catalog: Catalog) -> list[tuple[int, Item]]:
+    return [(at, item) for at, item in _scored_items(catalog) if (item.points, item.human_error_rate) != (None, None)]
 
 
 def _scored_items(catalog: Catalog) -> Iterator[tuple[int, Item]]:

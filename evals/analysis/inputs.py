@@ -139,10 +139,9 @@ def _letters(orders: Sequence[Outcomes], positions: Indices) -> tuple[dict[str, 
     items = {position: orders[0].catalog.items[position] for position in positions.tolist()}
     for outcomes in orders:
         for position, item in items.items():
-            score = outcomes.scores.get(position)
-            if score and score.extracted is not None and score.extracted in item.choices:
-                answer = score.extracted if score.score else item.answers[0]
-                for counter, option in ((picked, score.extracted), (right, answer)):
+            if (chosen := outcomes.scores["extracted"][position]) in item.choices:
+                answer = chosen if chosen in item.answers else item.answers[0]
+                for counter, option in ((picked, chosen), (right, answer)):
                     counter[(item.choices.index(option) - outcomes.condition.rotation) % len(item.choices)] += 1
     letters = OPTION_LABELS[: max(len(item.choices) for item in items.values())]
     picks, rights = (

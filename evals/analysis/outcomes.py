@@ -3,48 +3,47 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import get_args
+from operator import itemgetter
+from typing import Any, get_args
 
 import numpy as np
 
 from kspeech.errors import BadInput
 from kspeech.evals.analysis.catalog import Catalog
 from kspeech.evals.conditions import Condition, parse_condition
-from kspeech.evals.records import Reply, Score, Status
+from kspeech.evals.records import Reply, RunRow, Score, Status
 from kspeech.evals.run import SCORES_FILE, Run
 from kspeech.evals.statistics.samples import Flags, Floats, Indices
 
 STATUSES: tuple[Status, ...] = get_args(Status)
-_CODES = {status: code for code, status in enumerate(STATUSES)}
+_CODES = {None: -1} | {status: code for code, status in enumerate(STATUSES)}
+
+
+Columns = dict[str, Sequence[Any]]
+"""By field, the records' values: None where an item has no record."""
 
 
 class Outcomes:
-    """One run under one input. Every array has a place for each item of the catalog."""
+    """One run under one input. Every array and column has a place for each item of the catalog."""
 
-    def __init__(self, run: str, label: str, catalog: Catalog, scores: dict[int, Score], replies: dict[int, Reply]):
+    def __init__(self, run: str, label: str, catalog: Catalog, scores: Columns, replies: Columns) -> None:
         self.run, self.input, self.catalog, self.scores, self.replies = run, label, catalog, scores, replies
         self.condition: Condition = parse_condition(label)
-        positions = np.fromiter(scores, np.intp, len(scores))
-        self.values: Floats = np.full(len(catalog.items), np.nan)
+        self.values: Floats = np.array(scores["score"], float)
         """NaN where the item was not asked or has no score."""
-        self.values[positions] = np.array([score.score for score in scores.values()], float)
-        self.status: Indices = np.full(len(catalog.items), -1)
+        self.status: Indices = np.array([_CODES[status] for status in scores["status"]], np.intp)
         """Places in `STATUSES`, and -1 where the item was not asked."""
-        self.status[positions] = [_CODES[score.status] for score in scores.values()]
         self.asked: Flags = self.status >= 0
         self.answered: Flags = ~np.isnan(self.values)
-        self.cut_off = self._marked([place for place, reply in replies.items() if reply.cut_off])
-        self.truncated = self._marked([place for place, reply in replies.items() if reply.truncated])
-        self.wrong_language = self._marked([place for place, score in scores.items() if score.wrong_language])
+        self.cut_off: Flags = np.array(replies["cut_off"], bool)
+        self.truncated: Flags = np.array(replies["truncated"], bool)
+        self.wrong_language: Flags = np.array(scores["wrong_language"], bool)
+        told = zip(scores["reason"], replies["failed"], replies["skipped"], strict=True)
+        self.reasons: list[str | None] = [reason or failed or skipped for reason, failed, skipped in told]
 
     def with_status(self, status: Status) -> Flags:
         found: Flags = self.status == _CODES[status]
         return found
-
-    def _marked(self, positions: list[int]) -> Flags:
-        flags = np.zeros(len(self.values), bool)
-        flags[positions] = True
-        return flags
 
 
 @dataclass(frozen=True)
@@ -94,13 +93,20 @@ def _by_input(name: str, run: Run, catalog: Catalog) -> dict[str, Outcomes]:
             raise BadInput(problem, run.folder / SCORES_FILE) from None
         # Of an item in two benches, the first copy with a score counts.
         first = scores[score.input].setdefault(position, score)
-        if first.score is None and score.score is not None:
+        if first is not score and first.score is None and score.score is not None:
             scores[score.input][position] = score
     inputs = {}
-    for label, rows in scores.items():
-        replies = {
-            place: reply for place, row in rows.items() if (reply := run.replies.get((row.bench, label, row.id)))
-        }
-        if rows:
-            inputs[label] = Outcomes(name, label, catalog, rows, replies)
+    for label, found in scores.items():
+        if found:
+            rows = list(map(found.get, range(len(catalog.items))))
+            replies = [None if row is None else run.replies.get((row.bench, label, row.id)) for row in rows]
+            inputs[label] = Outcomes(name, label, catalog, _columns(Score, rows), _columns(Reply, replies))
     return inputs
+
+
+def _columns(kind: type[RunRow], records: Sequence[RunRow | None]) -> Columns:
+    """One visit to each record, where each analysis would otherwise make its own."""
+    names = [name for name in kind.model_fields if name not in RunRow.model_fields]
+    values, blank = itemgetter(*names), (None,) * len(names)
+    rows = (blank if record is None else values(record.__dict__) for record in records)
+    return dict(zip(names, zip(*rows, strict=True), strict=True))

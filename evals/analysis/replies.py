@@ -1,22 +1,22 @@
 """What the replies are like, apart from their scores: faults, politeness, kinds of error and cost in tokens."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from statistics import fmean, median
+from itertools import compress
 from typing import Literal, get_args
 
 import numpy as np
 
 from kspeech.evals.analysis.catalog import COMPARED
 from kspeech.evals.analysis.outcomes import Outcomes
-from kspeech.evals.records import ErrorKind, Reply, SpeechLevel
+from kspeech.evals.records import ErrorKind, SpeechLevel
+from kspeech.evals.statistics.samples import Floats
 from kspeech.records import Language
 
 Measure = Literal[
     "prompt_tokens", "reply_tokens", "prompt_characters_per_token", "reply_characters_per_token", "seconds"
 ]
-_Twins = Sequence[tuple[Reply, Reply]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +69,7 @@ class Cost:
     n_pairs: int
     en: float
     ko: float
-    ratio: float | None
+    ratio: float
     """Korean over English."""
 
 
@@ -91,50 +91,43 @@ def rates_of(outcomes: Outcomes) -> Iterator[Rates]:
 
 
 def politeness_of(outcomes: Outcomes) -> Iterator[Politeness]:
-    korean = outcomes.catalog.in_language["ko"]
-    scores = [score for place, score in outcomes.scores.items() if score.speech_level and korean[place]]
-    if scores:
-        counts = Counter(score.speech_level for score in scores)
-        levels = {level: 100 * counts[level] / len(scores) for level in get_args(SpeechLevel)}
-        yield Politeness(outcomes.run, outcomes.input, len(scores), levels, 100 * fmean(s.level_falls for s in scores))
+    korean, levels = outcomes.catalog.in_language["ko"].tolist(), outcomes.scores["speech_level"]
+    if counts := Counter(filter(None, compress(levels, korean))):
+        shares = {level: 100 * counts[level] / counts.total() for level in get_args(SpeechLevel)}
+        falls = sum(filter(None, compress(outcomes.scores["level_falls"], korean)))
+        yield Politeness(outcomes.run, outcomes.input, counts.total(), shares, 100 * falls / counts.total())
 
 
 def error_kinds_of(outcomes: Outcomes) -> Iterator[ErrorKinds]:
-    labelled = [(place, score.error_kind) for place, score in outcomes.scores.items() if score.error_kind]
     for language in COMPARED:
-        counts = Counter(kind for place, kind in labelled if outcomes.catalog.in_language[language][place])
-        if counts:
+        labels = compress(outcomes.scores["error_kind"], outcomes.catalog.in_language[language].tolist())
+        if counts := Counter(filter(None, labels)):
             kinds = {kind: 100 * counts[kind] / counts.total() for kind in get_args(ErrorKind)}
             yield ErrorKinds(outcomes.run, outcomes.input, language, counts.total(), kinds)
 
 
 def costs_of(outcomes: Outcomes) -> Iterator[Cost]:
-    catalog, replies = outcomes.catalog, outcomes.replies
+    catalog = outcomes.catalog
     english = np.flatnonzero(catalog.in_language["en"] & (catalog.twin >= 0))
-    pairs = zip(english.tolist(), catalog.twin[english].tolist(), strict=True)
-    twins = [(en, ko) for a, b in pairs if (en := replies.get(a)) and (ko := replies.get(b)) and en.reply and ko.reply]
-    prompted = [(en, ko) for en, ko in twins if en.prompt_tokens and ko.prompt_tokens]
-    counted = [(en, ko) for en, ko in twins if en.reply_tokens and ko.reply_tokens]
-    # Beside a clip, the prompt's tokens are mostly the clip's.
-    read = prompted if outcomes.input == "text" else []
-    measures: dict[Measure, tuple[_Twins, Callable[[Sequence[Reply]], float]]] = {
-        "prompt_tokens": (prompted, lambda side: fmean(one.prompt_tokens or 0 for one in side)),
-        "reply_tokens": (counted, lambda side: fmean(one.reply_tokens or 0 for one in side)),
-        "prompt_characters_per_token": (
-            [(en, ko) for en, ko in read if en.prompt_characters and ko.prompt_characters],
-            lambda side: sum(one.prompt_characters or 0 for one in side) / sum(one.prompt_tokens or 0 for one in side),
-        ),
-        "reply_characters_per_token": (
-            counted,
-            lambda side: sum(len(one.reply or "") for one in side) / sum(one.reply_tokens or 0 for one in side),
-        ),
-        "seconds": (
-            [(en, ko) for en, ko in twins if en.seconds and ko.seconds],
-            lambda side: median(one.seconds or 0 for one in side),
-        ),
+    twins = np.array([english, catalog.twin[english]])
+    characters = np.array([len(reply or "") for reply in outcomes.replies["reply"]], float)[twins]
+    prompt, reply, prompt_characters, seconds = (
+        np.array(outcomes.replies[field], float)[twins]
+        for field in ("prompt_tokens", "reply_tokens", "prompt_characters", "seconds")
+    )
+    # Each measure is one total over another, in each language.
+    measures: dict[Measure, tuple[Floats, Floats]] = {
+        "prompt_tokens": (prompt, np.ones_like(prompt)),
+        "reply_tokens": (reply, np.ones_like(reply)),
+        "prompt_characters_per_token": (prompt_characters, prompt),
+        "reply_characters_per_token": (characters, reply),
+        "seconds": (seconds, np.ones_like(seconds)),
     }
-    for measure, (usable, figure) in measures.items():
-        if usable:
-            in_english, in_korean = map(figure, zip(*usable, strict=True))
-            ratio = in_korean / in_english if in_english else None
-            yield Cost(outcomes.run, outcomes.input, measure, len(usable), in_english, in_korean, ratio)
+    if outcomes.input != "text":
+        # Beside a clip, the prompt's tokens are mostly the clip's.
+        del measures["prompt_characters_per_token"]
+    for measure, (amounts, units) in measures.items():
+        known = ((amounts > 0) & (units > 0) & (characters > 0)).all(axis=0)
+        if known.any():
+            en, ko = (amounts[:, known].sum(axis=1) / units[:, known].sum(axis=1)).tolist()
+            yield Cost(outcomes.run, outcomes.input, measure, int(known.sum()), en, ko, ko / en)

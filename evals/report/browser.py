@@ -3,7 +3,7 @@
 import base64
 import os
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -14,18 +14,18 @@ import orjson
 from kspeech.bench import Bench
 from kspeech.evals.analysis.catalog import Catalog
 from kspeech.evals.analysis.outcomes import STATUSES, Outcomes, RunOutcomes
-from kspeech.evals.records import Reply, Score
 from kspeech.evals.statistics.samples import Flags, Indices
 from kspeech.records import Item
 
 CHUNK_ITEMS = 500
 COMPRESS_FROM_BYTES = 8_000_000
+_INDEX = "index"
 _GOOD_RATING = 0.75
 _MARKS = {"scored": "w", "unparsed": "u", "failed": "f", "skipped": "s", "unjudged": "j"}
 
 
-def browser_scripts(runs: Sequence[RunOutcomes], out: Path) -> bytes:
-    """Script elements that hold JSON. A large report's chunks are deflated, in base64."""
+def browser_data(runs: Sequence[RunOutcomes], out: Path) -> dict[str, bytes]:
+    """JSON documents by name."""
     catalogs = list(dict.fromkeys(run.catalog for run in runs))
     index = {
         "chunk": CHUNK_ITEMS,
@@ -36,9 +36,13 @@ def browser_scripts(runs: Sequence[RunOutcomes], out: Path) -> bytes:
         ],
     }
     chunks = {name: orjson.dumps(rows) for name, rows in _chunks(runs, catalogs, out.resolve())}
-    deflate = sum(map(len, chunks.values())) > COMPRESS_FROM_BYTES
-    scripts = (_script(name, data, deflate=deflate) for name, data in chunks.items())
-    return b"\n".join([_script("index", orjson.dumps(index), deflate=False), *scripts])
+    return {_INDEX: orjson.dumps(index), **chunks}
+
+
+def browser_scripts(documents: Mapping[str, bytes]) -> list[bytes]:
+    """The documents as script elements. A large report's chunks are deflated, in base64."""
+    large = sum(map(len, documents.values())) > COMPRESS_FROM_BYTES
+    return [_script(name, data, deflate=large and name != _INDEX) for name, data in documents.items()]
 
 
 def _script(name: str, data: bytes, *, deflate: bool) -> bytes:
@@ -60,7 +64,7 @@ def _catalog_index(catalog: Catalog) -> dict[str, Any]:
 
 def _input_index(outcomes: Outcomes) -> dict[str, Any]:
     """`marks`: right, wrong or the status, and "-" where not asked."""
-    needed = [_GOOD_RATING if item.scorer == "rating" else 1.0 for item in outcomes.catalog.items]
+    needed = np.where(outcomes.catalog.scorers == "rating", _GOOD_RATING, 1.0)
     codes = np.where(outcomes.values >= needed, len(STATUSES), outcomes.status)
     return {
         "input": outcomes.input,
@@ -83,9 +87,7 @@ def _chunks(runs: Sequence[RunOutcomes], catalogs: Sequence[Catalog], out: Path)
         yield from _cut(f"items-{number}", rows)
     for number, run in enumerate(runs):
         for place, outcomes in enumerate(run.unrotated):
-            scores, replies = outcomes.scores, outcomes.replies
-            answers = [_answer(scores.get(at), replies.get(at)) for at in range(len(run.catalog.items))]
-            yield from _cut(f"replies-{number}-{place}", answers)
+            yield from _cut(f"replies-{number}-{place}", _answers(outcomes))
 
 
 def _cut(name: str, rows: list[Any]) -> Iterator[tuple[str, list[Any]]]:
@@ -109,8 +111,15 @@ def _item(item: Item, bench: Bench, folder: str) -> tuple[Any, ...]:
     return item.id, item.transcript, item.prompt, item.choices, item.answers or constraints, *media
 
 
-def _answer(score: Score | None, reply: Reply | None) -> tuple[Any, ...] | None:
-    if not score:
-        return None
-    said, heard, reason = (reply.reply, reply.heard, reply.failed or reply.skipped) if reply else (None, None, None)
-    return said, score.extracted, heard, score.reason or reason, score.verdict and score.verdict.raw, score.error_kind
+def _answers(outcomes: Outcomes) -> list[tuple[Any, ...]]:
+    replies, scores = outcomes.replies, outcomes.scores
+    verdicts = [verdict and verdict.raw for verdict in scores["verdict"]]
+    columns = (
+        replies["reply"],
+        scores["extracted"],
+        replies["heard"],
+        outcomes.reasons,
+        verdicts,
+        scores["error_kind"],
+    )
+    return list(zip(*columns, strict=True))

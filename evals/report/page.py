@@ -40,7 +40,7 @@ class _Pane:
     blocks: Sequence[Figure | Table | list[str]]
 
 
-def page_of(report: Report, figures: Mapping[Language, Sequence[Figure]], data: bytes) -> bytes:
+def page_of(report: Report, figures: Mapping[Language, Sequence[Figure]], data: Sequence[bytes]) -> bytes:
     sections: dict[str, list[_Pane]] = {name: [] for name in _SECTIONS}
     for language in LANGUAGES:
         words = words_in(language)
@@ -60,7 +60,7 @@ def page_of(report: Report, figures: Mapping[Language, Sequence[Figure]], data: 
     )
     # Tens of megabytes of replies stay out of the template engine.
     before, _, after = html.rpartition(_DATA_PLACE)
-    return b"".join((before.encode(), data, after.encode()))
+    return b"".join((before.encode(), *data, after.encode()))
 
 
 def _is_folded(table: Table) -> bool:

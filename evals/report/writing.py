@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,8 @@ import orjson
 
 from kspeech.evals.analysis.findings import Report, analyse
 from kspeech.evals.analysis.outcomes import line_up
-from kspeech.evals.report.browser import browser_scripts
+from kspeech.evals.collector import collector_paused
+from kspeech.evals.report.browser import browser_data, browser_scripts
 from kspeech.evals.report.figures import figures_of
 from kspeech.evals.report.markup import latex_table, markdown_report
 from kspeech.evals.report.page import page_of
@@ -24,10 +26,14 @@ JSON_FILE, PAGE_FILE, MARKDOWN_FILE = "report.json", "report.html", "report.md"
 _OWN_FILE = re.compile(rb'"((?:tables|figures)/[\w.+-]+\.(?:csv|tex|svg))"')
 
 
+@collector_paused()
 def write_report(runs: Sequence[Run], out: Path, *, language: Language = "en") -> Report:
     """Analyse the runs and write every form of the report. The page opens in `language` and holds both."""
     lined, words = line_up(runs), words_in(language)
-    report = analyse(lined, out, language)
+    with ThreadPoolExecutor(1) as pool:
+        # Deflating releases the GIL, so it runs beside the analysis.
+        scripts = pool.submit(browser_scripts, browser_data(lined, out))
+        report = analyse(lined, out, language)
     report.caveats = [replace(caveat, text=words.caveat(caveat)) for caveat in report.caveats]
     tables = tables_of(report, words)
     figures = {one: figures_of(report, words_in(one)) for one in LANGUAGES}
@@ -38,7 +44,7 @@ def write_report(runs: Sequence[Run], out: Path, *, language: Language = "en") -
         **{figure.path: figure.svg.encode() for figure in figures[language]},
     }
     report.files = [JSON_FILE, PAGE_FILE, *files]
-    files |= {PAGE_FILE: page_of(report, figures, browser_scripts(lined, out)), JSON_FILE: _json(report)}
+    files |= {PAGE_FILE: page_of(report, figures, scripts.result()), JSON_FILE: _json(report)}
     for name in _written_before(out) - files.keys():
         (out / name).unlink(missing_ok=True)
     for name, data in files.items():

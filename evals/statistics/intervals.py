@@ -49,13 +49,16 @@ def estimate(samples: Sequence[Sample]) -> Estimate:
 def tested(samples: Sequence[Sample]) -> tuple[Estimate, float]:
     """With the two-sided p-value against 0, which is under 0.05 just when the interval leaves 0 out."""
     moments = _Moments(samples)
-    sizes, freedom = moments.sizes, math.inf
+    sizes, measured_sizes, freedom = moments.sizes, moments.sizes, math.inf
     _, spreads = moments.padded(sizes)
     if clustering := measure_clustering(samples, spreads):
-        sizes, freedom = sizes / _design_effects(moments, clustering), clustering.freedom
+        measured, cautious = _correlations(moments, clustering)
+        alone = 1 + ASSUMED_CORRELATION * clustering.lone_exposure
+        sizes, measured_sizes = (sizes / (alone + value * clustering.exposure) for value in (cautious, measured))
+        freedom = clustering.freedom
     means, spreads = moments.padded(sizes)
     # Without the second factor, coverage of 20 items dips to 91% at some true scores.
-    divisors = (sizes + moments.padding(sizes)) * moments.sizes / (moments.sizes + 2)
+    divisors = (sizes + moments.padding(sizes)) * measured_sizes / (measured_sizes + 2)
     centre, error = float(moments.weights @ means), math.sqrt(moments.weights**2 @ (spreads**2 / divisors))
 
     value = float(moments.weights @ moments.means)
@@ -98,7 +101,7 @@ class _Moments:
 
 def _summary(sample: Sample) -> tuple[float, ...]:
     values, size = sample.values, len(sample.values)
-    graded = np.count_nonzero(values % 1) / size
+    graded = np.count_nonzero(values != np.rint(values)) / size
     # A difference of two differences can pass 1.
     reach = math.ceil(max(np.abs(values).max(), 1))
     return (
@@ -112,32 +115,31 @@ def _summary(sample: Sample) -> tuple[float, ...]:
     )
 
 
-def _design_effects(moments: _Moments, clustering: Clustering) -> Floats:
-    """By how much each sample shrinks."""
-    effects: Floats = 1 + ASSUMED_CORRELATION * clustering.lone_exposure
-    return effects + _correlation(moments, clustering) * clustering.exposure if clustering.exposure.any() else effects
-
-
-def _correlation(moments: _Moments, clustering: Clustering) -> float:
-    """The correlation within clusters that would give the jackknife's variance, widened from z to Student's t."""
-    from scipy.special import stdtrit
-
+def _correlations(moments: _Moments, clustering: Clustering) -> tuple[float, float]:
+    """The correlation within clusters that gives the jackknife's variance, and the one that also widens z to t."""
     variances = np.maximum(moments.squares - moments.means**2, 0)
     independent = moments.weights**2 * variances / np.maximum(moments.sizes - 1, 1)
-    widened = (independent.sum() + clustering.excess) * (stdtrit(clustering.freedom, 0.975) / Z) ** 2
-    exposed = independent @ clustering.exposure
-    measured = (widened - independent.sum()) / exposed if exposed else 0.0
+    measured = cautious = 0.0
+    if exposed := independent @ clustering.exposure:
+        widened = (independent.sum() + clustering.excess) * (_student(clustering.freedom) / Z) ** 2
+        measured, cautious = clustering.excess / exposed, (widened - independent.sum()) / exposed
     # A few speakers who all score 100 show no correlation, yet the next speaker may fail throughout.
-    surprises = np.average(variances * moments.sizes, weights=clustering.exposure)
-    return float(np.clip(measured, _CORRELATION_UNSEEN / (1 + surprises), 1))
+    surprises = (variances * moments.sizes) @ clustering.exposure / (clustering.exposure.sum() or 1)
+    return min(max(measured, 0), 1), min(max(cautious, _CORRELATION_UNSEEN / (1 + surprises)), 1)
+
+
+def _student(freedom: float) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 0.975))
 
 
 def _two_sided(z: float, freedom: float) -> float:
     if math.isinf(freedom):
         return math.erfc(z / math.sqrt(2))
-    from scipy.special import stdtr, stdtrit
+    from scipy.special import stdtr
 
-    return float(2 * stdtr(freedom, -z * stdtrit(freedom, 0.975) / Z))
+    return float(2 * stdtr(freedom, -z * _student(freedom) / Z))
 
 
 def _points(score: float) -> float:

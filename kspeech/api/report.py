@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kspeech.errors import BadInput, unknown_name
+from kspeech.evals.collector import collector_paused
 from kspeech.evals.report import Report, write_report
 from kspeech.evals.run import RUN_FILE, open_runs
 from kspeech.files import working_in
@@ -13,6 +14,7 @@ from kspeech.records import LANGUAGES, Language
 COMPARISON_FOLDER = Path("reports", "comparison")
 
 
+@collector_paused()
 def report(
     runs: str | Path | Sequence[str | Path], out: str | Path | None = None, *, language: Language = "en"
 ) -> Report:

@@ -9,7 +9,7 @@ measure:
   reply_tokens: reply tokens, mean
   prompt_characters_per_token: characters per prompt token
   reply_characters_per_token: characters per reply token
-  seconds: seconds per reply, median
+  seconds: seconds per reply, mean
 
 section:
   title: English–Korean gap
@@ -263,6 +263,10 @@ caveat:
   note: "{bench}: {note}"
   synthetic: "Clips of synthetic speech: {counts}. A model may hear them better or worse than people's."
   accented: "Clips in a voice that is not native to the language: {counts}. The accent is part of the score."
+  voice_share: >-
+    The voice's share, measured once: against people reading the same sentences, {engine} adds {added_ko:+.1f} points of
+    character error rate in Korean and {added_en:+.1f} in English ({recognizer}). The difference, {value:+.1f}
+    [{low:.1f}, {high:.1f}], is in points of error rate, not of these scores.
   failed_check: "Clips that did not pass the check against their text: {counts}."
   unreviewed: "Unreviewed items that a model wrote: {counts}."
   bulk_approved: "Items approved in bulk, not read one by one: {counts}."

@@ -18,7 +18,7 @@ measure:
   reply_tokens: 응답 토큰 수(평균)
   prompt_characters_per_token: 프롬프트 토큰당 글자 수
   reply_characters_per_token: 응답 토큰당 글자 수
-  seconds: 응답 시간(초, 중앙값)
+  seconds: 응답 시간(초, 평균)
 
 section:
   title: 영어–한국어 성능 격차
@@ -272,6 +272,10 @@ caveat:
   note: "{bench}: {note}"
   synthetic: "합성 음성: {counts}. 모델이 사람 목소리보다 더 잘 듣거나 더 못 들을 수 있습니다."
   accented: "원어민이 아닌 목소리의 음성: {counts}. 억양의 영향이 점수에 섞여 있습니다."
+  voice_share: >-
+    목소리의 영향(별도 측정): 같은 문장을 사람이 읽었을 때와 비교한 {engine} 음성의 글자 오류율 변화는 한국어 {added_ko:+.1f}%p,
+    영어 {added_en:+.1f}%p입니다({recognizer}). 그 차이인 {value:+.1f}%p [{low:.1f}, {high:.1f}]는 오류율의 차이이며 이 보고서의
+    점수와는 단위가 다릅니다.
   failed_check: "원문 대조 검사를 통과하지 못한 음성: {counts}."
   unreviewed: "모델이 작성하고 사람이 검수하지 않은 문항: {counts}."
   bulk_approved: "하나씩 읽지 않고 일괄 승인한 문항: {counts}."

@@ -1,5 +1,8 @@
 import pytest
 
+from kspeech.evals.analysis import caveats
+from kspeech.evals.report.words import words_in
+from tests.support.benches import write_jsonl
 from tests.support.runs import caveats_in, found_in, run_of, task
 
 VOICE = {"engine": "e", "voice": "v", "licence": "l"}
@@ -68,6 +71,14 @@ def test_replies_that_are_the_same_in_silence():
     assert "flat_replies" not in caveats_in(run_of(rows, inputs={"silence": rows}))
 
 
+def test_the_measured_share_of_a_bundled_voice_is_quoted(tmp_path, monkeypatch):
+    measured = {"languages": {"en": {"added": -1}, "ko": {"added": 4}}, "share": {"value": 5, "low": 2, "high": 8}}
+    write_jsonl(tmp_path / "voices/e-share.json", [{"engine": "e", "recognizer": "r", **measured}])
+    monkeypatch.setattr(caveats, "CONFIGS", tmp_path)
+    assert "voice_share" not in caveats_in(run_of(task("a", ko="10", rendering={**VOICE, "engine": "other"})))
+    assert "+5.0 [2.0, 8.0]" in words_in("en").caveat(found_in(run_of(task("a", ko="10", rendering=VOICE))).caveats[-1])
+
+
 def test_kmmmu_says_which_subset_is_unavailable():
     found = caveats_in(run_of(task("a", ko="10", tags=["hard"]), manifest={"recipe": "kmmmu", "sample": True}))
     assert (found["no_subset"]["tag"], found["sample"]) == ("korean-specific", {"bench": "bench1"})
@@ -75,5 +86,5 @@ def test_kmmmu_says_which_subset_is_unavailable():
 
 def test_what_holds_for_several_runs_is_said_once():
     rows = task("a", ko="10", rendering=VOICE)
-    caveats = found_in(run_of(rows, name="x", model={"backend": "cascade"}), run_of(rows, name="y")).caveats
-    assert [(caveat.kind, caveat.runs) for caveat in caveats] == [("cascade", ["x"]), ("synthetic", ["x", "y"])]
+    found = found_in(run_of(rows, name="x", model={"backend": "cascade"}), run_of(rows, name="y")).caveats
+    assert [(caveat.kind, caveat.runs) for caveat in found] == [("cascade", ["x"]), ("synthetic", ["x", "y"])]

@@ -81,8 +81,8 @@ def test_exact_coverage_of_twenty_twins():
     ("group", "name"),
     [
         ("Ratings", "20 twins, 4 or 5, rarely 1"),
-        ("Unpaired gap, 4 unequal speakers", "70% and 50%, correlation 0.4"),
-        ("Score, 6 speakers, 120 items", "95%, correlation 0.4"),
+        ("4 unequal speakers", "gap, 70% and 50%, correlation 0.4"),
+        ("6 speakers, 120 items", "score, 60%, correlation 1.0"),
         ("Family, speakers shared by tasks", "correlation 0.4"),
         ("Several speakers in an item", "6 people, correlation 0.4"),
     ],
