@@ -1,4 +1,4 @@
-"""How `eval` and `score` take their judge and end."""
+"""What several commands do alike: take a judge, and end after failures."""
 
 from collections import Counter
 from pathlib import Path
@@ -11,8 +11,6 @@ from kspeech.errors import BadInput
 if TYPE_CHECKING:
     from kspeech.api.choices import Judge
 
-_REASONS_SHOWN = 5
-
 
 def chosen_judge(name: str | None, base_url: str | None, label_errors: bool, verdicts: Path | None) -> "Judge | None":
     from kspeech.api.choices import Judge
@@ -22,14 +20,14 @@ def chosen_judge(name: str | None, base_url: str | None, label_errors: bool, ver
     return Judge(name, base_url, label_errors, verdicts) if name else None
 
 
-def exit_on_failures(failures: Counter[str]) -> None:
+def exit_on_failures(failures: Counter[str], reasons_shown: int = 5) -> None:
     from kspeech.progress import say
 
     if not failures:
         return
     say(f"{failures.total()} failed:", style="red")
-    for reason, count in failures.most_common(_REASONS_SHOWN):
-        say(f"  {count} × {reason}")
-    if len(failures) > _REASONS_SHOWN:
-        say(f"  and {len(failures) - _REASONS_SHOWN} other reasons")
+    for reason, count in failures.most_common(reasons_shown):
+        say(f"  {count} × {reason}" if count > 1 else f"  {reason}")
+    if len(failures) > reasons_shown:
+        say(f"  and {len(failures) - reasons_shown} other reasons")
     raise typer.Exit(1)

@@ -1,0 +1,216 @@
+"""The app's routes. They decide nothing themselves: `Desk` does."""
+
+import tempfile
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Body, Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel
+
+from kspeech.agents.desk import Desk, Refused
+from kspeech.agents.drafts import Draft, Filter
+from kspeech.agents.labels import LABELS
+from kspeech.agents.listening import Listener
+from kspeech.agents.spreadsheet import apply_sheet, write_sheet
+from kspeech.agents.store import Store
+from kspeech.agents.web.guard import Guard
+from kspeech.agents.web.views import draft_view, images_of, queue_view
+from kspeech.errors import BadInput, KspeechError
+from kspeech.files import file_inside
+from kspeech.records import LANGUAGES, Language
+from kspeech.settings import read_yaml
+
+_HERE = Path(__file__).parent
+_QUEUE_LENGTH = 40
+_MEDIA_TYPES = {
+    **{f".{kind}": f"audio/{kind}" for kind in ("wav", "flac", "ogg")},
+    **{f".{kind}": f"image/{kind}" for kind in ("png", "jpeg", "gif", "webp")},
+    ".mp3": "audio/mpeg", ".opus": "audio/ogg", ".m4a": "audio/mp4", ".jpg": "image/jpeg",
+}
+
+api = APIRouter(prefix="/api")
+
+
+class Asking(BaseModel):
+    reviewer: str
+    filter: Filter = Filter()
+    skip: list[str] = []
+    """Drafts that the reviewer has passed over."""
+
+
+class AboutDraft(Asking):
+    id: str
+
+
+class Deciding(AboutDraft):
+    revision: int
+    action: Literal["approve", "reject", "send-back"]
+    comment: str = ""
+    despite_gates: bool = False
+
+
+class Editing(AboutDraft):
+    revision: int
+    changes: dict[str, str]
+
+
+class Confirming(AboutDraft):
+    revision: int
+    clip: str
+    attribute: str
+    heard: bool
+
+
+class ApprovingAll(Asking):
+    as_of: int
+
+
+def create_app(store: Store, token: str | None = None) -> FastAPI:
+    # The generated API pages would load their scripts from another site.
+    app = FastAPI(openapi_url=None)
+    app.state.desk, app.state.listener = Desk(store), Listener(store)
+    app.include_router(api)
+    app.mount("/", StaticFiles(directory=_HERE / "static", html=True))
+    app.add_exception_handler(KspeechError, _explain)
+    app.add_exception_handler(RequestValidationError, _explain)
+    app.add_middleware(Guard, token=token)
+    return app
+
+
+def _explain(request: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, Refused):
+        return JSONResponse({"why": error.why, "problem": str(error)}, 409)
+    if isinstance(error, RequestValidationError):
+        return JSONResponse({"problem": "; ".join(f"{each['loc']}: {each['msg']}" for each in error.errors())}, 422)
+    return JSONResponse({"problem": str(error)}, 400 if isinstance(error, BadInput) else 502)
+
+
+async def _desk(request: Request) -> Desk:
+    desk: Desk = request.app.state.desk
+    return desk
+
+
+TheDesk = Annotated[Desk, Depends(_desk)]
+
+
+def _shown(desk: Desk, draft: Draft | None, asking: Asking) -> dict[str, Any]:
+    return {"draft": draft and draft_view(draft, desk.store, asking.reviewer)}
+
+
+@api.get("/setup")
+def setup(desk: TheDesk) -> dict[str, Any]:
+    wording = read_yaml(_HERE / "wording.yaml")
+    words = {language: {name: texts[language] for name, texts in wording.items()} for language in LANGUAGES}
+    return {"bench": desk.store.folder.name, "words": words, "labels": LABELS}
+
+
+@api.post("/queue")
+def queue(asking: Asking, desk: TheDesk) -> dict[str, Any]:
+    counts, states = desk.store.counts(), Counter[str]()
+    for (_, _, state), count in counts.items():
+        states[state] += count
+    waiting = asking.filter.state == "waiting"
+    return {
+        "drafts": list(map(queue_view, desk.store.drafts(asking.filter, limit=_QUEUE_LENGTH))),
+        "matching": desk.left_for(asking.reviewer, asking.filter) if waiting else desk.store.count(asking.filter),
+        "states": states,
+        "kinds": sorted({kind for kind, _, _ in counts}),
+        "tasks": sorted({task for _, task, _ in counts}),
+    }
+
+
+@api.get("/coverage")
+def coverage(desk: TheDesk) -> dict[str, Any]:
+    return {"approvals": desk.store.approvals(), "reviewers": desk.store.reviewers, **asdict(desk.agreement())}
+
+
+@api.post("/next")
+def next_draft(asking: Asking, desk: TheDesk) -> dict[str, Any]:
+    return _shown(desk, desk.next_draft(asking.reviewer, asking.filter, skip=asking.skip), asking)
+
+
+@api.post("/draft")
+def one_draft(asking: AboutDraft, desk: TheDesk) -> dict[str, Any]:
+    return _shown(desk, desk.store.get(asking.id), asking)
+
+
+@api.post("/decide")
+def decide(asked: Deciding, desk: TheDesk) -> dict[str, Any]:
+    """Answers with the next draft, which saves the page a second request."""
+    shown, comment = (asked.id, asked.revision, asked.reviewer), asked.comment
+    if asked.action == "send-back":
+        desk.send_back(*shown, comment=comment)
+    elif desk.store.get(asked.id).state == "disputed":
+        desk.settle(*shown, approve=asked.action == "approve", comment=comment, despite_gates=asked.despite_gates)
+    elif asked.action == "approve":
+        desk.approve(*shown, comment=comment, despite_gates=asked.despite_gates)
+    else:
+        desk.reject(*shown, comment=comment)
+    return _shown(desk, desk.next_draft(asked.reviewer, asked.filter, skip=[*asked.skip, asked.id]), asked)
+
+
+@api.post("/edit")
+def edit(asked: Editing, desk: TheDesk) -> dict[str, Any]:
+    return _shown(desk, desk.edit(asked.id, asked.revision, asked.reviewer, asked.changes), asked)
+
+
+@api.post("/confirm")
+def confirm(asked: Confirming, desk: TheDesk) -> dict[str, Any]:
+    heard = asked.model_dump(include={"clip", "attribute", "heard"})
+    return _shown(desk, desk.confirm(asked.id, asked.revision, asked.reviewer, **heard), asked)
+
+
+@api.post("/undo")
+def undo(asking: Asking, desk: TheDesk) -> dict[str, Any]:
+    undone = desk.undo(asking.reviewer)
+    return _shown(desk, desk.store.get(undone[0]), asking) | {"undone": len(undone)}
+
+
+@api.post("/listen")
+def listen(asking: AboutDraft, desk: TheDesk, request: Request) -> dict[str, Any]:
+    return _shown(desk, request.app.state.listener.listen(asking.id), asking)
+
+
+@api.post("/bulk")
+def bulk(asking: Asking, desk: TheDesk) -> dict[str, int]:
+    return asdict(desk.bulk(asking.reviewer, asking.filter))
+
+
+@api.post("/approve-all")
+def approve_all(asked: ApprovingAll, desk: TheDesk) -> dict[str, int]:
+    return {"approved": desk.approve_all(asked.reviewer, asked.filter, as_of=asked.as_of)}
+
+
+@api.get("/media")
+def media(draft: str, desk: TheDesk, clip: str | None = None, image: int = 0) -> Response:
+    """Only a file that the draft itself names, and only as audio or an image."""
+    found = desk.store.get(draft)
+    names = [known.path for known in found.clips if known.path == clip] if clip else images_of(found)[image:]
+    path = file_inside(desk.store.folder, names[0]) if names else None
+    if path is None or not path.is_file() or path.suffix.lower() not in _MEDIA_TYPES:
+        return Response(status_code=404)
+    return FileResponse(path, media_type=_MEDIA_TYPES[path.suffix.lower()])
+
+
+@api.post("/sheet/out")
+def sheet_out(asking: Asking, desk: TheDesk, language: Language = "en") -> Response:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "drafts.xlsx")
+        write_sheet(desk.store, path, asking.filter, language)
+        return Response(path.read_bytes(), media_type="application/octet-stream")
+
+
+@api.post("/sheet/in")
+def sheet_in(sheet: Annotated[bytes, Body()], reviewer: str, name: str, desk: TheDesk) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "sheet.xlsx" if name.lower().endswith(".xlsx") else "sheet.csv")
+        path.write_bytes(sheet)
+        try:
+            return asdict(apply_sheet(desk, path, reviewer))
+        except BadInput as error:
+            raise BadInput(str(error).replace(str(path), name)) from error

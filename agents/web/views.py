@@ -1,0 +1,71 @@
+"""A Draft as the page shows it."""
+
+import re
+from typing import Any
+
+from rapidfuzz.distance import Levenshtein
+
+from kspeech.agents.drafts import Draft, DraftClip
+from kspeech.agents.standing import person
+from kspeech.agents.store import Store
+from kspeech.records import Language
+from kspeech.spoken import spoken_form
+
+Marked = list[tuple[str, bool]]
+"""Text in pieces, each with whether it differs."""
+
+_UNITS: dict[Language, re.Pattern[str]] = {"ko": re.compile(r"\w"), "en": re.compile(r"[\w'’]+")}
+_FOR_THE_BUILD = {"item", "source_key", "rules_key", "approved_by", "rejected_by", "comment", "clips"}
+
+
+def draft_view(draft: Draft, store: Store, reviewer: str) -> dict[str, Any]:
+    history = store.decisions(draft.id)
+    if draft.state == "waiting":
+        # Under double review, κ means something only if neither reviewer saw the other's verdict.
+        history = [
+            decision
+            for decision in history
+            if decision.version != draft.version or person(decision.reviewer) == person(reviewer)
+        ]
+    return draft.model_dump(mode="json", exclude=_FOR_THE_BUILD) | {
+        "risk": draft.risk,
+        "clips": [_clip_view(clip) for clip in draft.clips],
+        "images": len(images_of(draft)),
+        "history": [
+            decision.model_dump(include={"reviewer", "action", "comment", "bulk", "at"}) for decision in history
+        ],
+    }
+
+
+def queue_view(draft: Draft) -> dict[str, Any]:
+    text = next(filter(None, (*draft.fields.values(), *draft.source.values())), "")
+    return {"id": draft.id, "text": text[:80], "risk": draft.risk, "passed": draft.passed}
+
+
+def images_of(draft: Draft) -> list[str]:
+    return draft.item.images if draft.item else []
+
+
+def _clip_view(clip: DraftClip) -> dict[str, Any]:
+    view = clip.model_dump(mode="json")
+    if clip.check:
+        view["expected"], view["heard"] = differences(clip.text, clip.check.heard, clip.language)
+    return view
+
+
+def differences(expected: str, heard: str, language: Language) -> tuple[Marked, Marked]:
+    """Both texts as they are read aloud, so that `3개` and `세 개` do not differ, nor do spacing and punctuation."""
+    texts = [spoken_form(text, language).text for text in (expected, heard)]
+    left, right = (list(_UNITS[language].finditer(text)) for text in texts)
+    edits = Levenshtein.editops(*([unit[0].casefold() for unit in units] for units in (left, right)))
+    missed = [left[edit.src_pos].span() for edit in edits if edit.tag != "insert"]
+    added = [right[edit.dest_pos].span() for edit in edits if edit.tag != "delete"]
+    return _marked(texts[0], missed), _marked(texts[1], added)
+
+
+def _marked(text: str, spans: list[tuple[int, int]]) -> Marked:
+    pieces, done = [], 0
+    for start, end in spans:
+        pieces += [(text[done:start], False), (text[start:end], True)]
+        done = end
+    return [piece for piece in (*pieces, (text[done:], False)) if piece[0]]
