@@ -4,13 +4,13 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from kspeech.errors import BadInput
 from kspeech.files import read_text
-from kspeech.records import composed
+from kspeech.records import Language, composed
 
 AUDIO_SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".pcm", ".sph")
 MAX_FILES = 10_000_000
@@ -94,6 +94,12 @@ def stem_of(name: str) -> str:
     """Of a path written on any system. Only a known extension is taken off, as ids may hold full stops."""
     last = composed(name).replace("\\", "/").rpartition("/")[2]
     return last.rpartition(".")[0] if last.lower().endswith((*AUDIO_SUFFIXES, ".txt", ".json", ".textgrid")) else last
+
+
+def in_language_folders(names: Sequence[str], language: Language) -> list[str]:
+    """Of a corpus in many languages, the files below `ko/` or `ko_kr/`. All of them when there is no such folder."""
+    own = re.compile(rf"(?:^|/){language}(?:[_-][a-z]{{2}})?/", re.IGNORECASE)
+    return list(filter(own.search, names)) or list(names)
 
 
 def _spelling(name: str) -> str:

@@ -1,14 +1,16 @@
 """Audio files listed in `metadata.csv`."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from kspeech.builder.corpora import common_voice
 from kspeech.builder.corpora.folder import AUDIO_SUFFIXES, Folder
 from kspeech.builder.corpora.labels import seconds_of
 from kspeech.builder.corpora.part import Part
-from kspeech.tables import read_rows
+from kspeech.tables import Row, read_rows
 
+MARKER = r"metadata\.(?:csv|tsv|xlsx|jsonl)"
 LABELS = ("speaker", "gender", "age", "accent", "emotion", "role", "topic", "session")
 ALIASES = {
     **dict.fromkeys(("filename", "파일", "파일명", "파일_이름"), "file_name"),
@@ -27,25 +29,27 @@ def read(folder: Folder, table: str) -> Part:
     if folder.find(common_voice.TABLE, table):
         part = Part(common_voice.LICENCE)
         part.notes.append(f"Common Voice: read {Path(table).name}, not the {common_voice.TABLE} beside it.")
+    for row, name, file, text in listed(folder, table):
+        # Other formats tell by themselves that they were cut short.
+        seconds = seconds_of(row.values.get("duration")) if name.lower().endswith(".mp3") else None
+        labels = {label: row.values[label] for label in LABELS if label in row.values}
+        part.add(name, file, text, seconds=seconds if seconds and seconds < _LONGEST_CLIP else None, **labels)
+    return part
+
+
+def listed(folder: Folder, table: str) -> Iterator[tuple[Row, str, Path | None, str]]:
+    """Every row with its `file_name` as written, that file if it is in the folder, and its text."""
+    home = f"{(folder.root / table).parent}{os.sep}"
     for row in read_rows(folder.root / table, ["file_name"], aliases=ALIASES):
-        text = next((row.values[column] for column in TEXT_COLUMNS if column in row.values), None)
+        column = next((column for column in TEXT_COLUMNS if column in row.values), None)
         name = str(row.values["file_name"] or "")
-        if text is None:
+        if not column:
             raise row.error(f"no column `text`. There are: {', '.join(row.values):.200}.")
         if not name:
             raise row.error("`file_name` is empty.")
-        if os.path.isabs(name) and Path(name).is_relative_to(home := (folder.root / table).parent):  # noqa: PTH117
-            name = Path(name).relative_to(home).as_posix()
-        # Other formats tell by themselves that they were cut short.
-        seconds = seconds_of(row.values.get("duration")) if name.lower().endswith(".mp3") else None
-        part.add(
-            name,
-            folder.find(name, table) or _without_extension(folder, name, table),
-            str(text),
-            seconds=seconds if seconds and seconds < _LONGEST_CLIP else None,
-            **{label: row.values[label] for label in LABELS if label in row.values},
-        )
-    return part
+        relative = name.removeprefix(home)
+        file = folder.find(relative, table) or _without_extension(folder, relative, table)
+        yield row, name, file, str(row.values[column] or "")
 
 
 def _without_extension(folder: Folder, name: str, table: str) -> Path | None:

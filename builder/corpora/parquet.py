@@ -1,6 +1,5 @@
 """Hub data sets with audio in Parquet files, on the hub or in a local copy."""
 
-import re
 import tempfile
 import weakref
 from bisect import bisect_left
@@ -12,7 +11,7 @@ from typing import IO, Any
 import orjson
 
 from kspeech.audio.sound import BrokenAudio
-from kspeech.builder.corpora.folder import Folder, stem_of
+from kspeech.builder.corpora.folder import Folder, in_language_folders, stem_of
 from kspeech.builder.corpora.metadata import ALIASES, LABELS, TEXT_COLUMNS
 from kspeech.builder.corpora.part import Part, hashed_id
 from kspeech.errors import BadInput
@@ -34,20 +33,16 @@ def read_hub(name: str, language: Language) -> Part:
     owner, repository, config = [*place.split("/", 2), "", ""][:3]
     data_set = open_data_set(f"{owner}/{repository}", f"hub@{revision}")
     files = data_set.matching("*.parquet")
-    chosen = _in_folder(files, re.escape(config) if config else rf"{language}(?:[_-]\w+)?")
-    if not files or (config and not chosen):
+    chosen = [file for file in files if f"/{config}/" in f"/{file}"] if config else in_language_folders(files, language)
+    if not chosen:
         folders = ", ".join(sorted({file.rpartition("/")[0] or "." for file in files})[:30]) or "none"
         raise BadInput(f"no Parquet files were found for it. Folders that have some: {folders}.", name)
     part = Part.of_unknown_terms(data_set.name)
     part.one_of_a_kind = True
     part.notes.append(f"{data_set.name} was read at commit {data_set.revision}. See its card for its licence.")
-    if not _read(data_set, chosen or files, part):
+    if not _read(data_set, chosen, part):
         raise BadInput(f"it has no `audio` column beside one of: {', '.join(TEXT_COLUMNS)}.", name)
     return part
-
-
-def _in_folder(files: Sequence[str], folder: str) -> list[str]:
-    return [file for file in files if re.search(rf"(?:^|/){folder}/", file, re.IGNORECASE)]
 
 
 def _read(data_set: DataSet, files: Sequence[str], part: Part) -> Part | None:

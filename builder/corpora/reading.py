@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kspeech.builder.corpora.folder import Folder
+from kspeech.builder.corpora import metadata
+from kspeech.builder.corpora.folder import Folder, in_language_folders
 from kspeech.builder.corpora.merging import merged
 from kspeech.builder.corpora.part import Part
 from kspeech.builder.corpora.utterance import Corpus
@@ -26,23 +27,25 @@ class Format:
     """A module of this package. Its `read` takes the Folder and the marker, and gives a Part or None."""
     scattered: bool = False
     """One corpus has many markers, and `read` takes a list of them. Otherwise a marker lies at a corpus's root."""
+    multilingual: bool = False
+    """A download may have a folder for each language."""
 
 
 FORMATS = (
     Format("KSS", r"transcript\.v\.[\d.]+\.txt", "kss"),
-    Format("metadata.csv", r"metadata\.(?:csv|tsv|xlsx|jsonl)", "metadata"),
-    Format("Common Voice", r"validated\.tsv", "common_voice"),
+    Format("metadata.csv", metadata.MARKER, "metadata"),
+    Format("Common Voice", r"validated\.tsv", "common_voice", multilingual=True),
     Format("Seoul Corpus", r"s\d\d[mf]\d\d[mf]\d\.TextGrid", "seoul", scattered=True),
     Format("KMSAV", r"\d{6}\.txt", "kmsav", scattered=True),
     Format("Zeroth-Korean", r"\d+_\d+\.trans\.txt", "zeroth", scattered=True),
     Format("LibriSpeech", r"\d+-\d+\.trans\.txt", "librispeech", scattered=True),
     Format("Pansori", r"(?!\d+-\d+\.)\w+-[\w-]+\.trans\.txt", "pansori", scattered=True),
     Format("KsponSpeech", r"[^/]+\.trn|KsponSpeech_\w+\.txt", "kspon", scattered=True),
-    Format("FLEURS", r"(?:train|dev|test)\.tsv", "fleurs", scattered=True),
+    Format("FLEURS", r"(?:train|dev|test)\.tsv", "fleurs", scattered=True, multilingual=True),
     Format("AI Hub", r"[^/]+\.json", "ai_hub", scattered=True),
     Format("Kaldi", r"wav\.scp", "kaldi", scattered=True),
     Format("Lhotse", r"[^/]*(?:cuts|supervisions)[^/]*\.jsonl?(?:\.gz)?", "lhotse", scattered=True),
-    Format("Parquet", r"[^/]+\.parquet", "parquet", scattered=True),
+    Format("Parquet", r"[^/]+\.parquet", "parquet", scattered=True, multilingual=True),
 )
 
 _ARCHIVE = r"[^/]+\.(?:zip|tar|tgz|tar\.gz|7z|zip\.part\d+)"
@@ -65,7 +68,7 @@ def _read(source: str, language: Language) -> list[Part]:
     if source.startswith(HUB_PREFIX):
         found = [pkgutil.resolve_name(f"{__package__}.parquet:read_hub")(source.removeprefix(HUB_PREFIX), language)]
     else:
-        found = _read_path(Path(source).expanduser())
+        found = _read_path(Path(source).expanduser(), language)
     if not any(part.utterances for part in found):
         skipped = [entry for part in found for entry in part.skipped]
         example = "".join(f"; {len(skipped)} were left out, such as {name}: {why}" for name, why in skipped[:1])
@@ -82,11 +85,11 @@ def _read(source: str, language: Language) -> list[Part]:
     return parts
 
 
-def _read_path(path: Path) -> list[Part]:
+def _read_path(path: Path, language: Language) -> list[Part]:
     if not path.exists():
         raise BadInput(f"there is no such folder. A hub data set is named {HUB_PREFIX}owner/name.", path)
     folder = Folder((path if path.is_dir() else path.parent).resolve())
-    parts = list(_recognized(folder, None if path.is_dir() else path.name))
+    parts = list(_recognized(folder, None if path.is_dir() else path.name, language))
     if not parts:
         packed = " Unpack its archives first." if folder.documents(_ARCHIVE) else ""
         raise BadInput(
@@ -97,9 +100,10 @@ def _read_path(path: Path) -> list[Part]:
     return parts
 
 
-def _recognized(folder: Folder, only: str | None) -> Iterator[Part]:
+def _recognized(folder: Folder, only: str | None, language: Language) -> Iterator[Part]:
     """Every corpus in the folder. A corpus with a root owns all that lies below it."""
     markers = {each: [name for name in folder.documents(each.marker) if only in (None, name)] for each in FORMATS}
+    markers |= {each: in_language_folders(markers[each], language) for each in FORMATS if each.multilingual}
     rooted = [(name, each) for each in FORMATS if not each.scattered for name in markers[each]]
     roots: tuple[str, ...] = ()
     for name, each in sorted(rooted, key=lambda entry: entry[0].count("/")):

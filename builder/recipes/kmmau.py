@@ -51,7 +51,7 @@ def build(request: BuildRequest) -> BuildResult:
     remove_unused_audio(request.out, made.items)
     if has_store(request.out):
         with Store(request.out) as store:
-            store.release_audio([item.audio for item in made.items if item.audio and item.task in WRITTEN_TASKS])
+            store.release_audio([item.audio for item in made.items if item.audio])
     return BuildResult(bench, made.waiting, made.failed)
 
 

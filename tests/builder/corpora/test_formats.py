@@ -201,7 +201,8 @@ def test_fleurs_has_no_speakers(root):
     for locale, text in (("ko_kr", '"다리는 2011년에'), ("en_us", "The bridge")):
         write(root / f"data/{locale}/dev.tsv", f"1701\t12{locale}.wav\t{text}\tx\tx |\t8000\tFEMALE\n")
         write_clip(root / f"data/{locale}/audio/dev/12{locale}.wav")
-    assert read(root, "text", "speaker", "gender")[0] == [('"다리는 2011년에', None, "female")]
+    rows, corpus = read(root, "text", "speaker", "gender")
+    assert (rows, corpus.left_out) == ([('"다리는 2011년에', None, "female")], [])
 
 
 def test_kaldi_takes_files_from_commands_and_runs_none(root):
