@@ -1,6 +1,7 @@
 """KMMLU: four-option questions from Korean exams in 45 subjects, with worked examples in `dev`."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -78,7 +79,7 @@ def _right_option(row: Row) -> int:
 def _error_rate(row: Row) -> float | None:
     """The maths file has the last two columns the other way round. An accuracy of 0 stands for unknown."""
     for column in ("human_accuracy", "category"):
-        cell = text_of(row.values.get(column)).replace(",", ".")
+        cell = unicodedata.normalize("NFKC", text_of(row.values.get(column))).replace(",", ".")
         if re.fullmatch(r"\d*\.?\d+(?:[eE]-?\d+)?%?", cell):
             accuracy = float(cell.rstrip("%")) / (100 if cell.endswith("%") else 1)
             if accuracy > 1:

@@ -73,7 +73,7 @@ def _items(copy: LocalDataSet) -> Iterator[Item]:
     errors = _key_file(copy, "errors.json", RootModel[dict[str, float]])
     if wrong := [name for name, percent in errors.items() if not 0 <= percent <= 100]:
         raise BadInput(f"the error rate of {wrong[0]} is not a percentage.", copy.folder / "errors.json")
-    for paper, key in answers.items():
+    for paper, key in sorted(answers.items()):
         for name, values in (("types", types), ("points", points)):
             if len(values.get(paper, key)) != len(key):
                 raise BadInput(f"{paper} has {len(key)} answers but {len(values[paper])} {name}.", copy.name)

@@ -16,9 +16,11 @@ from kspeech.spoken import sound_alike, spoken_form
 SPOKEN_FORM, CHECK = "spoken form", "check"
 
 _ONLY_IN_WRITING = {
-    "it asks about spelling or writing": re.compile(r"맞춤법|띄어 ?쓰|표기(?!능)|철자|문장 ?부호|한자로|획순"),
-    "it asks how written words are pronounced": re.compile(r"발음(?!기)"),
-    "it refers to underlined or bold text": re.compile(r"밑줄|굵은 글씨|<u>"),
+    "it asks about spelling or writing": re.compile(
+        r"맞춤법|어문 ?규[정범]|띄어 ?쓰|표기(?!능)|철자|문장 ?부호|한자로|획순"
+    ),
+    "it asks how written words are pronounced": re.compile(r"발음(?! ?기관)|[가-힣]\[[가-힣ː]+\]"),
+    "it refers to underlined, bold or bracketed text": re.compile(r"밑줄|괄호(?:로|\s?친)|굵은 글씨|<u>"),
     "it has old Hangul or private-use characters": re.compile("[\u1100-\u11ff\ua960-\ua97f\ud7b0-\uf8ff]"),
 }
 

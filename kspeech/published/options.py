@@ -126,7 +126,7 @@ def text_of(cell: object) -> str:
     """A cell as text, whatever type its file gave it."""
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    return "" if cell is None else composed(str(cell)).strip()
+    return "" if cell is None else composed(str(cell)).replace("\xa0", " ").strip()
 
 
 def parsed_literal(text: str) -> object:

@@ -90,9 +90,9 @@ _ORIGINALS = (
 def original_of(values: Mapping[str, object]) -> Original | None:
     """The data set that a file with this first row is, if any."""
     original = next((original for original in _ORIGINALS if set(original.columns) <= set(values)), None)
-    if original and original.task == "openbookqa" and not isinstance(values["question"], dict):
-        return None
-    return original
+    # A user's own table may happen to have those columns among others.
+    own = isinstance(values.get("question"), str) or any(column in values for column in ("task", "family", "choices"))
+    return None if own else original
 
 
 def is_bbh(path: Path) -> bool:

@@ -1,6 +1,7 @@
 """A user's own questions, in a table with whatever column names came naturally."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, cast
@@ -17,7 +18,7 @@ from kspeech.tables import Row, column_name, read_rows
 OWN_LICENCE = "own items"
 
 _NAMES = {
-    "question": "questions prompt instruction text query input stem question_text transcript 질문 문제 문항",
+    "question": "prompt instruction text query input stem questions question_stem question_text transcript 질문 문제",
     "choices": "options 보기 선택지",
     "answer": "answers reference target gold label correct correct_answer correct_option answer_key answerkey 정답 답",
     "aliases": "alias accepted_answers 별칭",
@@ -119,7 +120,11 @@ def _question(row: Row, subsets: Mapping[str, Subset], task: str | None) -> Ques
     subset = next((known for name, known in subsets.items() if column_name(name) == column_name(task or "")), None)
     answer = values.get("answer")
     if isinstance(answer, dict):
-        raise row.error("the answer must be text, a number or a list.")
+        # As in TriviaQA and SQuAD.
+        parts = {column_name(key): value for key, value in answer.items()}
+        answer = [alias for key in ("value", "text", "aliases") for alias in list_of(parts.get(key))]
+        if not answer:
+            raise row.error("the answer must be text, a number or a list.")
     answers = list_of(answer, None if choices else "|") + ([] if choices else _aliases(row))
     family = text_of(values.get("family")).lower().replace("_", "-").replace(" ", "-")
     scorer = _scorer(row, text, choices, answers, bool(constraints), family or (subset.family if subset else ""))
@@ -209,7 +214,7 @@ def _recording(row: Row) -> Media | None:
 
 def _speaker(row: Row) -> dict[str, Any]:
     given = {name: text_of(row.values.get(name)) for name in ("gender", "age", "accent", "emotion")}
-    if gender := given["gender"].lower():
+    if gender := unicodedata.normalize("NFKC", given["gender"]).lower().rstrip("."):
         given["gender"] = next((name for name, words in _GENDERS.items() if gender in words.split()), "")
         if not given["gender"] and gender not in ("unknown", "other", "n/a", "-"):
             raise row.error(f"the gender {gender!r} is not female or male. Leave it empty when it is unknown.")

@@ -101,7 +101,7 @@ def _samples(bench: str) -> list[Entry]:
 
 
 def _file_entries(copy: LocalDataSet, bench: str, tasks: Sequence[str], notes: list[str]) -> list[Entry]:
-    """Original files where the folder has any; otherwise the user's own tables."""
+    """Each file is an original data set, known by its content, or else the user's own table."""
     subsets, alone = subsets_of(bench), Path(copy.name).is_file()
     every = {task: subset for name in SPOKEN_QA for task, subset in subsets_of(name).items()}
     originals: list[Question] = []

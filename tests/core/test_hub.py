@@ -83,5 +83,5 @@ def test_a_local_copy_tells_its_revision_and_its_faults(tmp_path):
     for name, said in (("cut.parquet", "cut short"), ("pointer.parquet", "git lfs pull"), ("../x.csv", "no file")):
         with pytest.raises(BadInput, match=said):
             list(copy.rows(name))
-    with pytest.raises(BadInput, match="no column `answer`. The file has: text"):
+    with pytest.raises(BadInput, match=r"no column `answer`\. The file has: text"):
         list(copy.rows("whole.parquet", ["answer"]))

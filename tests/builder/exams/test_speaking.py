@@ -34,6 +34,7 @@ def test_what_speech_would_change_is_left_out_with_its_reason(tmp_path, aloud):
     rows = [
         click_row("fine"),
         click_row("spelling", "맞춤법에 맞는 것은?"),
+        click_row("sounds", "닭[닥]에 일어난 일은?"),
         click_row("alike", choices=("같이", "가치", "먼저", "따로")),
         click_row("underline", "밑줄 친 말의 뜻은?"),
         click_row("old", "‘\u1112\u119e\u11ab’의 뜻은?"),
@@ -44,8 +45,9 @@ def test_what_speech_would_change_is_left_out_with_its_reason(tmp_path, aloud):
     assert list(items) == ["law-fine"]
     assert reasons(bench) == {
         "law-spelling": "it asks about spelling or writing",
+        "law-sounds": "it asks how written words are pronounced",
         "law-alike": "two options sound alike",
-        "law-underline": "it refers to underlined or bold text",
+        "law-underline": "it refers to underlined, bold or bracketed text",
         "law-old": "it has old Hangul or private-use characters",
         "law-doubt": "part of it has no certain reading",
         "law-mumbled": "the clip failed its check",
