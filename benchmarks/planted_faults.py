@@ -140,7 +140,7 @@ def main() -> None:
         cases += real_cases(arguments.english, "en", arguments.part)
     if arguments.only != "real":
         cases += rendered_cases(profile, arguments.part)
-    report(cases, Checker(open_recognizer(profile.recognizer, profile.device)), arguments.verbose)
+    report(cases, Checker(open_recognizer(profile.recognizer, profile.device), verdicts_only=True), arguments.verbose)
 
 
 if __name__ == "__main__":

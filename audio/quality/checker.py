@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kspeech.audio.quality.artefacts import recognizer_artefact
@@ -47,8 +47,9 @@ class _Examined:
 class Checker:
     """Each reason in a Check is `kind: detail`. The recognizer is never told the expected text."""
 
-    def __init__(self, recognizer: Recognizer) -> None:
-        self._recognizer = recognizer
+    def __init__(self, recognizer: Recognizer, *, verdicts_only: bool = False) -> None:
+        """`verdicts_only` saves the recognition of a clip that its signal has already failed."""
+        self._recognizer, self._verdicts_only = recognizer, verdicts_only
 
     def check(self, clips: Sequence[Expected]) -> Iterator[Check]:
         """In order, one for every clip, even one that cannot be read."""
@@ -57,8 +58,10 @@ class Checker:
         def to_be_heard() -> Iterator[Speech]:
             for expected in clips:
                 examined, sound = _examine(expected)
+                if self._verdicts_only and examined.reasons:
+                    examined = replace(examined, worth_hearing=False)
                 waiting.append(examined)
-                if sound:
+                if sound and examined.worth_hearing:
                     yield Speech(sound, expected.language)
 
         for heard in self._recognizer.transcribe(to_be_heard()):

@@ -57,9 +57,10 @@ class Signal:
 
     def why_not_to_listen(self, letters: int, language: Language) -> str | None:
         """Whisper makes words up for silence and noise, so such a clip is never given to it."""
-        if self.level < _SILENT or len(self._speaking) * _FRAME < _SHORTEST_SPEECH:
+        is_flat = self.level - self.noise < _LEAST_ABOVE_NOISE
+        if self.level < (_TOO_QUIET if is_flat else _SILENT) or len(self._speaking) * _FRAME < _SHORTEST_SPEECH:
             return "silence: there is no speech in the clip"
-        if self.level - self.noise < _LEAST_ABOVE_NOISE:
+        if is_flat:
             return f"noise: the loudest parts are only {self.level - self.noise:.0f} dB above the background"
         return self._length_fault(letters, language) if self.speech_seconds > _LONG_CLIP else None
 

@@ -148,6 +148,12 @@ def test_hopeless_clips_keep_their_place_and_are_never_recognized(tmp_path, batc
     assert len(recognizer.clips) == 2
 
 
+def test_a_verdict_alone_needs_no_recognition_of_a_failed_signal():
+    recognizer, quiet = ToldRecognizer(), changed(lambda samples: samples / 100)
+    check = next(Checker(recognizer, verdicts_only=True).check([Expected(lambda: quiet, TEXT, "ko")]))
+    assert (kinds(check), recognizer.clips) == (["too quiet"], [])
+
+
 def test_long_silence_around_the_speech_is_not_sent():
     recognizer, padded = ToldRecognizer(TEXT), changed(lambda samples: np.pad(samples, 160_000))
     assert next(Checker(recognizer).check([Expected(lambda: padded, TEXT, "ko")])).passed
