@@ -47,11 +47,8 @@ def build(request: BuildRequest) -> BuildResult:
     made = _from_corpora(request, tasks, corpora) if corpora else _from_dialogues(request, tasks)
     if not (made.items or made.waiting or made.failed):
         raise BadInput(_why_nothing(made.manifest))
-    bench = write_bench(request.out, made.items, made.manifest)
+    bench = write_bench(request.out, _settled_with_review(request.out, made.items), made.manifest)
     remove_unused_audio(request.out, made.items)
-    if has_store(request.out):
-        with Store(request.out) as store:
-            store.release_audio([item.audio for item in made.items if item.audio])
     return BuildResult(bench, made.waiting, made.failed)
 
 
@@ -125,6 +122,17 @@ def _from_dialogues(request: BuildRequest, tasks: Sequence[str]) -> _Made:
     }
     items = list(map(dialogues.with_rendering, made.items))
     return _Made(made.manifest.model_copy(update=about), items, made.waiting, dialogues.failed + made.failed)
+
+
+def _settled_with_review(out: Path, items: list[Item]) -> list[Item]:
+    """Approved tags stay on their items, and the clips of written tasks that are no longer built leave the bench."""
+    if not has_store(out):
+        return items
+    from kspeech.agents.tagging import with_approved_tags
+
+    with Store(out) as store:
+        store.release_audio([item.audio for item in items if item.audio])
+    return with_approved_tags(out, items)
 
 
 def _why_nothing(manifest: Manifest) -> str:

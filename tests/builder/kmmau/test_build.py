@@ -12,6 +12,7 @@ from kspeech.api.build import build
 from kspeech.builder.corpora import Utterance
 from kspeech.builder.kmmau.rules import RULE_TASKS
 from kspeech.errors import BadInput
+from tests.support.agents import Workshop, given
 from tests.support.corpora import files_of, metadata_rows, people, plain_corpus, write, write_clip, write_metadata
 
 DECADES = {"teens": 10, "twenties": 20, "thirties": 30, "fourties": 40, "fifties": 50, "sixties": 60, "seventies": 70}
@@ -237,6 +238,29 @@ def test_parts_of_a_recording_are_named_with_their_times(tmp_path):
     for item in items:
         assert item.sources == ["talk"]
         assert len({round(2 * part["start"]) % 4 for part in item.segments}) == int(item.answers[0][0])
+
+
+def test_written_tasks_come_only_when_named_and_leave_with_their_audio(tmp_path, corpora, server):
+    def asked(request):
+        place = given(request)["transcript"].partition("에서")[0]
+        return {
+            "span": f"{place}에서",
+            "question": "어디에 있었나요?",
+            "answer": place,
+            "wrong": ["극장", "부엌", "항구"],
+        }
+
+    shop = Workshop(tmp_path, server)
+    shop.agent.overrides |= {"Question": asked, "Guess": lambda request: {"letter": "A"}}
+    options = {"limit": 2, "base_url": server.url, "agent_model": "scripted", "review": "none"}
+    both = built(shop.out, corpora["ko"], tasks=["gender", "fact_extraction"], **options)
+    assert Counter(item.task for item in both.items) == {"gender": 2, "fact_extraction": 2}
+    assert both.manifest.review == "none"
+    calls = shop.agent.calls.total()
+    plain = built(shop.out, corpora["ko"], **options)
+    assert (shop.agent.calls.total(), {item.task for item in plain.items}) == (calls, set(RULE_TASKS))
+    assert "--tasks all" in plain.manifest.notes[-1]
+    assert {f"audio/{path.name}" for path in (shop.out / "audio").iterdir()} == {item.audio for item in plain.items}
 
 
 def test_bad_requests(tmp_path, corpora):
