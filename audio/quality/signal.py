@@ -15,8 +15,9 @@ _TOO_LOUD: Decibels = -3
 _LEAST_ABOVE_NOISE: Decibels = 15
 _SPEECH_RANGE: Decibels = 25
 """A frame this far below the loud ones still counts as speech."""
-_ABRUPT_END: Decibels = -12
-_LOUD_END: Decibels = -22
+_ABRUPT_END: Decibels = -15
+_LOUD_END: Decibels = -20
+_SHORTEST_PADDING: Seconds = 0.05
 _SHORTEST_SPEECH: Seconds = 0.08
 _LONGEST_PAUSE: Seconds = 4
 _SILENCE_KEPT: Seconds = 2
@@ -33,18 +34,16 @@ class Signal:
         self._sound = sound
         size = max(round(_FRAME * sound.rate), 1)
         # Framed back from the last sample that is not zero, so that padding cannot hide a cut.
-        audible = np.abs(sound.samples) > 10 ** (_DIGITAL_SILENCE / 20)
-        self._end = len(audible) - int(audible[::-1].argmax())
-        samples = sound.samples[self._end % size : self._end] if self._end >= size else np.zeros(size, np.float32)
+        padding = int((np.abs(sound.samples[::-1]) > 10 ** (_DIGITAL_SILENCE / 20)).argmax())
+        end = len(sound.samples) - padding
+        samples = sound.samples[end % size : end] if end >= size else np.zeros(size, np.float32)
+        self._is_padded = padding > _SHORTEST_PADDING * sound.rate
         self._levels = 10 * np.log10(samples.reshape(-1, size).var(axis=1) + 1e-12)
-        sounding = self._levels[self._levels > _DIGITAL_SILENCE]
-        loud = sounding[sounding > sounding.max() - _SPEECH_RANGE] if len(sounding) else self._levels
-        self.level = float(np.percentile(loud, 90))
-        self.noise = float(np.percentile(sounding if len(sounding) else self._levels, 5))
-        self._speaking = np.flatnonzero(
-            self._levels > max(self.level - _SPEECH_RANGE, min(self.noise + 6, self.level - 6))
-        )
-        self.end_level = float(self._levels[-1]) - self.level
+        sounding = self._levels[self._levels >= min(_DIGITAL_SILENCE, self._levels.max())]
+        self.level = float(np.percentile(sounding[sounding > sounding.max() - _SPEECH_RANGE], 90))
+        self.noise = float(np.percentile(sounding, 5))
+        above_noise = min(self.noise + 6, self.level - 6)
+        self._speaking = np.flatnonzero(self._levels > max(self.level - _SPEECH_RANGE, above_noise))
 
     @property
     def speech_seconds(self) -> Seconds:
@@ -53,7 +52,16 @@ class Signal:
 
     @property
     def ends_loud(self) -> bool:
-        return self.end_level > _LOUD_END
+        """Speech goes on until just before the end, which suggests a cut but does not prove one."""
+        return not self._is_padded and self._level_of_last(8) > _LOUD_END
+
+    @property
+    def _stops_abruptly(self) -> bool:
+        # A synthesizer may fade into exact silence within a frame or two.
+        return self._level_of_last(1) > _ABRUPT_END + 3 if self._is_padded else self._level_of_last(3) > _ABRUPT_END
+
+    def _level_of_last(self, frames: int) -> Decibels:
+        return float(self._levels[-frames:].max()) - self.level
 
     def why_not_to_listen(self, letters: int, language: Language) -> str | None:
         """Whisper makes words up for silence and noise, so such a clip is never given to it."""
@@ -76,7 +84,7 @@ class Signal:
             self.level > _TOO_LOUD and f"too loud: speech is at {self.level:.0f} dBFS",
             pause > _LONGEST_PAUSE and f"silence: nothing is said for {pause:.0f} s in the middle",
             self._length_fault(letters, language),
-            self.end_level > _ABRUPT_END and "cut-off ending: the clip stops in the middle of a sound",
+            self._stops_abruptly and "cut-off ending: the clip stops in the middle of a sound",
         ]
         return [fault for fault in faults if fault]
 
