@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -78,14 +79,17 @@ class Catalog:
 
     @cached_property
     def _clusters(self) -> tuple[Indices, Indices]:
-        """Item `i` is in `clusters[starts[i]:starts[i + 1]]`. What only an item and its twin share is no cluster."""
+        """Item `i` is in `clusters[starts[i]:starts[i + 1]]`.
+
+        A name in both languages is two clusters. Corpora reuse names, and one person in both would only steady a gap.
+        """
         names = [
-            [*(("speaker", name) for name in speakers_of(item)), *(("source", name) for name in item.sources)]
+            [(item.language, "speaker", name) for name in speakers_of(item)]
+            + [(item.language, "source", name) for name in item.sources]
             for item in self.items
         ]
-        units = np.where(self.twin < 0, np.arange(len(names)), np.minimum(self.twin, np.arange(len(names)))).tolist()
-        holders = Counter(name for name, _ in {(name, units[i]) for i, own in enumerate(names) for name in own})
-        numbers = {name: number for number, name in enumerate(sorted(name for name in holders if holders[name] > 1))}
+        holders = Counter(chain.from_iterable(names))
+        numbers = {name: number for number, name in enumerate(name for name in holders if holders[name] > 1)}
         shared = [[numbers[name] for name in own if name in numbers] for own in names]
         starts = np.cumsum([0, *map(len, shared)])
         return starts, np.array([number for own in shared for number in own], np.intp)

@@ -18,7 +18,7 @@ from kspeech.records import KOREAN_SPECIFIC, Item, Language
 from kspeech.settings import CONFIGS
 from kspeech.tables import read_json
 
-FEW_SPEAKERS = 10
+_FEW_SPEAKERS, _FEW_IN_A_CLASS = 10, 5
 URGENT = ("flat_replies", "sample")
 """Kinds that make the scores meaningless, rather than qualify them."""
 _ENOUGH_REPEATS = 7
@@ -54,11 +54,14 @@ def caveats_of(runs: Sequence[RunOutcomes], comparison: Comparison) -> list[Cave
             named = caveats.setdefault(f"{kind} {facts}", Caveat(kind, [], facts)).runs
             if run.name not in named:
                 named.append(run.name)
-    return [*caveats.values(), *_of_comparison(runs, comparison)]
+    everything = [*caveats.values(), *_of_comparison(runs, comparison)]
+    return sorted(everything, key=lambda caveat: (caveat.kind not in URGENT, caveat.kind == "note"))
 
 
 def _of_model(run: RunOutcomes) -> Iterator[_Found]:
     model, heard = run.run.info.model, run.inputs.get("audio")
+    if heard and (unheard := heard.answered & ~run.catalog.has_audio).any():
+        yield "no_audio", _per_language(run.catalog, unheard.tolist())
     if not heard or not run.catalog.has_audio.any():
         return
     for language in COMPARED:
@@ -146,6 +149,11 @@ def _of_benches(run: RunOutcomes) -> Iterator[_Found]:
         if bench.manifest.recipe == "kmmmu":
             tags = {tag for item in bench.items for tag in item.tags}
             yield from (("no_subset", {"bench": bench.name, "tag": tag}) for tag in _KMMMU_SUBSETS if tag not in tags)
+        asked_tasks = {(item.task, item.language) for item in bench.items}
+        for task in bench.manifest.tasks:
+            few = [f"{name}: {count}" for name, count in task.speakers_per_class.items() if count < _FEW_IN_A_CLASS]
+            if few and (task.task, task.language) in asked_tasks:
+                yield "few_in_class", {"task": task.task, "language": task.language, "classes": ", ".join(few)}
         yield from (("note", {"bench": bench.name, "note": note}) for note in bench.manifest.notes)
 
 
@@ -193,7 +201,7 @@ def _of_speakers(catalog: Catalog) -> Iterator[_Found]:
                 task.name: [catalog.items[at] for at in task.sides[language].tolist()] for task in family_tasks(tasks)
             }
             clips = Counter(name for items in groups.values() for item in items for name in speakers_of(item))
-            if 1 < len(clips) < min(FEW_SPEAKERS, clips.total()):
+            if 1 < len(clips) < min(_FEW_SPEAKERS, clips.total()):
                 few[language] = len(clips)
             for task, items in groups.items():
                 if len(items) > 1 and (_in_all(map(speakers_of, items)) or _in_all(item.sources for item in items)):

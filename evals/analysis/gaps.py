@@ -140,10 +140,12 @@ def _error_rate(outcomes: Outcomes, positions: Indices, unit: str) -> float | No
 def _without_listening(catalog: Catalog, positions: bytes) -> tuple[float | None, float | None]:
     """What guessing scores, and what always giving one letter or one option does. Cached for the task's family."""
     items = [catalog.items[position] for position in np.frombuffer(positions, np.intp).tolist()]
-    if not all(item.scorer in ("choice", "yes_no") for item in items):
+    # In an exam that mixes kinds of question, the others cannot be guessed and count as wrong.
+    guessable = [item for item in items if item.scorer in ("choice", "yes_no")]
+    if not guessable:
         return None, None
-    chance = sum(len(item.answers) / len(item.choices) if item.scorer == "choice" else 0.5 for item in items)
-    constants = Counter(answer for item in items for answer in _right_constants(item))
+    chance = sum(len(item.answers) / len(item.choices) if item.scorer == "choice" else 0.5 for item in guessable)
+    constants = Counter(answer for item in guessable for answer in _right_constants(item))
     return percent(chance, len(items)), percent(max(constants.values()), len(items))
 
 

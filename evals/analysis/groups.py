@@ -138,7 +138,11 @@ def labelled_items(catalog: Catalog) -> dict[tuple[str, str], dict[str, Indices]
             found[item.family, by][value].append(position)
     order = {family: place for place, family in enumerate(catalog.families)}
     return {
-        key: {value: np.array(values[value]) for value in sorted(values) if len(values[value]) < sizes[key[0]]}
+        key: {
+            value: np.array(values[value])
+            for value in sorted(values, key=_teens_first)
+            if len(values[value]) < sizes[key[0]]
+        }
         for key, values in sorted(found.items(), key=lambda entry: order[entry[0][0]])
     }
 
@@ -146,6 +150,10 @@ def labelled_items(catalog: Catalog) -> dict[tuple[str, str], dict[str, Indices]
 @lru_cache(maxsize=1)
 def _exam_items(catalog: Catalog) -> list[tuple[int, Item]]:
     return [(at, item) for at, item in _scored_items(catalog) if (item.points, item.human_error_rate) != (None, None)]
+
+
+def _teens_first(value: str) -> tuple[bool, str]:
+    return value != "teens", value
 
 
 def _scored_items(catalog: Catalog) -> Iterator[tuple[int, Item]]:

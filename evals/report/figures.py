@@ -67,7 +67,7 @@ def _rows(title: str, names: Sequence[str], height: float, bold: Sequence[bool])
     for place, name in enumerate(names):
         if place % 2 == 0:
             drawing.box(8, _TOP + place * height, left + _WIDTH - 216, height, draw.BAND)
-        drawing.text(16, _TOP + (place + 0.5) * height, name, bold=bold[place])
+        drawing.text(16 + 12 * (any(bold) and not bold[place]), _TOP + (place + 0.5) * height, name, bold=bold[place])
     return drawing, left, bottom
 
 

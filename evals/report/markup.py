@@ -27,7 +27,8 @@ _LATEX = str.maketrans(
         "\ufffd": "?",
     }
 )
-_ROWS_ON_A_PAGE = 45
+_ROWS_ON_A_PAGE = 36
+_SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 
 
 def markdown_report(report: Report, tables: Iterable[Table], figures: Iterable[Figure], words: Words) -> str:
@@ -42,24 +43,25 @@ def markdown_report(report: Report, tables: Iterable[Table], figures: Iterable[F
 
 
 def latex_table(table: Table) -> str:
-    """A float that shrinks to the line's width, or a longtable when it would not fit a page."""
-    layout = "".join("r" if numeric else "l" for numeric in table.numeric)
-    caption = rf"\caption{{{_latex(table.title)}. {_latex(table.note)}}}\label{{tab:{table.name.replace('_', '-')}}}"
-    head = [r"\toprule", " & ".join(map(_latex, table.headings)) + r" \\", r"\midrule"]
+    """A float that shrinks to the line's width, or one for each page that the table needs."""
     body = [
         " & ".join(r"\quad " * indented + _latex_cell(cell) for cell, indented in table.indented(number)) + r" \\"
         for number in range(len(table.rows))
     ]
-    if len(body) > _ROWS_ON_A_PAGE:
-        packages = "booktabs, longtable"
-        start, end = rf"{{\tiny\setlength{{\tabcolsep}}{{2pt}}\begin{{longtable}}{{{layout}}}", r"\end{longtable}}"
-        lines = [start, caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead", *body, r"\bottomrule", end]
-    else:
-        packages = "booktabs, adjustbox"
-        lines = [r"\begin{table}", r"\centering", caption, r"\begin{adjustbox}{max width=\linewidth}"]
-        lines += [rf"\begin{{tabular}}{{{layout}}}", *head, *body, r"\bottomrule", r"\end{tabular}"]
-        lines += [r"\end{adjustbox}", r"\end{table}"]
-    return "\n".join([f"% Packages: {packages}; kotex for Hangul.", *lines]) + "\n"
+    layout = "".join("r" if numeric else "l" for numeric in table.numeric)
+    head = [
+        rf"\begin{{tabular}}{{{layout}}}",
+        r"\toprule",
+        " & ".join(map(_latex, table.headings)) + r" \\",
+        r"\midrule",
+    ]
+    lines, starts = ["% Packages: booktabs, graphicx; kotex for Hangul."], range(0, len(body), _ROWS_ON_A_PAGE)
+    for part, start in enumerate(starts, 1):
+        title = _latex(table.title) + f", {part}/{len(starts)}" * (len(starts) > 1)
+        first = rf". {_latex(table.note)}\label{{tab:{table.name.replace('_', '-')}}}" * (part == 1)
+        lines += [r"\begin{table}", r"\centering", rf"\caption{{{title}{first}}}", _SHRINK_TO_FIT, *head]
+        lines += [*body[start : start + _ROWS_ON_A_PAGE], r"\bottomrule", r"\end{tabular}}", r"\end{table}"]
+    return "\n".join(lines) + "\n"
 
 
 def _markdown_table(table: Table) -> str:

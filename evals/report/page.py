@@ -15,6 +15,7 @@ from kspeech.evals.report.words import Words, words_in
 from kspeech.records import LANGUAGES, Language
 
 _ASSETS = Path(__file__).parent / "assets"
+_LONG_TABLE = 30
 _DATA_PLACE = "<!-- data -->"
 
 # What each section shows, by a table's key or a figure's kind.
@@ -65,7 +66,8 @@ def page_of(report: Report, figures: Mapping[Language, Sequence[Figure]], data: 
 
 def _is_folded(table: Table) -> bool:
     """Long tables that few readers want open at first."""
-    return table.key == "tests" or (table.key != "robustness" and table.input not in (None, "audio", "text"))
+    long = table.key == "tests" or (table.key == "breakdowns" and len(table.rows) > _LONG_TABLE)
+    return long or (table.key != "robustness" and table.input not in (None, "audio", "text"))
 
 
 def _add_panes(

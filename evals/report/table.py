@@ -49,6 +49,9 @@ class Table:
         """Unique within a report."""
         return f"{self.key}-{self.input}" if self.input else self.key
 
+    def has_details(self, column: int) -> bool:
+        return any(row[column].detail for row in self.rows)
+
     def indented(self, row: int) -> list[tuple[Cell, bool]]:
         """The cells of a row, each with whether it is the name of a minor row."""
         return [(cell, self.minor[row] and place == self.name_column) for place, cell in enumerate(self.rows[row])]

@@ -197,6 +197,9 @@ def _headlines(report: Report, words: Words) -> list[Text]:
         for row in report.official
         if row.task is None and row.score is not None
     ]
+    for tagged in report.korean_specific:
+        family, gap = words.name("family", tagged.family), " ".join(gap_cell(tagged.gap)[:2])
+        lines.append(words("phrase.specific", family=family, input=tagged.input, gap=gap))
     for turn in report.rotations:
         names = {"family": words.name("family", turn.family), "language": words.name("language", turn.language)}
         figures = {"score": number(turn.every_order.value), "bias": number(turn.bias)}

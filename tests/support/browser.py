@@ -1,4 +1,4 @@
-"""Chromium for tests. A test module takes the fixtures with `from tests.support.browser import chromium, page`."""
+"""Chromium for tests, as the fixtures `chromium` and `page`."""
 
 import shutil
 

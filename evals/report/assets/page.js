@@ -14,7 +14,7 @@ function say(key, blanks = {}) {
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.filter((child) => child || child === ""));
+  made.append(...children.filter(Boolean));
   return made;
 }
 
@@ -45,9 +45,10 @@ function currentView() {
 // A unit is the positions of an English item and its Korean twin, or of one item.
 function unitsOf({ catalog, outcomes }) {
   return catalog.twin.flatMap((twin, position) => {
-    if (outcomes.marks[position] === "-" || (twin >= 0 && catalog.korean[position] === "1")) return [];
+    if (twin >= 0 && catalog.korean[position] === "1") return [];
     if (state.task !== "" && catalog.task[position] !== Number(state.task)) return [];
-    return [twin >= 0 ? [position, twin] : [position]];
+    const asked = [position, twin].filter((one) => one >= 0 && outcomes.marks[one] !== "-");
+    return asked.length ? [asked] : [];
   });
 }
 
@@ -75,7 +76,7 @@ async function containing(units, view, wanted) {
   const found = [];
   for (const unit of units) {
     const rows = await Promise.all(unit.flatMap((position) => [row(view.items, position), row(view.replies, position)]));
-    const texts = rows.flatMap((cells) => cells?.slice(0, 5) ?? []).flat();
+    const texts = rows.flatMap((cells) => cells.slice(0, 5)).flat();
     if (texts.some((text) => text?.normalize().toLowerCase().includes(wanted))) found.push(unit);
   }
   return found;
@@ -101,7 +102,7 @@ function facts(entries) {
 
 async function side(position, { catalog, outcomes, items, replies }) {
   const [id, transcript, prompt, choices, answers, audio, images] = await row(items, position);
-  const [reply, extracted, heard, reason, verdict, errorKind] = (await row(replies, position)) ?? Array(6).fill(null);
+  const [reply, extracted, heard, reason, verdict, errorKind] = await row(replies, position);
   const language = catalog.korean[position] === "1" ? "ko" : "en";
   const mark = outcomes.marks[position];
   const flags = ["cut_off", "wrong_language"].filter((flag) => outcomes[flag][position] === "1");
@@ -115,7 +116,7 @@ async function side(position, { catalog, outcomes, items, replies }) {
       say(language),
       element("small", {}, `${catalog.tasks[catalog.task[position]]} · ${id}`),
       ...flags.map((flag) => element("span", { className: "mark" }, say(flag))),
-      mark !== "-" && element("span", { className: `mark ${mark}` }, say(`mark_${mark}`)),
+      element("span", { className: `mark ${mark}` }, say(`mark_${mark}`)),
     ),
     audio && player(audio),
     ...images.map((src) => element("img", { loading: "lazy", alt: id, src })),

@@ -13,7 +13,7 @@ measure:
 
 section:
   title: English–Korean gap
-  title_scores: Scores
+  title_scores: Evaluation report
   comparison: Models compared
   gaps: The gap
   scores: Scores
@@ -88,7 +88,7 @@ note:
   leaderboard: >-
     Unweighted means of families, on the items that every run answered. Overall is over the families in both languages,
     where there are any, and the gap is over those that have one.
-  by_family: The gap, then English / Korean. Bold where the gap's 95% interval leaves 0 out.
+  by_family: The gap, then English / Korean. Bold where the gap's 95% interval leaves 0 out. A family in one language has its score and interval.
   ranking_changes: Best first. τ is Kendall's. A swap is significant when both of its paired tests are.
   tests: >-
     Differences between runs on the same items. Holm's correction covers all tests of one input; bold is a corrected p
@@ -215,7 +215,7 @@ phrase:
   people: ""
   hollow: "Hollow: the interval holds 0"
   partial_key: "* Partial"
-  twins: "{ko} twins"
+  twins: "twins: {ko}"
   same-task: same task, {en} English and {ko} Korean items
   different-tests: "different tests, no gap: {en} English and {ko} Korean items"
   only: "{language} only"
@@ -231,6 +231,7 @@ phrase:
   ranking_changes: "Ranking by {between}: changes; pairs swapped: {swaps}, significantly: {significant}"
   official: "Official overall, {benchmark} ({input}): {score}"
   rotation: "{family}, {language} ({input}): {score} right in all {orders} orders; position bias {bias}"
+  specific: "{family} ({input}): other items minus Korean-specific ones, {gap}"
   kappa: "Judge against people, {scorer}: κ = {kappa} on {items} items"
   written: "Full report: {path}"
   summary: "{benches} · {items} items"
@@ -238,7 +239,7 @@ phrase:
   score_axis: Score, with 95% interval
   gap_axis: Gap (English − Korean)
   points_axis: Points, with 95% interval
-  heat_map: "Each cell: the gap, above English / Korean. Bold where the interval leaves 0 out. Common items only."
+  heat_map: "On common items: the gap, above English / Korean; bold where its interval leaves 0 out. Grey: scores only."
   heat_map_scores: Common items only.
   as_people: as hard as for people
   correlation: r = {r} over {items} items
@@ -276,6 +277,8 @@ caveat:
   many_values: The {family} family is not broken down by {label}, which has over {limit} values.
   few_speakers: >-
     The {family} family has few speakers: {counts}. More speakers will narrow its interval better than more items.
+  few_in_class: "In {language} {task}, some classes rest on few speakers ({classes}). Their scores say little about others."
+  no_audio: "Items that have no clip, and so were read even with input audio: {counts}."
   one_speaker: >-
     One speaker or source is in every {language} item of {task}. How much that matters cannot be measured, so the
     interval assumes a correlation of {correlation} among those items.
@@ -309,7 +312,7 @@ page:
   verdict: Judge
   error_kind: Kind of error, model-labelled
   no_audio: The clip is not at {path}.
-  browser_note: A rating of 4 or 5 counts as right here, and a transcript only without errors.
+  browser_note: A rating of 4 or 5 counts as right here, and a transcript only without errors. Clips play as they are in the bench, without noise or change of speed.
   mark_r: right
   mark_w: wrong
   mark_u: unparsed

@@ -98,7 +98,7 @@ note:
   leaderboard: >-
     모든 실행이 답한 문항만으로 구한 영역 점수의 단순 평균입니다. 두 언어에 모두 있는 영역이 있으면 종합에는 그 영역만 넣습니다.
     격차는 격차를 낼 수 있는 영역만의 평균입니다.
-  by_family: 격차, 영어 / 한국어 점수 순입니다. 격차의 95% 신뢰구간에 0이 들지 않으면 굵게 표시합니다.
+  by_family: 격차, 영어 / 한국어 점수 순입니다. 격차의 95% 신뢰구간에 0이 들지 않으면 굵게 표시합니다. 한 언어만 있는 영역은 점수와 신뢰구간입니다.
   ranking_changes: 높은 순입니다. τ는 켄달의 순위 상관입니다. 양쪽의 대응 검정이 모두 유의할 때 유의한 역전으로 봅니다.
   tests: >-
     같은 문항에서 잰 실행 간의 차이입니다. 입력별로 모든 검정에 홀름 보정을 했고, 보정한 p가 0.05 미만이면 굵게 표시합니다.
@@ -241,6 +241,7 @@ phrase:
   ranking_changes: "{between} 순위: {swaps}쌍 역전, 그중 {significant}쌍 유의"
   official: "{benchmark} 공식 종합 점수({input}): {score}"
   rotation: "{family}, {language}({input}): {orders}가지 순서에서 모두 정답 {score}, 위치 편향 {bias}"
+  specific: "{family}({input}): 그 밖의 문항과 한국 특화 문항의 격차 {gap}"
   kappa: "채점 모델과 사람의 일치도({scorer}): {items}문항에서 κ = {kappa}"
   written: "전체 보고서: {path}"
   summary: "{benches} · {items}문항"
@@ -248,7 +249,7 @@ phrase:
   score_axis: 점수와 95% 신뢰구간
   gap_axis: 격차(영어 − 한국어)
   points_axis: 격차와 95% 신뢰구간
-  heat_map: 위는 격차, 아래는 영어 / 한국어 점수입니다. 구간에 0이 들지 않으면 굵게 표시합니다. 공통 문항만 썼습니다.
+  heat_map: 위는 격차, 아래는 영어 / 한국어 점수입니다. 공통 문항 기준이며 구간에 0이 들지 않으면 굵게, 점수만 있으면 회색으로 표시합니다.
   heat_map_scores: 공통 문항만 썼습니다.
   as_people: 사람과 같은 오답률
   correlation: "{items}문항에서 r = {r}"
@@ -284,6 +285,8 @@ caveat:
   repeated: 두 벤치에 함께 들어 있는 {items}문항은 한 번만 셌습니다.
   many_values: "{family} 영역의 {label} 분류는 값이 {limit}가지를 넘어 따로 나누지 않았습니다."
   few_speakers: "{family} 영역은 화자가 적습니다({counts}). 신뢰구간을 좁히려면 문항보다 화자를 늘리는 편이 낫습니다."
+  few_in_class: "{language} {task} 과제에는 화자가 적은 범주가 있습니다({classes}). 그 범주의 점수는 다른 화자에게 일반화하기 어렵습니다."
+  no_audio: "음성이 없어 audio 입력에서도 글로 출제한 문항: {counts}."
   one_speaker: >-
     {task} 과제의 모든 {language} 문항은 화자나 출처가 같습니다. 그 영향을 잴 수 없어 문항 간 상관계수의 가정값({correlation})으로
     신뢰구간을 구했습니다.
@@ -317,7 +320,7 @@ page:
   verdict: 채점 모델
   error_kind: 오답 유형(모델이 분류)
   no_audio: "음성 파일이 없습니다: {path}"
-  browser_note: 여기서는 평점 4점과 5점을 정답으로, 받아쓰기는 오류가 없을 때만 정답으로 봅니다.
+  browser_note: 여기서는 평점 4점과 5점을 정답으로, 받아쓰기는 오류가 없을 때만 정답으로 봅니다. 음성은 잡음이나 속도 변화 없이 원본으로 재생합니다.
   mark_r: 정답
   mark_w: 오답
   mark_u: 판독 불가

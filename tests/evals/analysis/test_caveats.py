@@ -25,6 +25,7 @@ def test_a_clean_run_has_none():
         ({"provenance": {"drafted_by": "a person", "model_written": False}}, set()),
         ({"check": {"heard": "", "cer": 1, "passed": False}}, {"failed_check"}),
         ({"speakers": lambda _, number: [str(number % 2)]}, {"few_speakers"}),
+        ({"audio": None}, {"no_audio"}),
         ({"speakers": ["one"]}, {"one_speaker"}),
         ({"sources": ["one"]}, {"one_speaker"}),
     ],
@@ -77,6 +78,13 @@ def test_the_measured_share_of_a_bundled_voice_is_quoted(tmp_path, monkeypatch):
     monkeypatch.setattr(caveats, "CONFIGS", tmp_path)
     assert "voice_share" not in caveats_in(run_of(task("a", ko="10", rendering={**VOICE, "engine": "other"})))
     assert "+5.0 [2.0, 8.0]" in words_in("en").caveat(found_in(run_of(task("a", ko="10", rendering=VOICE))).caveats[-1])
+
+
+def test_a_class_of_few_speakers():
+    summary = {"task": "a", "language": "ko", "items": 2, "speakers_per_class": {"female": 4, "male": 10}}
+    assert (
+        caveats_in(run_of(task("a", ko="10"), manifest={"tasks": [summary]}))["few_in_class"]["classes"] == "female: 4"
+    )
 
 
 def test_kmmmu_says_which_subset_is_unavailable():

@@ -145,6 +145,10 @@ def test_chance_and_the_best_constant_answer():
     ]
 
 
+def test_items_that_cannot_be_guessed_lower_a_mixed_tasks_chance():
+    assert gap_of(task("a", ko="1111", scorer=lambda _, number: "number" if number else "choice")).chance_ko == 6.25
+
+
 BY_SPEAKER = {"en": "1" * 60 + "0" * 20, "ko": "1" * 40 + "0" * 40, "twins": False}
 
 
@@ -159,6 +163,14 @@ BY_SPEAKER = {"en": "1" * 60 + "0" * 20, "ko": "1" * 40 + "0" * 40, "twins": Fal
 )
 def test_shared_speakers_or_sources_widen_the_interval(field):
     assert width(gap_of(task("a", **BY_SPEAKER, **field))) > 2.5 * width(gap_of(task("a", **BY_SPEAKER)))
+
+
+@pytest.mark.parametrize("twins", [False, True])
+def test_reusing_speaker_names_in_the_other_language_changes_nothing(twins):
+    def gap(name):
+        return gap_of(task("a", **{**BY_SPEAKER, "twins": twins}, speakers=name))
+
+    assert gap(lambda _, number: [f"{number // 10}"]) == gap(lambda language, number: [f"{language}{number // 10}"])
 
 
 def test_a_synthetic_voice_is_no_sampled_speaker():

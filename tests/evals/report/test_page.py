@@ -4,10 +4,7 @@ import pytest
 
 from kspeech.evals.report import browser, write_report
 from tests.support.benches import tone
-from tests.support.browser import chromium, page  # noqa: F401
 from tests.support.runs import full_run, run_of, task
-
-# ruff: noqa: F811
 
 
 def show(page, folder, runs, **options):
