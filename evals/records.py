@@ -6,12 +6,12 @@ from pydantic import Field
 
 from kspeech import __version__
 from kspeech.bench import Manifest
+from kspeech.korean.politeness import SpeechLevel
 from kspeech.records import Record
 
 RUN_FORMAT_VERSION = 1
 
 Status = Literal["scored", "unparsed", "failed", "skipped", "unjudged"]
-SpeechLevel = Literal["hapsyo", "haeyo", "hae", "plain"]
 ErrorKind = Literal["misheard", "local-convention", "knowledge", "rule-induction", "unfinished", "other"]
 RowKey = tuple[str, str, str]
 

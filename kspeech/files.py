@@ -8,24 +8,23 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import charset_normalizer
 import filelock
+from bs4.dammit import UnicodeDammit
 from pydantic import BaseModel
 
 from kspeech.errors import BadInput
 
 MAX_TEXT_BYTES = 2**31
-_ENCODINGS = ["utf_8", "cp949", "utf_16"]
+_ENCODINGS = ("utf-8", "cp949", "utf-16le", "utf-16be")
 
 
 def decode_text(data: bytes, origin: Path | str) -> str:
     """The text of a file saved as UTF-8, CP949 or UTF-16, with Unix line ends."""
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise BadInput("this is not UTF-8, CP949 or UTF-16 text. Save it as UTF-8.", origin)
-    return re.sub(r"\r+\n?", "\n", str(match))
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp949"])
+    if decoded.unicode_markup is None or (data and decoded.original_encoding not in _ENCODINGS):
+        line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+        raise BadInput("this is not UTF-8, CP949 or UTF-16 text. Save it as UTF-8.", origin, line)
+    return re.sub(r"\r(?:\r?\n)?", "\n", decoded.unicode_markup)
 
 
 def read_text(path: Path) -> str:

@@ -10,6 +10,8 @@ BACKENDS = {
     "cascade": "kspeech.evals.models.cascade:Cascade",
     "python": "kspeech.evals.models.custom:PythonModel",
     "served": "kspeech.evals.models.served:ServedModel",
+    "transformers": "kspeech.evals.models.native:NativeModel",
+    "vllm": "kspeech.evals.models.vllm_engine:VllmModel",
 }
 
 

@@ -45,31 +45,36 @@ class ServedModel:
         return name if name != model and name in self._server.model_names() else model
 
     def _reply(self, name: str, question: Question) -> Completion:
-        parts = [*map(_audio_part, self._wav_files(question)), *map(_image_part, question.images)]
-        text = [{"type": "text", "text": question.text}] if question.text else []
-        system = [{"role": "system", "content": question.system}] if question.system else []
         request = {
             "model": name,
-            "messages": [*system, {"role": "user", "content": [*parts, *text] if parts else question.text}],
+            "messages": messages_of(question, self._options.piece_seconds),
             "temperature": 0,
             "max_tokens": question.max_tokens,
             **self._entry.decoding,
         }
         return chat_completion(self._server, {key: value for key, value in request.items() if value is not None})
 
-    def _wav_files(self, question: Question) -> list[bytes]:
-        piece_seconds = self._options.piece_seconds
-        if question.sound is None:
-            return []
-        if piece_seconds and question.seconds > piece_seconds:
-            sound = question.sound()
-            step = int(piece_seconds * sound.rate)
-            starts = range(0, len(sound.samples), step)
-            return [Sound(sound.samples[start : start + step], sound.rate).encoded() for start in starts]
-        try:
-            return [question.wav.read_bytes() if question.wav else question.sound().encoded()]
-        except OSError as error:
-            raise CallFailed(f"{question.wav}: the audio cannot be read: {error.strerror}.") from error
+
+def messages_of(question: Question, piece_seconds: float | None = None) -> list[dict[str, Any]]:
+    """The question in OpenAI's chat format."""
+    parts = [*map(_audio_part, _wav_files(question, piece_seconds)), *map(_image_part, question.images)]
+    text = [{"type": "text", "text": question.text}] if question.text else []
+    system = [{"role": "system", "content": question.system}] if question.system else []
+    return [*system, {"role": "user", "content": [*parts, *text] if parts else question.text}]
+
+
+def _wav_files(question: Question, piece_seconds: float | None) -> list[bytes]:
+    if question.sound is None:
+        return []
+    if piece_seconds and question.seconds > piece_seconds:
+        sound = question.sound()
+        step = int(piece_seconds * sound.rate)
+        starts = range(0, len(sound.samples), step)
+        return [Sound(sound.samples[start : start + step], sound.rate).encoded() for start in starts]
+    try:
+        return [question.wav.read_bytes() if question.wav else question.sound().encoded()]
+    except OSError as error:
+        raise CallFailed(f"{question.wav}: the audio cannot be read: {error.strerror}.") from error
 
 
 def _audio_part(wav: bytes) -> dict[str, Any]:

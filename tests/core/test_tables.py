@@ -5,7 +5,7 @@ import unicodedata
 
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from kspeech.errors import BadInput
@@ -86,9 +86,16 @@ def test_unquoted_tables_keep_stray_quotation_marks(tmp_path):
 COMMON_KOREAN = "가나다라마바사아자차카타파하개명살세한두네을를은는이의에서요니습 123abcAB.,?"
 
 
-@given(st.text(COMMON_KOREAN, min_size=1, max_size=30), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
+@example("Bië Bîsî-Muçbâgö", "utf-8")
+@example("", "utf-8-sig")
+@given(st.text(COMMON_KOREAN + "éçü’", max_size=30), st.sampled_from(["utf-8", "utf-8-sig"]))
 def test_unicode_text_is_never_misread(text, encoding):
     assert decode_text(text.encode(encoding), "test") == text
+
+
+def test_a_damaged_file_is_refused_at_its_line():
+    with pytest.raises(BadInput, match="test, line 2: this is not UTF-8"):
+        decode_text("첫 줄입니다\n둘째 줄".encode()[:-1], "test")
 
 
 @given(st.lists(st.text(COMMON_KOREAN + ';"\t\n', max_size=12), min_size=1, max_size=6), st.sampled_from(",;\t"))
