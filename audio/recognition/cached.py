@@ -3,8 +3,10 @@
 import hashlib
 import pkgutil
 import threading
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
@@ -24,7 +26,7 @@ ENGINES = {
 }
 _METHOD_VERSION = 1
 """Raise it with any change that alters transcripts."""
-_CLIPS_AT_ONCE: dict[Device, int] = {"cpu": 1, "cuda": 128}
+_CLIPS_AT_ONCE_ON_CUDA = 96
 _FRAME = SPEECH_RATE // 100
 _PAUSE_FRAMES = 30
 
@@ -47,14 +49,28 @@ class CachedRecognizer:
         return f"{self.name}@{self._weights.version} by {self._engine} {_METHOD_VERSION} on {self._device}"
 
     def transcribe(self, clips: Iterable[Speech]) -> Iterator[Heard]:
-        cache, remaining = Cache("transcripts"), iter(clips)
-        while batch := list(islice(remaining, _CLIPS_AT_ONCE[self._device])):
-            keys = [self._key(clip) for clip in batch]
-            known = {key: Heard(**orjson.loads(stored)) for key in keys if (stored := cache.get(key))}
-            if missing := {key: clip for key, clip in zip(keys, batch, strict=True) if key not in known}:
-                known.update(zip(missing, self._hear(list(missing.values())), strict=True))
-                cache.put_all((key, orjson.dumps(known[key])) for key in missing)
-            yield from (known[key] for key in keys)
+        remaining, recall_or_hear = iter(clips), partial(self._recall_or_hear, Cache("transcripts"))
+        if self._device == "cpu":
+            for clip in remaining:
+                yield from recall_or_hear([clip])
+            return
+        # The caller decodes the next clips while the GPU hears these.
+        with ThreadPoolExecutor(1) as gpu:
+            pending: deque[Future[list[Heard]]] = deque()
+            while batch := list(islice(remaining, _CLIPS_AT_ONCE_ON_CUDA)):
+                pending.append(gpu.submit(recall_or_hear, batch))
+                if len(pending) > 1:
+                    yield from pending.popleft().result()
+            for last in pending:
+                yield from last.result()
+
+    def _recall_or_hear(self, cache: Cache, batch: Sequence[Speech]) -> list[Heard]:
+        keys = [self._key(clip) for clip in batch]
+        known = {key: Heard(**orjson.loads(stored)) for key in keys if (stored := cache.get(key))}
+        if missing := {key: clip for key, clip in zip(keys, batch, strict=True) if key not in known}:
+            known.update(zip(missing, self._hear(list(missing.values())), strict=True))
+            cache.put_all((key, orjson.dumps(known[key])) for key in missing)
+        return [known[key] for key in keys]
 
     def _key(self, clip: Speech) -> str:
         samples = hashlib.sha256(np.ascontiguousarray(clip.sound.samples).data).hexdigest()
@@ -62,9 +78,11 @@ class CachedRecognizer:
 
     def _hear(self, clips: Sequence[Speech]) -> list[Heard]:
         cut = [[Speech(window, clip.language) for window in windows_of(clip.sound)] for clip in clips]
+        # Whisper makes up a sentence for digital silence.
+        audible = [window for windows in cut for window in windows if window.sound.samples.any()]
         with self._one_at_a_time:
-            heard = iter(self._listener.listen([window for windows in cut for window in windows]))
-        return [_joined(list(islice(heard, len(windows)))) for windows in cut]
+            heard = dict(zip(audible, self._listener.listen(audible) if audible else [], strict=True))
+        return [_joined([heard.get(window, Heard("", no_speech=1.0)) for window in windows]) for windows in cut]
 
     @cached_property
     def _listener(self) -> Listener:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from kspeech.audio.recognition.speech import Heard
 from kspeech.errors import BadInput
@@ -24,11 +25,11 @@ class Vocabulary:
     def __init__(self, folder: Path) -> None:
         from tokenizers import Tokenizer
 
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._generation = read_json(folder / "generation_config.json")
         if not self._generation.get("is_multilingual"):
             raise BadInput("this Whisper model is not multilingual, so it cannot hear Korean.", folder)
-        self.end: int = self._tokenizer.token_to_id("<|endoftext|>")
+        self.end: int = self._generation["eos_token_id"]
         """Every token after this one is a special token or a timestamp."""
         self.no_speech: int = self._generation["no_timestamps_token_id"] - 1
         self.never: list[int] = [token for token in self._generation["suppress_tokens"] if token < self.end]

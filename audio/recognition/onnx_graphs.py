@@ -32,7 +32,7 @@ class _Writer:
         self._head_width = self._width // self._heads
 
     def encoder(self) -> None:
-        """Row i is the convolutions' output `rows[i]`, placed at `positions[i]`, with `bias[i]` added to its attention."""
+        """Row i is the convolutions' row `rows[i]`, put at `positions[i]`; `bias[i]` adds to the attention on it."""
         graph, op = self._graph, self._op
         x = graph.input("features", np.float32, [1, self._config["num_mel_bins"], "frames"])
         rows, positions = (graph.input(name, np.int64, ["heard"]) for name in ("rows", "positions"))

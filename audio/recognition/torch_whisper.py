@@ -25,8 +25,8 @@ class TorchWhisper:
         self._device = device
 
     def listen(self, windows: Sequence[Speech]) -> list[Heard]:
-        heard = {}
-        for window, outcome in in_batches(self._hear, windows, _BATCH_SIZE, lambda window: window.sound.seconds):
+        heard, by_length = {}, sorted(windows, key=lambda window: window.sound.seconds)
+        for window, outcome in in_batches(self._hear, by_length, _BATCH_SIZE):
             if isinstance(outcome, CallFailed):
                 raise ModelUnavailable(
                     "Whisper runs out of memory on a single clip. Free the GPU, or use --profile cpu."
@@ -34,7 +34,7 @@ class TorchWhisper:
             heard[window] = outcome
         return [heard[window] for window in windows]
 
-    @torch.inference_mode()
+    @torch.inference_mode()  # type: ignore[untyped-decorator]
     def _hear(self, windows: Sequence[Speech]) -> list[Heard]:
         model, vocabulary, samples = self._model, self._vocabulary, [window.sound.samples for window in windows]
         features = self._features(samples, sampling_rate=SPEECH_RATE, return_tensors="pt", device=self._device)
@@ -56,6 +56,4 @@ class TorchWhisper:
             speaking = [row for row in speaking if steps[row][0] != vocabulary.end and len(said[row]) < budgets[row]]
             if not speaking:
                 return list(map(vocabulary.heard, said, no_speech))
-            output = model(
-                encoder_outputs=encoded, decoder_input_ids=best.indices[:, None], past_key_values=output.past_key_values
-            )
+            output = model(encoder_outputs=encoded, decoder_input_ids=best.indices[:, None], cache=output.cache)

@@ -1,9 +1,9 @@
-"""Batches for a model on a GPU: of like lengths, and smaller after they run out of memory."""
+"""Batches that are halved and tried again when they run out of memory."""
 
 import gc
 import sys
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import TypeVar
 
 from kspeech.errors import CallFailed
@@ -14,12 +14,11 @@ Result = TypeVar("Result")
 
 
 def in_batches(
-    call: Callable[[Sequence[Job]], Sequence[Result]], jobs: Sequence[Job], size: int, length: Callable[[Job], float]
+    call: Callable[[Sequence[Job]], Sequence[Result]], jobs: Iterable[Job], size: int
 ) -> Iterator[tuple[Job, Result | CallFailed]]:
-    """Shortest first, so the size is halved only as the jobs outgrow it. A job that does not fit alone fails."""
-    remaining = deque(sorted(jobs, key=length))
-    while remaining:
-        batch = [remaining.popleft() for _ in range(min(size, len(remaining)))]
+    """Give the shortest jobs first, so that the size falls only as they outgrow it. One too large alone fails."""
+    remaining = iter(jobs)
+    while batch := list(islice(remaining, size)):
         results = _unless_out_of_memory(call, batch)
         if results is not None:
             yield from zip(batch, results, strict=True)
@@ -28,7 +27,7 @@ def in_batches(
         else:
             size = len(batch) // 2
             say(f"A batch of {len(batch)} ran out of memory. Continuing with batches of {size}.")
-            remaining.extendleft(reversed(batch))
+            remaining = chain(batch, remaining)
 
 
 def _unless_out_of_memory(
@@ -40,8 +39,8 @@ def _unless_out_of_memory(
         if not is_out_of_memory(error):
             raise
     # Only here, once the traceback is gone, can the failed batch's tensors be freed.
-    gc.collect()
-    if torch := sys.modules.get("torch"):
+    if (torch := sys.modules.get("torch")) and torch.cuda.is_initialized():
+        gc.collect()
         torch.cuda.empty_cache()
     return None
 

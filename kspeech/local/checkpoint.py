@@ -20,7 +20,7 @@ class Checkpoint:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         try:
-            files = [safe_open(path, "numpy") for path in sorted(folder.glob("model*.safetensors"))]
+            files: list[Any] = [safe_open(path, "numpy") for path in sorted(folder.glob("model*.safetensors"))]
         except SafetensorError as error:
             raise BadInput(f"the weights are damaged ({error}). Download them again.", folder) from error
         self._files = {name: file for file in files for name in file.keys()}  # noqa: SIM118

@@ -2,8 +2,8 @@
 
 import math
 import os
-from concurrent.futures import ThreadPoolExecutor
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, reduce
 from pathlib import Path
 from typing import Any, NamedTuple, Self

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 
-def open_session(path: Path) -> Any:
+def open_session(path: Path, *, threads: int | None = None) -> Any:
     # The official builds report usage unless this is set before they start.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     # That kernel divides its work by batch size and cores, so its rounding would depend on both.
@@ -16,12 +16,12 @@ def open_session(path: Path) -> Any:
     options = onnxruntime.SessionOptions()
     # Threads that spin while they wait slow everything down as soon as the cores are shared.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.intra_op_num_threads = _allowed_threads()
+    options.intra_op_num_threads = threads or allowed_threads()
     options.enable_mem_pattern = False
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
-def _allowed_threads() -> int:
+def allowed_threads() -> int:
     """What a scheduler or a worker pool allows this process; 0 leaves the choice to ONNX Runtime."""
     if (limit := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
         return int(limit)

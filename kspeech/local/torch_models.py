@@ -1,4 +1,4 @@
-"""Loading a transformers model, and making it decode greedily."""
+"""Loading a transformers model for inference."""
 
 from typing import Any
 
@@ -11,16 +11,18 @@ from kspeech.local.weights import Weights
 from kspeech.settings import Device
 
 
-def load_model(model_class: Any, weights: Weights, device: Device, *, trust_remote_code: bool = False) -> Any:
+def load_model(model_class: Any, weights: Weights, device: Device, **loading: Any) -> Any:
     """In bf16 on CUDA, spread over the visible GPUs if one is too small; in float32 on the CPU."""
     if device == "cuda" and not torch.cuda.is_available():
         raise BadInput("The profile asks for CUDA, but torch finds no GPU. Use --profile cpu.")
     place = (
         {"dtype": torch.bfloat16, "device_map": _device_map(weights)} if device == "cuda" else {"dtype": torch.float32}
     )
+    # Its report of the tensors that go unused, such as a speech decoder's, runs to pages.
+    transformers.logging.set_verbosity_error()
     try:
         model, report = model_class.from_pretrained(
-            weights.folder, trust_remote_code=trust_remote_code, output_loading_info=True, **place
+            weights.folder, output_loading_info=True, **{"trust_remote_code": False, **place, **loading}
         )
     except (OSError, ValueError, SafetensorError) as error:
         raise BadInput(f"{weights.name} cannot be loaded: {error}") from error
@@ -28,12 +30,6 @@ def load_model(model_class: Any, weights: Weights, device: Device, *, trust_remo
     if missing := sorted(report["missing_keys"]):
         raise BadInput(f"{weights.name} lacks {len(missing)} tensors of {type(model).__name__}, such as {missing[0]}.")
     return model.eval()
-
-
-def decode_greedily(model: Any, ends: frozenset[int], **overrides: Any) -> None:
-    """Replace the checkpoint's own settings, which often sample or penalize repetition."""
-    settings = {"do_sample": False, "eos_token_id": sorted(ends), "pad_token_id": min(ends), **overrides}
-    model.generation_config = transformers.GenerationConfig(**settings)
 
 
 def _device_map(weights: Weights) -> str:

@@ -2,8 +2,8 @@
 
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -43,9 +43,24 @@ class Weights:
             return self._own_folder
         import huggingface_hub
 
-        commit = self.version
+        files = list(self._files)
+        fetch = partial(huggingface_hub.snapshot_download, self.name, revision=self.version, allow_patterns=files)
+        # Offline, the client can tell that files are missing only after it has once listed the repository.
+        listed = cache_folder("models", "listed") / content_key(str(self._config_path), files)
         with self._from_hub():
-            return Path(huggingface_hub.snapshot_download(self.name, revision=commit, allow_patterns=list(self._files)))
+            if listed.exists():
+                with suppress(huggingface_hub.errors.LocalEntryNotFoundError):
+                    return Path(fetch(local_files_only=True))
+            folder = Path(fetch())
+        listed.touch()
+        return folder
+
+    def end_tokens(self, tokenizer: Any) -> frozenset[int]:
+        """Every token that ends a reply. Some checkpoints name them in the tokenizer, others in a config."""
+        path = self.folder / "generation_config.json"
+        named = read_json(path).get("eos_token_id") if path.exists() else None
+        tokens = [*(named if isinstance(named, list) else [named]), tokenizer.eos_token_id]
+        return frozenset(token for token in tokens if token is not None)
 
     def converted(self, form: str, convert: Callable[[Path], None]) -> Path:
         """The cache folder that `convert` fills, once for each version of the weights and each `form`."""
@@ -53,14 +68,14 @@ class Weights:
         with filelock.FileLock(f"{target}.lock"):
             if not target.exists():
                 say(f"Preparing {self.name} for the CPU. This happens once; the result is kept in {target}.")
-                partial = Path(f"{target}.partial")
-                shutil.rmtree(partial, ignore_errors=True)
-                partial.mkdir()
+                unfinished = Path(f"{target}.partial")
+                shutil.rmtree(unfinished, ignore_errors=True)
+                unfinished.mkdir()
                 try:
-                    convert(partial)
-                    partial.rename(target)
+                    convert(unfinished)
+                    unfinished.rename(target)
                 finally:
-                    shutil.rmtree(partial, ignore_errors=True)
+                    shutil.rmtree(unfinished, ignore_errors=True)
         return target
 
     @cached_property
@@ -84,8 +99,8 @@ class Weights:
             yield
         except errors.HFValidationError as error:
             raise BadInput(f"The model {self.name!r} is neither a folder nor a hub id.") from error
-        except (OSError, errors.EntryNotFoundError) as error:
+        except Exception as error:  # The client lets its HTTP library's own errors through.
             raise ModelUnavailable(
                 f"{self.name} could not be downloaded from the Hugging Face hub: {' '.join(str(error).split())}\n"
-                "Check its name, the connection and, for a gated model, `hf auth login`; or name a folder that holds it."
+                "Check its name, the connection and, for a gated model, `hf auth login`; or name a folder instead."
             ) from error

@@ -30,7 +30,7 @@ class Generator(Protocol):
     context: int
 
     def step(self, waiting: deque[Turn]) -> None:
-        """Take turns from `waiting` as there is room, and bring some closer to done. One that fails gets a `failure`."""
+        """Take turns from `waiting` as there is room, and advance some. One that fails gets a `failure`."""
 
 
 class LocalTextModel:

@@ -2,7 +2,6 @@
 
 import threading
 from dataclasses import dataclass, field
-from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -10,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kspeech.errors import BadInput, CallFailed
-from kspeech.local.tokens import as_plain_text, end_tokens
 from kspeech.local.weights import Weights
 from kspeech.text_models.chat import Chat, Completion
 
 _PLAIN_SYSTEM = "You are a helpful AI assistant."
-_FIXED_DATE = date(2025, 1, 1)
+_FIXED_DATE = "{% macro strftime_now(format) %}1 January 2025{% endmacro %}"
+"""Takes the place of the function by which a chat template writes today's date."""
 # A model that may choose its white space can spend its whole budget on it.
 _JSON_STYLE = {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": ", "coerce_one_of": True}
 
@@ -56,15 +55,17 @@ class Prompter:
         from transformers import AutoTokenizer
 
         self._name, self._context = weights.name, context
-        self._tokenizer = AutoTokenizer.from_pretrained(weights.folder, trust_remote_code=False)
+        self._tokenizer = AutoTokenizer.from_pretrained(
+            weights.folder, trust_remote_code=False, clean_up_tokenization_spaces=False
+        )
         if not self._tokenizer.chat_template:
             raise BadInput(f"The text model {weights.name!r} has no chat template. Name its instruction-tuned version.")
-        self._ends = end_tokens(weights, self._tokenizer)
+        self._ends = weights.end_tokens(self._tokenizer)
         self._lock = threading.Lock()
 
     def turn(self, chat: Chat) -> Turn:
         with self._lock:
-            prompt = self._tokenizer.encode(self._rendered(chat), add_special_tokens=False, verbose=False)
+            prompt = self._tokens(chat)
             matcher = self._matcher(chat.schema) if chat.schema else None
         if len(prompt) + chat.max_tokens > self._context:
             raise CallFailed(
@@ -78,20 +79,20 @@ class Prompter:
             text = self._tokenizer.decode(turn.reply[:-1] if turn.ended else turn.reply, skip_special_tokens=True)
         return Completion(text.strip(), not turn.ended, len(turn.prompt), len(turn.reply), round(seconds, 3))
 
-    def _rendered(self, chat: Chat) -> str:
-        # Some templates write today's date, which would change replies from day to day.
-        system = chat.system or (_PLAIN_SYSTEM if "strftime_now" in self._tokenizer.get_chat_template() else None)
+    def _tokens(self, chat: Chat) -> list[int]:
+        template = self._tokenizer.get_chat_template()
+        # A template's own system prompt is usually where the date goes.
+        system = chat.system or (_PLAIN_SYSTEM if "strftime_now" in template else None)
         texts = {"system": system, "user": chat.user} if system else {"user": chat.user}
-        messages = [{"role": role, "content": as_plain_text(text, self._tokenizer)} for role, text in texts.items()]
-        return str(
-            self._tokenizer.apply_chat_template(
-                messages,
-                tokenize=False,
-                add_generation_prompt=True,
-                strftime_now=_FIXED_DATE.strftime,
-                enable_thinking=False,
-            )
+        encoded = self._tokenizer.apply_chat_template(
+            [{"role": role, "content": text} for role, text in texts.items()],
+            chat_template=_FIXED_DATE + template,
+            add_generation_prompt=True,
+            sanitize_control_tokens=True,
+            tokenizer_kwargs={"verbose": False},
+            enable_thinking=False,
         )
+        return list(encoded["input_ids"])
 
     def _matcher(self, schema: dict[str, Any]) -> Any:
         from llguidance import LLMatcher

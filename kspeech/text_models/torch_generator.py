@@ -26,9 +26,9 @@ class TorchGenerator:
 
     def step(self, waiting: deque[Turn]) -> None:
         time.sleep(_GATHERING_SECONDS)
-        turns = [waiting.popleft() for _ in range(len(waiting))]
+        turns = sorted((waiting.popleft() for _ in range(len(waiting))), key=lambda turn: len(turn.prompt))
         try:
-            for turn, outcome in in_batches(self._generate, turns, self._batch_size, lambda turn: len(turn.prompt)):
+            for turn, outcome in in_batches(self._generate, turns, self._batch_size):
                 if isinstance(outcome, CallFailed):
                     turn.failure = outcome
         except Exception as error:
@@ -36,7 +36,7 @@ class TorchGenerator:
                 if not turn.done:
                     turn.failure = CallFailed(f"The text model failed: {error}")
 
-    @torch.inference_mode()
+    @torch.inference_mode()  # type: ignore[untyped-decorator]
     def _generate(self, batch: Sequence[Turn]) -> Sequence[Turn]:
         """After running out of memory, a turn continues from its reply so far."""
         turns, device = [turn for turn in batch if not turn.done], self._model.device
@@ -51,11 +51,11 @@ class TorchGenerator:
                 tokens,
                 attention_mask=mask,
                 position_ids=positions,
-                past_key_values=memory,
+                cache=memory,
                 use_cache=True,
                 logits_to_keep=1,
             )
-            memory, tokens = output.past_key_values, _choose(turns, output.logits[:, -1])
+            memory, tokens = output.cache, _choose(turns, output.logits[:, -1])
             mask = torch.nn.functional.pad(mask, (0, 1), value=1)
         return batch
 

@@ -1,0 +1,28 @@
+"""What the back ends that load a speech model's weights share."""
+
+from typing import Any, Literal
+
+from kspeech.errors import BadInput
+from kspeech.evals.models.interface import Access, ModelEntry
+from kspeech.local.weights import MODEL_FILES, Weights
+from kspeech.settings import load_profile
+
+
+class InProcessModel:
+    order: Literal["by-length"] = "by-length"
+
+    def __init__(self, entry: ModelEntry, access: Access) -> None:
+        if not entry.model:
+            raise BadInput(f"The model '{entry.name}' needs `model`: a hub id or a folder.")
+        if entry.remote_code and not access.trust_remote_code:
+            raise BadInput(
+                f"The model '{entry.name}' runs Python code from {entry.model}. "
+                "Read that code, then add --trust-remote-code."
+            )
+        files = (*MODEL_FILES, "*.py") if access.trust_remote_code else MODEL_FILES
+        self._entry, self._access, self._weights = entry, access, Weights(entry.model, entry.revision, files)
+        self._device = (access.profile or load_profile()).device
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        return {"weights": self._weights.version, "device": self._device}
