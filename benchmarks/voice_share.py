@@ -1,6 +1,6 @@
 """The embedded voice's share of a gap: recognition error on human and rendered readings of the same sentences.
 
-    python benchmarks/voice_share.py COMMON_VOICE_KO COMMON_VOICE_EN [--count 40] [--out FILE]
+    python benchmarks/voice_share.py COMMON_VOICE_KO COMMON_VOICE_EN [--count 25] [--out FILE]
 
 Intervals come from resampling the human speakers, each with all of their sentences.
 """
@@ -46,7 +46,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("korean", type=Path)
     parser.add_argument("english", type=Path)
-    parser.add_argument("--count", type=int, default=40)
+    parser.add_argument("--count", type=int, default=25)
     parser.add_argument("--profile", default="cpu")
     parser.add_argument("--out", type=Path)
     given = parser.parse_args()

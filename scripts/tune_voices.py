@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from voice_tuning.hearing import Example, Listener, VocoderStandIn
+from voice_tuning.hearing import Example, Listener
 from voice_tuning.studio import Sentence, Studio, descend, on_all_cores
 
 from kspeech.audio.voices import Delivery, Unsayable, Voice
@@ -40,6 +40,7 @@ from kspeech.spoken import spoken_form
 from kspeech.tables import read_rows
 
 _OWN_SENTENCES = Path(__file__).parent / "voice_tuning" / "sentences.txt"
+_FIRST_EPOCHS, _LATER_EPOCHS = 40, 12
 _FIRST_PACE = 0.95
 _LONGEST = 32
 _WATCHED = 12
@@ -101,8 +102,8 @@ def fit_stand_in(studio: Studio, tuning: Tuning, sentences: Sequence[Sentence], 
         with torch.serialization.safe_globals([Example]):
             examples += torch.load(work / "examples.pt")
     torch.save(examples, work / "examples.pt")
-    studio.stand_in = VocoderStandIn()
-    print(f"The stand-in fits {len(examples)} sentences to {studio.stand_in.fit(examples):.1f} dB")
+    epochs = _FIRST_EPOCHS if len(examples) == len(sentences) else _LATER_EPOCHS
+    print(f"The stand-in fits {len(examples)} sentences to {studio.stand_in.fit(examples, epochs):.1f} dB")
     torch.save(studio.stand_in.state_dict(), work / "stand-in.pt")
 
 
@@ -152,6 +153,7 @@ def main() -> None:
     given = _arguments()
     random.seed(given.seed)
     torch.manual_seed(given.seed)
+    torch.set_num_threads(1)
     settings, korean = read_settings(given.work), sentences_of(given.korean, "ko")
     watched, taught = korean[:_WATCHED], korean[_WATCHED:]
     if given.stage == "start":

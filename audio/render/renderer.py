@@ -48,7 +48,7 @@ class Renderer:
         if synthesizer.terms_to_accept and self.licence.name.lower() not in map(str.lower, accept_licences):
             raise BadInput(f"{synthesizer.terms_to_accept} To accept, add: --accept-licence {self.licence.name}")
         recognizer = open_recognizer(profile.recognizer, profile.device)
-        self._checker, self._meter = Checker(recognizer), Meter(recognizer)
+        self._checker, self._meter = Checker(recognizer, verdicts_only=True), Meter(recognizer)
         self._engine, self._seed = profile.voice.engine, seed
         self._batch = max(_BATCH[profile.device], 2 * synthesizer.concurrency)
         self._voice_of_key: dict[str, Voice] = {}

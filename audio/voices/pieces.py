@@ -15,10 +15,10 @@ PUNCTUATION = ",.?!"
 _PAUSE_SECONDS = 0.35
 _MARGIN_SECONDS = 0.1
 _SILENCE_BELOW_PEAK = 10 ** (-50 / 20)
-_LATIN_LETTERS = {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L"}
+_LATIN_LETTERS = dict(zip("øØłŁđĐðÐı", "oOlLdDdDi", strict=True)) | {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe"}
 _PLAIN = str.maketrans(
     dict.fromkeys(";:()[]{}—–―·ㆍ、…‥", ", ")
-    | dict.fromkeys('"“”„«»「」『』《》〈〉【】`-‐‑', " ")
+    | dict.fromkeys('"“”„«»「」『』《》〈〉【】〔〕`-‐‑*#/~', " ")
     | {"‘": "'", "’": "'", "。": "."}
     | _LATIN_LETTERS
 )

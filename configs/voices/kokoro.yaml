@@ -15,6 +15,7 @@ blends:
   jun: {timbre: {am_fenrir: 1}, prosody: {en: {am_fenrir: 1}, ko: {jm_kumo: 1}}}
   theo: {timbre: {am_michael: 1}, prosody: {en: {am_michael: 1}, ko: {jm_kumo: 1}}}
 
+# Relative to the usual rate of each language.
 rate: 0.95
 
 # Korean sounds in the symbols of Kokoro's Japanese and Chinese.

@@ -61,7 +61,7 @@ class VocoderStandIn(nn.Module):
         envelope, depth = self.mel(torch.cat([x, functional.gelu(self.hidden(functional.gelu(x)))], 1)).chunk(2, 1)
         return (envelope + depth * comb - 2).T
 
-    def fit(self, examples: Sequence[Example], epochs: int = 40) -> float:
+    def fit(self, examples: Sequence[Example], epochs: int) -> float:
         """Gives the last epoch's mean error, in decibels."""
         optimizer = torch.optim.AdamW(self.requires_grad_().train().parameters(), weight_decay=0.05, fused=True)
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 2e-3, total_steps=epochs * len(examples))

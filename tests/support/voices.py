@@ -76,5 +76,5 @@ def booth(monkeypatch):
     made = Booth()
     monkeypatch.setitem(CURRENT, "booth", made)
     monkeypatch.setitem(voices.ENGINES, "booth", f"{__name__}:open_booth")
-    monkeypatch.setattr(renderer, "Checker", lambda recognizer: made)
+    monkeypatch.setattr(renderer, "Checker", lambda recognizer, verdicts_only: made)
     return made

@@ -3,16 +3,19 @@
 import os
 import threading
 from collections.abc import Iterator
-from pathlib import Path
+
+from pydantic import DirectoryPath, PositiveInt
 
 from kspeech.audio.sound import Sound
 from kspeech.audio.voices.interface import Control, Delivery
+from kspeech.audio.voices.kokoro.english import without_abbreviation_points
 from kspeech.audio.voices.kokoro.graphs import MAX_SYMBOLS, MODEL_FILES, SAMPLE_RATE, Graphs
 from kspeech.audio.voices.kokoro.reading import phones_of, plan_reading
 from kspeech.audio.voices.kokoro.tuning import BUNDLED, SETTINGS_FILE, VECTORS_FILE, read_tuning
 from kspeech.audio.voices.pieces import joined, pieces, sayable
 from kspeech.bench import Licence
 from kspeech.cache import content_key, file_digest
+from kspeech.local.sessions import allowed_threads
 from kspeech.local.weights import Weights
 from kspeech.records import Language
 from kspeech.settings import Device, Engine, Settings
@@ -23,9 +26,9 @@ _MOST_THREADS = 16
 
 
 class KokoroOptions(Settings):
-    tuning: Path = BUNDLED
+    tuning: DirectoryPath = BUNDLED
     """A folder with `kokoro.yaml` and `kokoro.npz`."""
-    concurrency: int | None = None
+    concurrency: PositiveInt | None = None
 
 
 class Kokoro:
@@ -42,10 +45,11 @@ class Kokoro:
         digests = [file_digest(options.tuning / name) for name in (SETTINGS_FILE, VECTORS_FILE)]
         self.identity = content_key(_FRONT_END_VERSION, engine.model, digests)
         self.voices = self._tuning.settings.voices
-        self.concurrency = max(options.concurrency or min(os.cpu_count() or 1, _MOST_THREADS), 1)
+        self.concurrency = options.concurrency or min(allowed_threads() or os.cpu_count() or 1, _MOST_THREADS)
 
     def speak(self, text: str, language: Language, delivery: Delivery) -> Sound:
-        return joined(self._sounds(sayable(text, language), language, delivery, _PIECE_CHARACTERS[language]))
+        plain = sayable(without_abbreviation_points(text) if language == "en" else text, language)
+        return joined(self._sounds(plain, language, delivery, _PIECE_CHARACTERS[language]))
 
     def _sounds(self, text: str, language: Language, delivery: Delivery, limit: int) -> Iterator[Sound]:
         for piece in pieces(text, limit):

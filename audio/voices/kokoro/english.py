@@ -31,13 +31,22 @@ _WEAK_BEFORE_A_VOWEL = {"the": "ði", "to": "tʊ"}
 _AS_NOUN = _pairs("use:jˈus uses:jˈusᵻz lives:lˈIvz live:lˈIv excuse:ɪkskjˈus abuse:əbjˈus")
 _ELSEWHERE = _pairs(
     "use:jˈuz uses:jˈuzᵻz lives:lˈɪvz live:lˈɪv excuse:ɪkskjˈuz abuse:əbjˈuz read:ɹˈid lead:lˈid wind:wˈɪnd "
-    "winds:wˈɪndz wound:wˈund tears:tˈɪɹz"
+    "winds:wˈɪndz wound:wˈund tears:tˈɪɹz korean:kəɹˈiən"
 )
+_ABBREVIATIONS = _pairs("Mr:mister Mrs:missus Ms:miz Dr:doctor Prof:professor Jr:junior Sr:senior Mt:mount vs:versus")
+_ABBREVIATION = re.compile(rf"\b({'|'.join(_ABBREVIATIONS)})\b\.?")
 _AS_VERB = _pairs("close:klˈOz wind:wˈInd")
 _BEFORE_A_NOUN = _words("a an the my your his her its our their no any each every of for in common main")
 _BEFORE_A_VERB = _words("to i we you they will would can could should must may might not don't please")
 _BEFORE_A_PARTICIPLE = _words("have has had was were is are be been i've he she")
 _NEVER_AFTER_AN_ARTICLE = _words("and or is are was to equals times over squared m")
+
+
+def without_abbreviation_points(text: str) -> str:
+    """They would be read as the end of a sentence. `U.S.` becomes `U S`, and `Dr.` becomes `doctor`."""
+    text = re.sub(r"\b(?:[A-Za-z]\.){2,}", lambda letters: " ".join(letters[0].upper().split(".")), text)
+    text = re.sub(r"\bSt\.(?= [A-Z])", "saint", text)
+    return _ABBREVIATION.sub(lambda short: _ABBREVIATIONS[short[1]], text)
 
 
 def english_symbols(text: str) -> str:
@@ -99,4 +108,4 @@ def _symbols(sounds: Pronunciation) -> str:
     marks = {"1": "ˈ", "2": "ˌ"}
     symbols = "".join(marks.get(sound[-1], "") + (_SYMBOLS.get(sound) or _SYMBOLS[sound[:2]]) for sound in sounds)
     flapped = re.sub(rf"(?<=[{_VOWELS}ɹ])t(?=[{_VOWELS}])(?!ən)", "T", symbols)
-    return re.sub("(?<=[^ˈˌ])ə(?=[ln]z?$)", "ᵊ", flapped).replace("ɹɹ", "ɹ")
+    return re.sub("(?<=[ptkbdfvszʃʒʧʤT])ə(?=[ln]z?$)", "ᵊ", flapped).replace("ɹɹ", "ɹ")

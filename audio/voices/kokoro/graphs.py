@@ -1,6 +1,5 @@
 """The hub's ONNX graph, cut in two so that timing and pitch can be changed before the sound is made."""
 
-import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kspeech.errors import BadInput, needs_extra
+from kspeech.local.sessions import open_session
 from kspeech.local.weights import Weights
 from kspeech.tables import read_json
 
@@ -39,19 +39,10 @@ class Graphs:
     """Each call uses one thread: that is faster than sharing a clip out, and gives the same bytes on any core count."""
 
     def __init__(self, weights: Weights) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        with needs_extra("cpu", "The embedded voice"):
-            import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False
         self.folder = weights.converted("cut1", lambda target: _cut(weights.folder, target))
-        self._prosody, self._sound = (
-            onnxruntime.InferenceSession(self.folder / name, options, ["CPUExecutionProvider"])
-            for name in ("prosody.onnx", "sound.onnx")
-        )
+        with needs_extra("cpu", "The embedded voice"):
+            self._prosody = open_session(self.folder / "prosody.onnx", threads=1)
+            self._sound = open_session(self.folder / "sound.onnx", threads=1)
         self._vocabulary: dict[str, int] = read_json(self.folder / "tokenizer.json")["model"]["vocab"]
         self.symbols = "".join(self._vocabulary)
 

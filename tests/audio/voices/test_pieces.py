@@ -15,6 +15,7 @@ from tests.support.voices import hum
         ("“어디 가니?” 하고 물었다", "ko", "어디 가니? 하고 물었다."),
         ("고르시오:\n에이. 물 (액체)\n\n비. 돌", "ko", "고르시오. 에이. 물, 액체. 비. 돌."),
         (unicodedata.normalize("NFD", "한글…"), "ko", "한글."),
+        ("# A *bold* yes/no", "en", "A bold yes no."),
         ("It’s a 'well-known' café; naïve", "en", "It's a well known cafe, naive."),
     ],
 )
