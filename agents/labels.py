@@ -29,7 +29,7 @@ _NAMES = {
     },
     "gate": {
         "shape": ("Makes a valid item", "문항 형식이 올바름"),
-        "rule": ("Cites a rule", "규칙을 밝힘"),
+        "rule": ("Cites a rule, and copies no example", "규칙을 밝히고 예시를 베끼지 않음"),
         "refusal": ("Is not a refusal", "거절 답변이 아님"),
         "korean": ("Is Korean", "한국어로 쓰임"),
         "english": ("Is English", "영어로 쓰임"),

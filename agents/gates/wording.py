@@ -28,6 +28,10 @@ _ENGLISH_REQUEST = re.compile(
     r"|compare|classify|identify|calculate|convert|translate|recommend|come up|plan|teach|build)\b",
     re.IGNORECASE,
 )
+_OPEN_QUESTION = re.compile(
+    r"무[엇얼슨]|뭐|뭔|뭘|누[구가]|누굴|어디|어딘|언제|어느|어떤|어떠|어떻|어땠|어째|몇|며칠|얼마|왜|아니면|[은는이가]\s?\?|[가나]요?,"
+)
+_TRANSLATING = re.compile("한국어로|한글로|번역해")
 _OWN_VOICE = re.compile(
     r"^\W*(?:번역|한국어|질문|답변?|정답|translation|korean)\s*:|다음과 같이 번역|번역하면 다음", re.I
 )
@@ -58,8 +62,19 @@ def does_not_ask(text: str, source: str, *, must_ask: bool) -> str | None:
         ends_on_its_question = bool(theirs) and (theirs[-1].endswith("?") or len(theirs) == 1)
         if ends_on_its_question and len(own) > len(theirs) and not asks(own[-1]) and _goes_on_after_asking(own, source):
             return "Something follows the question. Do not answer it or add to it."
-    if _OWN_VOICE.search(text) and ":" not in source:
+    adds_translating = _TRANSLATING.search(text) and not re.search("korea|translat", source, re.IGNORECASE)
+    if adds_translating or (_OWN_VOICE.search(text) and ":" not in source):
         return "Give the question alone, with no heading or remark."
+    return None
+
+
+def asks_for_yes_or_no(text: str) -> str | None:
+    """For an item whose answer is a name or an option. Such a question usually has a guess at the answer in it."""
+    asking = [sentence for sentence in sentences(text) if asks(sentence)]
+    if asking and not any(
+        _OPEN_QUESTION.search(sentence) or _REQUEST_END.search(sentence[-24:]) for sentence in asking
+    ):
+        return "This can be answered with yes or no. Ask with 무엇, 누구, 어디, 언제, 어느 or 몇."
     return None
 
 

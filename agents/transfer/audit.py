@@ -1,5 +1,6 @@
 """A reviewer and a meta-reviewer check a gold answer. It changes only when they agree on another."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from kspeech.agents.agent import Agent, Answer, as_data
@@ -19,6 +20,7 @@ META_REVIEWER = (
     f"A reviewer has checked the answer key of a test question, and may be mistaken. Judge the key yourself. {_SHAPE}"
 )
 _REPLY_TOKENS = 160
+_NO_ANSWER = re.compile(r"(?:n/?a|none|unknown|null|not applicable)\.?", re.IGNORECASE)
 
 
 class Audit(Answer):
@@ -41,7 +43,7 @@ def audited(content: Content, agent: Agent) -> Content:
     if ours and theirs and (ours.casefold() == theirs.casefold() or find_alias(ours, [theirs], "en")):
         correction = {"correction": f"{' | '.join(gold_of(item).splitlines())} → {theirs}"}
         return content.having(fields={"gold": theirs}, reasons=content.reasons | correction).marked("corrected")
-    return content.marked("doubted", bool(ours or theirs) or "invalid" in (first.verdict, second.verdict))
+    return content.marked("doubted", (first.verdict, second.verdict) != ("right", "right"))
 
 
 def _said(audit: Audit) -> str:
@@ -68,5 +70,8 @@ def _other_answer(audit: Audit, item: Item) -> str | None:
     elif item.scorer == "yes_no":
         answer = yes_or_no(audit.answer)
     else:
-        answer = None if find_alias(audit.answer, item.answers, "en") else " ".join(audit.answer.split())
+        accepted = find_alias(audit.answer, item.answers, "en")
+        # A model that has no better answer tends to repeat a word of the question.
+        no_answer = _NO_ANSWER.fullmatch(audit.answer) or find_alias(item.transcript or "", [audit.answer], "en")
+        answer = None if accepted or no_answer else " ".join(audit.answer.split())
     return None if answer == gold_of(item) else answer

@@ -1,5 +1,6 @@
 """The agent that adapts an English item to Korean under the rulebook."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -38,6 +39,7 @@ _EXAMPLES: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
         {"question": "'바다'라는 단어를 넣어 시를 써 주세요.", "terms": ["바다"]},
     ),
 }
+_EXAMPLE_WORDS = dict.fromkeys(("네덜란드", "홀란드"), "netherland|holland|dutch") | {"튤립": "tulip"}
 
 
 class Adaptation(Answer):
@@ -76,7 +78,7 @@ class TransferAuthor(Author):
         if cited and cited.action == "drop":
             return _dropped(content, cited)
         followed = ([cited.id] if cited else []) + [rule.id for rule in rules if not rule.action]
-        problem = None if cited else f"Cite one of these rules: {', '.join(actions)}."
+        problem = _copied_example(content) if cited else f"Cite one of these rules: {', '.join(actions)}."
         content = content.having(rules=followed, gates=[gate("rule", problem)] if problem else [])
         action = cited.action if cited else None
         return content.marked("swapped", action == "swap").marked("redesigned", action == "redesign")
@@ -100,12 +102,20 @@ class TransferAuthor(Author):
         user = "\n".join([*notes, as_data(**english)]) + feedback(content, "question", "choices", "answers")
         sizes = {"minItems": len(english.get(part, "")), "maxItems": len(english.get(part, ""))}
         if part == "answers":
-            sizes = {"minItems": 1, "maxItems": sizes["maxItems"] + 3}
+            sizes = {"minItems": 1, "maxItems": sizes["maxItems"] + 2}
         asked: dict[str, dict[str, Any]] = {"rule": {"enum": actions}}
         asked |= {name: sizes if name == part else {} for name in adapted} | {"reason": {"maxLength": 160}}
         # Some tokenizers spend a token on each byte of Hangul.
         budget = 120 + 2 * len(as_data(**english))
         return self.agent.ask(Adaptation, system, user, max_tokens=budget, fields=asked, from_prose=_as_refusal)
+
+
+def _copied_example(content: Content) -> str | None:
+    """Small models take words from the prompt's examples into their own reply."""
+    english = " ".join([*content.source.values(), content.fields.get("gold", "")]).lower()
+    korean = " ".join(content.fields.values())
+    copied = [word for word, meaning in _EXAMPLE_WORDS.items() if word in korean and not re.search(meaning, english)]
+    return f"{copied[0]} is from the example, not from this item." if copied else None
 
 
 def _as_refusal(prose: str) -> Adaptation | None:

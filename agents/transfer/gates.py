@@ -8,6 +8,7 @@ from kspeech.agents.gates.constraints import changed_constraints, unusable_const
 from kspeech.agents.gates.options import leaks, not_a_grammar_pair, not_distinct, repeats_options
 from kspeech.agents.gates.survival import changed_numbers, changed_order, lost_negation
 from kspeech.agents.gates.wording import (
+    asks_for_yes_or_no,
     declines,
     does_not_ask,
     lacks_hangul,
@@ -25,6 +26,8 @@ from kspeech.records import Item
 from kspeech.spoken import spoken_form
 
 _LETTERS_REREAD, _SHARE_REREAD = 6, 0.35
+_OPEN_QUESTION = re.compile(r"(?:wh(?:at|o|ich|en|ere|y)|how)\b(?! about| if| not| don)[^.?\n]*\??\Z", re.IGNORECASE)
+_CLOSED_QUESTION = re.compile(r"(?:^|[.,] )(?:is|are|was|were|do|does|did|can|could|will|would|has|have)\b", re.I)
 
 
 def gates(content: Content) -> list[Gate]:
@@ -33,7 +36,7 @@ def gates(content: Content) -> list[Gate]:
     results = [
         gate("refusal", declines(question, original)),
         gate("korean", lacks_hangul(question) or not_korean(question, original)),
-        gate("asks", does_not_ask(question, original, must_ask=source.scorer in AUDITED)),
+        gate("asks", does_not_ask(question, original, must_ask=source.scorer in AUDITED) or _closed(question, source)),
         gate("politeness", mixed_politeness(question)),
     ]
     if not redesigned:
@@ -76,6 +79,12 @@ def _speaking(content: Content, text: str, readings: Mapping[str, str]) -> Conte
     return content.having(fields=content.fields | {"spoken": form.text}, spoken_flags=flags).marked(
         "flagged", bool(flags)
     )
+
+
+def _closed(question: str, source: Item) -> str | None:
+    original = question_of(source)
+    names_something = source.scorer in ("choice", *ALIASED) and not _CLOSED_QUESTION.search(original)
+    return asks_for_yes_or_no(question) if names_something or _OPEN_QUESTION.match(original) else None
 
 
 def _says_something_else(content: Content) -> str | None:

@@ -18,7 +18,7 @@ rules:
     text: Turn an unfinished sentence into a question. Keep the options in order, and out of the question.
   - id: aliases
     scorers: [short]
-    text: "Give every Korean name of each answer, once (Netherlands: 네덜란드, 화란, 홀란드)."
+    text: Give each name that Koreans use for the answers, once. Keep the answers out of the question.
   - id: terms
     scorers: [ifeval]
     text: Keep every instruction. Use each term in the question exactly as you list it; for a verb, list a noun.

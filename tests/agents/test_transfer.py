@@ -150,7 +150,9 @@ def test_a_correction_that_both_auditors_make_applies_to_both_twins(shop, name, 
 
 def test_a_reviewers_spoken_form_is_read_aloud_unless_it_says_something_else(shop):
     shop.write("tea").build()
-    assert [gate.name for gate in shop.decide("edit", "tea", {"spoken": "커피 한 잔이 마시고 싶군요."}).failures] == ["spoken"]
+    assert [gate.name for gate in shop.decide("edit", "tea", {"spoken": "커피 한 잔이 마시고 싶군요."}).failures] == [
+        "spoken"
+    ]
     assert shop.decide("edit", "tea", {"spoken": "녹차, 우리는 법을 알려 주세요."}).passed
     assert shop.build(review="none").bench.items[0].spoken == "녹차, 우리는 법을 알려 주세요."
 
@@ -161,6 +163,19 @@ def test_one_auditor_alone_only_raises_a_doubt(shop):
     shop.write("legs", "tea").build()
     draft = shop.desk.next_draft("Kim")
     assert (draft.id, draft.marks, draft.fields["gold"]) == ("openbookqa-legs", ["doubted"], "B")
+
+
+@pytest.mark.parametrize("answer", ["Cairo", "N/A", "the Nile river"])
+def test_an_objection_that_names_no_other_answer_corrects_nothing(shop, answer):
+    shop.agent.overrides["Audit"] = lambda request: {"verdict": "wrong", "answer": answer}
+    shop.write("river").build()
+    assert (shop.draft("river").marks, shop.draft("river").fields["gold"]) == (["doubted"], "Nile")
+
+
+def test_words_copied_from_the_prompts_example_are_caught(shop):
+    shop.agent.overrides["Adaptation"] = lambda request: BOOK["river"][1] | {"answers": ["나일강", "홀란드"]}
+    shop.write("river").build()
+    assert [gate.name for gate in shop.draft("river").failures] == ["rule"]
 
 
 def test_a_reviewer_can_take_back_a_correction(shop):
