@@ -1,5 +1,6 @@
 """Coqui XTTS v2, through coqui-tts."""
 
+import inspect
 from functools import cached_property
 from typing import Any
 
@@ -85,4 +86,12 @@ class Xtts:
         config.load_json(folder / "config.json")
         model = Model(config)
         model.load_checkpoint(config, checkpoint_dir=folder)
+        model.gpt.gpt_inference.register_forward_pre_hook(_cache_by_its_old_name, with_kwargs=True)
         return model.to(self._device)
+
+
+def _cache_by_its_old_name(module: Any, arguments: Any, keywords: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """transformers 5.27 passes as `cache` what coqui-tts 0.28 takes as `past_key_values`."""
+    if "cache" in keywords and "cache" not in inspect.signature(module.forward).parameters:
+        keywords["past_key_values"] = keywords.pop("cache")
+    return arguments, keywords

@@ -8,12 +8,13 @@ voices:
   - {name: jun, gender: male, pitch: 135, accent: us, native: [en]}
   - {name: theo, gender: male, pitch: 115, accent: us, native: [en]}
 
-# A voice has one timbre in both languages.
+# A voice has one timbre in both languages. Korean timing and loudness come from a Japanese voice that does not
+# swallow its endings; the pitch is set apart from it.
 blends:
   hana: {timbre: {af_heart: 1}, prosody: {en: {af_heart: 1}, ko: {jf_alpha: 1}}}
   mira: {timbre: {af_bella: 1}, prosody: {en: {af_bella: 1}, ko: {jf_alpha: 1}}}
-  jun: {timbre: {am_fenrir: 1}, prosody: {en: {am_fenrir: 1}, ko: {jm_kumo: 1}}}
-  theo: {timbre: {am_michael: 1}, prosody: {en: {am_michael: 1}, ko: {jm_kumo: 1}}}
+  jun: {timbre: {am_fenrir: 1}, prosody: {en: {am_fenrir: 1}, ko: {jf_alpha: 1}}}
+  theo: {timbre: {am_michael: 1}, prosody: {en: {am_michael: 1}, ko: {jf_alpha: 1}}}
 
 # Relative to the usual rate of each language.
 rate: 0.95

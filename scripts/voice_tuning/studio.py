@@ -27,6 +27,7 @@ from voice_tuning.hearing import Example, Listener, VocoderStandIn, at_positions
 T = TypeVar("T")
 
 _SOUND_LEADS_BY_MELS = 5
+_SILENCES = ("edge", ",", ".", "?", "!")
 _STRETCH_RATE = 0.3
 _PULL_BACK = 0.1
 _WIDEST_STRETCH = 0.5
@@ -39,8 +40,8 @@ class Sentence:
 
     @property
     def target(self) -> str:
-        """Without the marks that a listener could not hear."""
-        return re.sub(r"[\"'“”‘’]", "", self.written).strip(" .?!")
+        """Without the marks that a listener could not hear. The last mark makes a stray sound at the end cost."""
+        return re.sub(r"[\"'“”‘’]", "", self.written).strip(" .?!") + ("?" if self.spoken.endswith("?") else ".")
 
 
 class Studio:
@@ -126,11 +127,13 @@ def descend(
         of_blends, of_stretches = (slope / slope.norm() for slope in (of_offsets @ symbols.T, of_stretches))
         slots, kept = np.array(reading.phones.slots), 1 - rate * _PULL_BACK
         with updating:
-            for slot, symbol in dict(zip(reading.phones.slots, reading.phones.symbols, strict=True)).items():
+            for slot in dict.fromkeys(reading.phones.slots):
+                if slot.partition("/")[0] in _SILENCES:
+                    continue
                 own = torch.tensor(slots == slot)
                 move = rate * (blend_step(slot, of_blends[own].sum(0)) @ symbols).numpy()
                 longer = _STRETCH_RATE * rate * stretch_step(slot, of_stretches[own].sum()).item()
-                stretch = kept * tuning.stretches.get(slot, 0.0) + (0.0 if symbol in "$,.?!" else longer)
+                stretch = kept * tuning.stretches.get(slot, 0.0) + longer
                 tuning.offsets[slot] = kept * tuning.offsets.get(slot, 0 * move) + move
                 tuning.stretches[slot] = max(-_WIDEST_STRETCH, min(stretch, _WIDEST_STRETCH))
             losses.append(loss)

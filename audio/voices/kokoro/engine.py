@@ -1,6 +1,7 @@
 """The embedded engine."""
 
 import os
+import re
 import threading
 from collections.abc import Iterator
 
@@ -49,7 +50,9 @@ class Kokoro:
 
     def speak(self, text: str, language: Language, delivery: Delivery) -> Sound:
         plain = sayable(without_abbreviation_points(text) if language == "en" else text, language)
-        return joined(self._sounds(plain, language, delivery, _PIECE_CHARACTERS[language]))
+        # Inside a piece the model does not pause after short sentences, and would run options together.
+        sentences, limit = re.split("(?<=[.?!]) ", plain), _PIECE_CHARACTERS[language]
+        return joined(sound for sentence in sentences for sound in self._sounds(sentence, language, delivery, limit))
 
     def _sounds(self, text: str, language: Language, delivery: Delivery, limit: int) -> Iterator[Sound]:
         for piece in pieces(text, limit):
