@@ -8,11 +8,23 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from kspeech.api.build import build as build
+    from kspeech.api.check import check as check
     from kspeech.api.choices import Judge as Judge
     from kspeech.api.choices import Model as Model
+    from kspeech.api.demo import demo as demo
+    from kspeech.api.doctor import doctor as doctor
     from kspeech.api.evaluate import evaluate as evaluate
+    from kspeech.api.export import export as export
     from kspeech.api.filter import filter_items as filter_items
+    from kspeech.api.normalize import normalize as normalize
+    from kspeech.api.report import report as report
+    from kspeech.api.review import decisions_from_sheet as decisions_from_sheet
+    from kspeech.api.review import drafts_to_sheet as drafts_to_sheet
+    from kspeech.api.review import review as review
     from kspeech.api.score import score as score
+    from kspeech.api.speak import speak as speak
+    from kspeech.api.status import status as status
+    from kspeech.api.tag import tag as tag
 
 __version__ = "0.1.0"
 

@@ -2,7 +2,7 @@
 
 import errno
 import importlib
-import importlib.util
+import os
 import sys
 
 import typer
@@ -26,6 +26,8 @@ COMMANDS = (
     "export",
     "doctor",
 )
+
+_INTERRUPTED = 130
 
 app = typer.Typer(
     help="Build Korean speech benchmarks and measure a speech model's English-Korean gap.",
@@ -52,13 +54,18 @@ def _options(
 
 
 for _name in COMMANDS:
-    if importlib.util.find_spec(f"kspeech.cli.{_name}"):
-        app.command(_name)(importlib.import_module(f"kspeech.cli.{_name}").command)
+    app.command(_name)(importlib.import_module(f"kspeech.cli.{_name}").command)
 
 
 def main() -> None:
     try:
         app(prog_name="kspeech")
+    except SystemExit as ending:
+        if ending.code == _INTERRUPTED:
+            # Everything is saved by now, and a model still at work in a thread would abort Python's own shutdown.
+            sys.stdout.flush()
+            os._exit(_INTERRUPTED)
+        raise
     except KspeechError as error:
         _stop(str(error), error.exit_status)
     except OSError as error:
