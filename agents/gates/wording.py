@@ -14,6 +14,7 @@ _CODE = re.compile(
 )
 _LOOKS_LIKE_CODE = re.compile(r"[{};=]|\w\(|</?\w+>|\w_\w")
 _QUOTED = re.compile(r"""["“'‘「<\[]([A-Za-z][A-Za-z'-]*(?: [A-Za-z'-]+)?)[.,!?]?["”'’」>\]]""")
+_QUOTED_SENTENCE = re.compile(r'[?:.]\s+["“][^"“”\n]{12,400}["”]')
 _LATIN_WORD = re.compile(r"(?<![A-Za-z\d])[A-Za-z]{2,}(?![A-Za-z\d])")
 _SYMBOLS = re.compile("[kcmn]m|[km]g|ml|mol|kcal|mph|[rp]pm|ft|lbs?|oz|sin|cos|tan|log|ln|d[xyt]|vs", re.IGNORECASE)
 
@@ -96,6 +97,16 @@ def wrong_length(text: str, source: str) -> str | None:
         return "It is much longer than the English. Add nothing, and do not answer."
     if own < 0.24 * theirs - 4:
         return "It is much shorter than the English. Leave nothing out."
+    return None
+
+
+def lost_sentences(text: str, source: str) -> str | None:
+    """Korean often joins two sentences, but seldom three, and it keeps a quoted sentence apart."""
+    own, theirs = len(sentences(text)), len(sentences(source))
+    if 3 * own <= theirs:
+        return f"The English has {theirs} sentences. Keep what each of them says."
+    if own < theirs and _QUOTED_SENTENCE.search(source) and not re.search("[\"“'‘「:]", text):
+        return "Keep the quoted sentence, in quotation marks, and the question about it."
     return None
 
 

@@ -12,6 +12,7 @@ from kspeech.agents.gates.wording import (
     declines,
     does_not_ask,
     lacks_hangul,
+    lost_sentences,
     mixed_politeness,
     not_korean,
     wrong_length,
@@ -41,7 +42,7 @@ def gates(content: Content) -> list[Gate]:
     ]
     if not redesigned:
         results += [
-            gate("length", wrong_length(question, original)),
+            gate("length", wrong_length(question, original) or lost_sentences(question, original)),
             gate("numbers", changed_numbers(question, original)),
         ]
     if "spoken" in content.fields:

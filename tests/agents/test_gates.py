@@ -80,6 +80,8 @@ def test_a_faithful_adaptation_passes(english, korean):
             "물을 설명해 주세요.",
             "length",
         ),
+        ("Suggest a name. Keep it short. It is for my dog.", "제 강아지의 이름이 있나요?", "length"),
+        ('Is this plausible? "The goalkeeper hit a home run."', "골키퍼가 홈런을 쳤나요?", "length"),
         ("Why is the sky blue?", "", "shape"),
     ],
 )
