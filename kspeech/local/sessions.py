@@ -1,6 +1,8 @@
 """ONNX Runtime sessions on the CPU."""
 
+import atexit
 import os
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,24 @@ def open_session(path: Path, *, threads: int | None = None) -> Any:
     options.intra_op_num_threads = threads or allowed_threads()
     options.enable_mem_pattern = False
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+class StoppedAtExit:
+    """Runs a session from daemon threads. One that is still inside ONNX Runtime at exit would abort the process."""
+
+    def __init__(self) -> None:
+        import onnxruntime
+
+        self._options, self._running = onnxruntime.RunOptions(), threading.Lock()
+        atexit.register(self._stop)
+
+    def run(self, session: Any, binding: Any) -> None:
+        with self._running:
+            session.run_with_iobinding(binding, self._options)
+
+    def _stop(self) -> None:
+        self._options.terminate = True
+        self._running.acquire()
 
 
 def allowed_threads() -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kspeech.errors import CallFailed
-from kspeech.local.sessions import open_session
+from kspeech.local.sessions import StoppedAtExit, open_session
 from kspeech.local.weights import Weights
 from kspeech.settings import Device
 from kspeech.text_models.onnx_graph import Layout, write_text_model
@@ -25,7 +25,7 @@ class OnnxGenerator:
     def __init__(self, weights: Weights, device: Device, batch_size: int) -> None:
         layout = Layout(weights)
         folder = weights.converted("int8-v1", lambda target: write_text_model(weights, target))
-        self._session = open_session(folder / "model.onnx")
+        self._session, self._runs = open_session(folder / "model.onnx"), StoppedAtExit()
         self.context, self._batch_size = layout.context, batch_size
         self._names = [f"{kind}{index}" for index in range(layout.layers) for kind in ("keys", "values")]
         # (keys or values of a layer, place in the batch, head, position, channel)
@@ -83,7 +83,7 @@ class OnnxGenerator:
         for name, memory in zip(self._names, self._memory[:, first_place : first_place + len(tokens)], strict=True):
             binding.bind_input(name, "cpu", 0, np.float32, memory.shape, memory.ctypes.data)
             binding.bind_output(f"next_{name}", "cpu", 0, np.float32, memory.shape, memory.ctypes.data)
-        self._session.run_with_iobinding(binding)
+        self._runs.run(self._session, binding)
         return np.array(binding.get_outputs()[0].numpy())
 
     def _reserve(self) -> None:
