@@ -59,7 +59,7 @@ def caveats_of(runs: Sequence[RunOutcomes], comparison: Comparison) -> list[Cave
 
 
 def _of_model(run: RunOutcomes) -> Iterator[_Found]:
-    model, heard = run.run.info.model, run.inputs.get("audio")
+    model, heard = run.info.model, run.inputs.get("audio")
     if heard and (unheard := heard.answered & ~run.catalog.has_audio).any():
         yield "no_audio", _per_language(run.catalog, unheard.tolist())
     if not heard or not run.catalog.has_audio.any():
@@ -79,6 +79,8 @@ def _ignores_audio(heard: Outcomes, language: Language) -> bool:
     groups: dict[Hashable, dict[Hashable, str]] = defaultdict(dict)
     places, asked = _listened_to(heard, language), _prompts_and_clips(heard.catalog)
     clips, replies = heard.replies["clip"], heard.replies["reply"]
+    if len({replies[place] for place in places}) > len({asked[place][0] for place in places}) + len(places) / 10:
+        return False
     for place in places:
         prompt, clip = asked[place]
         groups[prompt][clips[place] or clip] = replies[place]
@@ -137,11 +139,11 @@ def _under_inputs(catalog: Catalog, flagged: Mapping[Outcomes, Flags]) -> _Facts
 
 
 def _of_benches(run: RunOutcomes) -> Iterator[_Found]:
-    info = run.run.info
-    asked, total = sum(len(bench.items) for bench in run.run.benches), sum(b.total_items for b in info.benches)
+    info = run.info
+    asked, total = sum(len(bench.items) for bench in run.benches), sum(b.total_items for b in info.benches)
     if info.limit is not None and asked < total:
         yield "limited", {"limit": info.limit, "seed": info.seed, "asked": asked, "total": total}
-    for bench in run.run.benches:
+    for bench in run.benches:
         if not bench.manifest:
             continue
         if bench.manifest.sample:

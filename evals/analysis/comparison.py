@@ -116,7 +116,7 @@ def _common_items(runs: Sequence[RunOutcomes], label: str) -> tuple[Overlap, dic
     common = ~np.isnan(values).any(axis=0) & ~differs
     judged = common & np.isin(catalog.scorers, _JUDGED)
     judges = {
-        verdict.judge if (verdict := one.scores["verdict"][place]) else run.run.info.judge
+        verdict.judge if (verdict := one.scores["verdict"][place]) else run.info.judge
         for run, one, at in zip(runs, outcomes, places, strict=True)
         for place in at[judged].tolist()
     }
@@ -161,8 +161,12 @@ class _Board:
         self._input, self._catalog, self._values = label, catalog, values
         chosen = {family: family_tasks(tasks) for family, tasks in catalog.families.items()}
         self._tasks: dict[str, list[Task]] = {f: tasks for f, tasks in chosen.items() if not tasks[0].transcription}
-        self._contrasts = {run: self._by_family(own) for run, own in values.items()}
-        some = next(iter(self._contrasts.values()))
+        contrasts = {run: self._by_family(own) for run, own in values.items()}
+        self._samples = {
+            run: {f: (*map(found.score_samples, COMPARED), found.gap_samples()) for f, found in own.items()}
+            for run, own in contrasts.items()
+        }
+        some = next(iter(contrasts.values()))
         self._families = [family for family, found in some.items() if any(map(found.size, COMPARED))]
         # The two languages are ranked on the same families.
         overall = [family for family in self._families if all(map(some[family].size, COMPARED))] or self._families
@@ -200,9 +204,8 @@ class _Board:
 
     def _ranked(self, scope: Scope, family: str | None, families: Sequence[str]) -> list[Standing]:
         rows = []
-        for run, contrasts in self._contrasts.items():
-            en, ko = (estimate_of(_mean_of([contrasts[f].score_samples(side) for f in families])) for side in COMPARED)
-            gap = estimate_of(_mean_of([contrasts[f].gap_samples() for f in families]))
+        for run, samples in self._samples.items():
+            en, ko, gap = (estimate_of(_mean_of(side)) for side in zip(*(samples[f] for f in families), strict=True))
             rows.append(Standing(self._input, scope, family, run, en, ko, gap))
         english = ranks({row.run: row.en.value for row in rows if row.en})
         korean = ranks({row.run: row.ko.value for row in rows if row.ko})

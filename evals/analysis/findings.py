@@ -105,12 +105,12 @@ def _add_run(report: Report, run: RunOutcomes) -> None:
 
 
 def _summary(run: RunOutcomes) -> RunSummary:
-    info = run.run.info
+    info = run.info
     return RunSummary(
         run=run.name,
         model=info.model.name,
         backend=info.model.backend,
-        benches=[bench.name for bench in run.run.benches],
+        benches=[bench.name for bench in run.benches],
         inputs=list(run.inputs),
         items=len(run.catalog.items),
         limit=info.limit,

@@ -1,8 +1,7 @@
 """A run's scores and replies, lined up with the items of its catalog."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import Any, get_args
 
@@ -11,11 +10,13 @@ import numpy as np
 from kspeech.errors import BadInput
 from kspeech.evals.analysis.catalog import Catalog
 from kspeech.evals.conditions import Condition, parse_condition
+from kspeech.evals.official import Official, official_scores
 from kspeech.evals.records import Reply, RunRow, Score, Status
 from kspeech.evals.run import SCORES_FILE, Run
 from kspeech.evals.statistics.samples import Flags, Floats, Indices
 
 STATUSES: tuple[Status, ...] = get_args(Status)
+_UNUSED_FIELDS = {*RunRow.model_fields, "model", "request", "clip_seconds"}
 _CODES = {None: -1} | {status: code for code, status in enumerate(STATUSES)}
 
 
@@ -46,12 +47,19 @@ class Outcomes:
         return found
 
 
-@dataclass(frozen=True)
 class RunOutcomes:
-    name: str
-    run: Run
-    catalog: Catalog
-    inputs: dict[str, Outcomes]
+    """What the analyses need of a run. It keeps none of the records, so that many runs fit in memory."""
+
+    def __init__(self, run: Run, catalog: Catalog) -> None:
+        self.folder, self.info, self.benches, self.catalog = run.folder, run.info, run.benches, catalog
+        self.name = run.info.model.name
+        self.inputs = _by_input(self.name, run, catalog)
+        self.official = list(_official(run, [outcomes.input for outcomes in self.plain]))
+
+    def rename(self, name: str) -> None:
+        self.name = name
+        for outcomes in self.inputs.values():
+            outcomes.run = name
 
     @property
     def unrotated(self) -> list[Outcomes]:
@@ -63,24 +71,34 @@ class RunOutcomes:
         return [self.inputs[label] for label in ("audio", "text") if label in self.inputs]
 
 
-def line_up(runs: Sequence[Run]) -> list[RunOutcomes]:
+def line_up(runs: Iterable[Run]) -> list[RunOutcomes]:
     catalogs: dict[Hashable, Catalog] = {}
     lined = []
-    for name, run in zip(_names(runs), runs, strict=True):
+    for run in runs:
         key = tuple((bench.name, bench.folder, id(bench.items), repr(bench.manifest)) for bench in run.benches)
         if key not in catalogs:
             catalogs[key] = Catalog(run.benches)
-        lined.append(RunOutcomes(name, run, catalogs[key], _by_input(name, run, catalogs[key])))
+        lined.append(RunOutcomes(run, catalogs[key]))
+    _tell_apart(lined, lambda run, _: f"({run.folder.resolve().name})")
+    _tell_apart(lined, lambda _, number: f"#{number}")
     return lined
 
 
-def _names(runs: Sequence[Run]) -> list[str]:
-    """The models' names, with the folder's where two runs have one model."""
-    models = Counter(run.info.model.name for run in runs)
-    names = [
-        model if models[model := run.info.model.name] == 1 else f"{model} ({run.folder.resolve().name})" for run in runs
-    ]
-    return [name if names.count(name) == 1 else f"{name} #{number}" for number, name in enumerate(names, 1)]
+def _tell_apart(runs: Sequence[RunOutcomes], suffix: Callable[[RunOutcomes, int], str]) -> None:
+    names = Counter(run.name for run in runs)
+    for number, run in enumerate(runs, 1):
+        if names[run.name] > 1:
+            run.rename(f"{run.name} {suffix(run, number)}")
+
+
+def _official(run: Run, labels: Sequence[str]) -> Iterator[tuple[str, str, Official]]:
+    """With input and bench. A benchmark's own score is over all of its items, twins or not, repeated or not."""
+    for bench in run.benches:
+        if bench.manifest:
+            items = {item.id: item for item in bench.items}
+            for label in labels:
+                rows = ((items[one.id], one) for one in run.scores if one.bench == bench.name and one.input == label)
+                yield from ((label, bench.name, result) for result in official_scores(bench.manifest.recipe, rows))
 
 
 def _by_input(name: str, run: Run, catalog: Catalog) -> dict[str, Outcomes]:
@@ -106,7 +124,7 @@ def _by_input(name: str, run: Run, catalog: Catalog) -> dict[str, Outcomes]:
 
 def _columns(kind: type[RunRow], records: Sequence[RunRow | None]) -> Columns:
     """One visit to each record, where each analysis would otherwise make its own."""
-    names = [name for name in kind.model_fields if name not in RunRow.model_fields]
+    names = [name for name in kind.model_fields if name not in _UNUSED_FIELDS]
     values, blank = itemgetter(*names), (None,) * len(names)
     rows = (blank if record is None else values(record.__dict__) for record in records)
     return dict(zip(names, zip(*rows, strict=True), strict=True))

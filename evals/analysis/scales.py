@@ -1,13 +1,11 @@
 """Figures on scales other than the gap's: the benchmarks' official scores, and the judge against people."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kspeech.evals.analysis.outcomes import RunOutcomes
-from kspeech.evals.official import PERCENT_SCALE, Official, official_scores
-from kspeech.evals.records import Score
-from kspeech.records import Item, Language
+from kspeech.evals.official import PERCENT_SCALE, Official
+from kspeech.records import Language
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,17 +39,8 @@ class Agreement:
 
 
 def official_of(run: RunOutcomes) -> Iterator[OfficialScore]:
-    """A benchmark's own score is over all of its items, with or without twins."""
-    published = [(bench, bench.manifest.recipe) for bench in run.run.benches if bench.manifest]
-    items = {bench.name: {item.id: item for item in bench.items} for bench, _ in published}
-    rows: dict[tuple[str, str], list[tuple[Item, Score]]] = defaultdict(list)
-    for score in run.run.scores:
-        if score.bench in items:
-            rows[score.bench, score.input].append((items[score.bench][score.id], score))
-    for outcomes in run.plain:
-        for bench, recipe in published:
-            for result in official_scores(recipe, rows[bench.name, outcomes.input]):
-                yield from _flat(result, run.name, outcomes.input, bench.name)
+    for label, bench, result in run.official:
+        yield from _flat(result, run.name, label, bench)
 
 
 def _flat(result: Official, run: str, label: str, bench: str) -> Iterator[OfficialScore]:
@@ -64,5 +53,5 @@ def _flat(result: Official, run: str, label: str, bench: str) -> Iterator[Offici
 
 
 def agreements_of(run: RunOutcomes) -> Iterator[Agreement]:
-    for found in run.run.info.judge_agreement:
-        yield Agreement(run.name, run.run.info.judge, found.scorer, found.items, 100 * found.agreement, found.kappa)
+    for found in run.info.judge_agreement:
+        yield Agreement(run.name, run.info.judge, found.scorer, found.items, 100 * found.agreement, found.kappa)

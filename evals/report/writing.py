@@ -1,7 +1,7 @@
 """Writing a report's files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -10,8 +10,8 @@ import orjson
 
 from kspeech.evals.analysis.findings import Report, analyse
 from kspeech.evals.analysis.outcomes import line_up
-from kspeech.evals.collector import collector_paused
 from kspeech.evals.report.browser import browser_data, browser_scripts
+from kspeech.evals.report.collector import collector_paused
 from kspeech.evals.report.figures import figures_of
 from kspeech.evals.report.markup import latex_table, markdown_report
 from kspeech.evals.report.page import page_of
@@ -27,7 +27,7 @@ _OWN_FILE = re.compile(rb'"((?:tables|figures)/[\w.+-]+\.(?:csv|tex|svg))"')
 
 
 @collector_paused()
-def write_report(runs: Sequence[Run], out: Path, *, language: Language = "en") -> Report:
+def write_report(runs: Iterable[Run], out: Path, *, language: Language = "en") -> Report:
     """Analyse the runs and write every form of the report. The page opens in `language` and holds both."""
     lined, words = line_up(runs), words_in(language)
     with ThreadPoolExecutor(1) as pool:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kspeech.errors import BadInput, unknown_name
-from kspeech.evals.collector import collector_paused
 from kspeech.evals.report import Report, write_report
-from kspeech.evals.run import RUN_FILE, open_runs
+from kspeech.evals.run import RUN_FILE, open_runs, read_run_info
 from kspeech.files import working_in
 from kspeech.progress import tracked
 from kspeech.records import LANGUAGES, Language
@@ -14,7 +13,6 @@ from kspeech.records import LANGUAGES, Language
 COMPARISON_FOLDER = Path("reports", "comparison")
 
 
-@collector_paused()
 def report(
     runs: str | Path | Sequence[str | Path], out: str | Path | None = None, *, language: Language = "en"
 ) -> Report:
@@ -28,6 +26,7 @@ def report(
     target = Path(out) if out is not None else folders[0] if len(folders) == 1 else COMPARISON_FOLDER
     if (target / RUN_FILE).exists() and [folder.resolve() for folder in folders] != [target.resolve()]:
         raise BadInput("this is a run's folder, and its own report would be lost. Choose another --out.", target)
-    opened = list(tracked(open_runs(folders), "Reading runs", len(folders)))
+    for folder in folders:
+        read_run_info(folder)
     with working_in(target):
-        return write_report(opened, target, language=language)
+        return write_report(tracked(open_runs(folders), "Reading runs", len(folders)), target, language=language)
