@@ -54,7 +54,8 @@ def _options(
 
 
 for _name in COMMANDS:
-    app.command(_name)(importlib.import_module(f"kspeech.cli.{_name}").command)
+    _command = importlib.import_module(f"kspeech.cli.{_name}").command
+    app.command(_name, short_help=(_command.__doc__ or "").partition("\n")[0])(_command)
 
 
 def main() -> None:

@@ -41,7 +41,7 @@ function fieldText(name, text) {
 }
 
 function sourceCard(draft) {
-  const fields = Object.entries(draft.source).map(([name, text]) => entry(label("field", name), fieldText(name, text)));
+  const fields = Object.entries(draft.source).map(([name, text]) => entry(label("field", name), text));
   const images = Array.from({ length: draft.images }, (_, image) => element("img", { src: mediaUrl({ draft: draft.id, image }), alt: "" }));
   return fields.length + images.length > 0 && card(word("source"), element("dl", {}, fields), images);
 }
