@@ -30,7 +30,10 @@ _QUEUE_LENGTH = 40
 _MEDIA_TYPES = {
     **{f".{kind}": f"audio/{kind}" for kind in ("wav", "flac", "ogg")},
     **{f".{kind}": f"image/{kind}" for kind in ("png", "jpeg", "gif", "webp")},
-    ".mp3": "audio/mpeg", ".opus": "audio/ogg", ".m4a": "audio/mp4", ".jpg": "image/jpeg",
+    ".mp3": "audio/mpeg",
+    ".opus": "audio/ogg",
+    ".m4a": "audio/mp4",
+    ".jpg": "image/jpeg",
 }
 
 api = APIRouter(prefix="/api")

@@ -8,6 +8,7 @@ from kspeech.builder.corpora import common_voice
 from kspeech.builder.corpora.folder import AUDIO_SUFFIXES, Folder
 from kspeech.builder.corpora.labels import seconds_of
 from kspeech.builder.corpora.part import Part
+from kspeech.progress import say
 from kspeech.tables import Row, read_rows
 
 MARKER = r"metadata\.(?:csv|tsv|xlsx|jsonl)"
@@ -28,7 +29,7 @@ def read(folder: Folder, table: str) -> Part:
     part = Part.of_unknown_terms("Corpus folder")
     if folder.find(common_voice.TABLE, table):
         part = Part(common_voice.LICENCE)
-        part.notes.append(f"Common Voice: read {Path(table).name}, not the {common_voice.TABLE} beside it.")
+        say(f"Common Voice: reading {Path(table).name}, not the {common_voice.TABLE} beside it.")
     for row, name, file, text in listed(folder, table):
         # Other formats tell by themselves that they were cut short.
         seconds = seconds_of(row.values.get("duration")) if name.lower().endswith(".mp3") else None

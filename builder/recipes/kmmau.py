@@ -56,6 +56,7 @@ def _tasks(request: BuildRequest) -> list[str]:
     """Without `--tasks`, only those that need no model."""
     known = [*RULE_TASKS, *WRITTEN_TASKS]
     if not request.tasks:
+        say(_MORE_TASKS_NOTE)
         return list(RULE_TASKS)
     chosen = replace(request, tasks=[task for task in request.tasks if task != "all"]).chosen_tasks(known)
     return known if "all" in request.tasks else chosen
@@ -76,7 +77,7 @@ def _from_corpora(request: BuildRequest, tasks: Sequence[str], corpora: Mapping[
         licences=list({each.source: each for corpus in corpora.values() for each in corpus.licences}.values()),
         tasks=by_rule.summaries,
         left_out=[*(entry for corpus in corpora.values() for entry in corpus.left_out), *by_rule.left_out],
-        notes=[*notes, *by_rule.notes, *([] if request.tasks else [_MORE_TASKS_NOTE])],
+        notes=[*notes, *by_rule.notes],
     )
     made = _Made(manifest, by_rule.items)
     written = [task for task in tasks if task in WRITTEN_TASKS]

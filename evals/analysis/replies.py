@@ -10,8 +10,9 @@ import numpy as np
 
 from kspeech.evals.analysis.catalog import COMPARED
 from kspeech.evals.analysis.outcomes import Outcomes
-from kspeech.evals.records import ErrorKind, SpeechLevel
+from kspeech.evals.records import ErrorKind
 from kspeech.evals.statistics.samples import Floats
+from kspeech.korean.politeness import SpeechLevel
 from kspeech.records import Language
 
 Measure = Literal[
