@@ -73,9 +73,7 @@ class Drafting:
 
         same_source = entry is not None and entry.source_key == job.source_key
         sent_back = entry if entry and same_source and entry.standing.state == "sent-back" else None
-        start = self._returned(sent_back) if sent_back else job.start()
-        if entry and same_source and not sent_back:
-            start = start.having(comments=self.store.content(entry.version).comments)
+        start = self._start(job, entry if same_source else None)
 
         def submit(content: Content) -> bool:
             if sent_back:
@@ -99,11 +97,15 @@ class Drafting:
             return str(error)
         return None
 
-    def _returned(self, entry: Entry) -> Content:
-        content = self.store.content(entry.version)
-        return content.having(
-            comments=[*content.comments, entry.standing.comment], stopped=None, stage="", problem="", caught=[]
-        ).marked("retried", holds=False)
+    def _start(self, job: Job, entry: Entry | None) -> Content:
+        """Afresh, unless reviewers have sent the draft back: what they asked for holds for every later attempt."""
+        if entry is None:
+            return job.start()
+        last = self.store.content(entry.version)
+        comments = [*last.comments, entry.standing.comment] if entry.standing.state == "sent-back" else last.comments
+        if not comments:
+            return job.start()
+        return last.having(comments=comments, stopped=None, stage="", problem="", caught=[]).marked("retried", False)
 
 
 def _is_due(job: Job, entry: Entry | None) -> bool:

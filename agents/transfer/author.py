@@ -65,7 +65,9 @@ class TransferAuthor(Author):
         self._rulebook = rulebook
 
     def audit(self, content: Content) -> Content:
-        return audited(content, self.agent) if content.source_item.scorer in AUDITED else content
+        """A draft that a reviewer has sent back keeps the gold answer that they saw."""
+        due = content.source_item.scorer in AUDITED and not content.comments
+        return audited(content, self.agent) if due else content
 
     def write(self, content: Content) -> Content:
         rules = self._rules(content)

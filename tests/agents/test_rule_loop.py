@@ -50,6 +50,21 @@ def test_an_accepted_rule_redrafts_only_the_affected_drafts_that_no_one_has_work
     assert shop.agent.calls == {"Adaptation": 2}
 
 
+def test_a_new_rule_does_not_drop_an_item_that_a_reviewer_asked_for(shop):
+    rooms(shop, 2).agent.overrides |= {
+        "Audit": lambda request: {"verdict": "invalid"},
+        "Proposal": lambda request: RULE | {"when": ["room", "river"]},
+    }
+    shop.build()
+    shop.decide("send_back", "river", comment="It is valid.")
+    for name in ("commoneval-n2", "commoneval-n4"):
+        shop.decide("reject", name, comment="호실은 어색합니다.")
+    shop.build()
+    shop.decide("approve", only_rule(shop).id)
+    shop.build()
+    assert (shop.draft("river").state, only_rule(shop).id in shop.draft("river").rules) == ("waiting", True)
+
+
 def test_a_recurring_gate_failure_brings_one_proposal(shop):
     rooms(shop, 3).agent.overrides["Adaptation"] = lambda request: (
         {"question": "room?"} if "room" in request.text else None
