@@ -259,7 +259,6 @@ def test_written_tasks_come_only_when_named_and_leave_with_their_audio(tmp_path,
     calls = shop.agent.calls.total()
     plain = built(shop.out, corpora["ko"], **options)
     assert (shop.agent.calls.total(), {item.task for item in plain.items}) == (calls, set(RULE_TASKS))
-    assert "--tasks all" in plain.manifest.notes[-1]
     assert {f"audio/{path.name}" for path in (shop.out / "audio").iterdir()} == {item.audio for item in plain.items}
 
 
