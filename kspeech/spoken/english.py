@@ -151,7 +151,7 @@ def _bracket(match: Match, scan: Scan) -> str:
 
 
 _GRAMMAR = Grammar(
-    r"""[^A-Za-zÀ-ÖØ-öø-ɏ \n.,?!;'"“”‘’…)\[\]—]|\.(?=\d)""",
+    r"""[^A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ \n.,?!;'"“”‘’…)\[\]—]|\.(?=\d)""",
     [
         _money,
         _phone,
