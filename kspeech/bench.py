@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -123,10 +123,17 @@ def open_bench(folder: Path) -> Bench:
         raise BadInput(f"this is not a bench: it has no {ITEMS_FILE}.", folder)
     root, manifest = folder.resolve(), read_manifest(folder)
     items: list[Item] = []
+    spellings: dict[tuple[str, str], str] = {}
     id_lines: dict[str, int] = {}
     twin_lines: dict[tuple[str, str | None, Language], int] = {}
     for row in read_rows(folder / ITEMS_FILE):
-        item = row.parsed(Item)
+        # Tools that export a table write null or "" where a row has no value.
+        item = replace(row, values={key: cell for key, cell in row.values.items() if cell not in (None, "")}).parsed(
+            Item
+        )
+        for kind, name in (("task", item.task), ("family", item.family)):
+            if (first := spellings.setdefault((kind, name.casefold()), name)) != name:
+                raise row.error(f"the {kind} {name!r} is spelled {first!r} above, and would be scored apart from it.")
         twin = (item.task, item.pair, item.language)
         if item.id in id_lines:
             raise row.error(f"the id {item.id!r} is already used, on line {id_lines[item.id]}.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 
 def composed(text: str) -> str:
@@ -18,7 +18,7 @@ def _lowered(value: object) -> object:
 
 
 Text = Annotated[str, AfterValidator(composed)]
-Name = Annotated[str, Field(min_length=1), AfterValidator(composed)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), AfterValidator(composed)]
 AnyCase = BeforeValidator(_lowered)
 
 Language = Literal["ko", "en"]
@@ -125,7 +125,7 @@ class Item(Record):
     audio: str | None = None
     """Path inside the bench folder."""
     images: list[str] = Field(default_factory=list)
-    pair: Text | None = None
+    pair: Name | None = None
     """Shared by a Korean item and its English twin."""
     transcript: Text | None = None
     """What is said, in written form. Never sent beside the audio."""

@@ -8,7 +8,7 @@ def command(profile: options.Profile = None) -> None:
     found = doctor(profile=profile)
     engines = {"Voice": found.profile.voice, "Recognizer": found.profile.recognizer, "Text": found.profile.text_model}
     extras = {
-        extra: f'lacks {", ".join(names)}; in a clone: pip install ".[{extra}]"' if names else "installed"
+        extra: f'lacks {_a_few(names)}; in a clone: pip install ".[{extra}]"' if names else "installed"
         for extra, names in found.missing.items()
     }
     sections = {
@@ -21,3 +21,7 @@ def command(profile: options.Profile = None) -> None:
         print(title)
         for name, fact in facts.items():
             print(f"  {name:<19} {fact}")
+
+
+def _a_few(names: list[str]) -> str:
+    return ", ".join(names) if len(names) <= 3 else f"{len(names)} packages"

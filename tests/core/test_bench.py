@@ -16,6 +16,7 @@ from tests.support.benches import edit_item, read_jsonl, twin_bench
         ({"language": "en"}, "already has its 'en' item"),
         ({"language": "fr"}, "`language` is 'fr'"),
         ({"answers": ["B"]}, "exactly one of the `choices`"),
+        ({"task": "Animals"}, "spelled 'animals' above"),
         ({"answers": []}, "needs `answers`"),
         ({"audio": "../secret.wav"}, "leads outside"),
         ({"audio": "/etc/hostname"}, "leads outside"),
@@ -26,6 +27,12 @@ def test_a_bad_item_is_named_by_its_line(tmp_path, changes, message):
     edit_item(twin_bench(tmp_path), "ko-0", **changes)
     with pytest.raises(BadInput, match=rf"items.jsonl, line 2: .*{message}"):
         open_bench(tmp_path)
+
+
+def test_empty_cells_and_stray_spaces_make_no_difference(tmp_path):
+    clean = open_bench(twin_bench(tmp_path)).items
+    edit_item(tmp_path, "ko-0", task=" animals ", pair="pair-0 ", language="KO", images=None, spoken="")
+    assert open_bench(tmp_path).items == clean
 
 
 def test_a_link_cannot_lead_out_of_a_bench(tmp_path):
