@@ -22,6 +22,7 @@ from kspeech.records import Language
 from kspeech.settings import Device, Engine, Settings
 
 _FRONT_END_VERSION = 1
+"""Raise it with any change that alters the sound."""
 _PIECE_CHARACTERS: dict[Language, int] = {"ko": 80, "en": 220}
 _MOST_THREADS = 16
 

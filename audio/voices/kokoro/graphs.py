@@ -36,7 +36,7 @@ class Prosody:
 
 
 class Graphs:
-    """Each call uses one thread: that is faster than sharing a clip out, and gives the same bytes on any core count."""
+    """Each call uses one thread, so that the bytes do not depend on the number of cores. Clips run side by side."""
 
     def __init__(self, weights: Weights) -> None:
         self.folder = weights.converted("cut1", lambda target: _cut(weights.folder, target))

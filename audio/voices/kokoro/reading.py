@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from kspeech.audio.attributes.measure import USUAL_RATES, seconds_without_pauses, syllables_in
 from kspeech.audio.voices.interface import Delivery
 from kspeech.audio.voices.kokoro.english import english_symbols
-from kspeech.audio.voices.kokoro.graphs import EMBEDDING_SIZE, FRAMES_PER_SECOND, Floats, Graphs, Prosody
+from kspeech.audio.voices.kokoro.graphs import EMBEDDING_SIZE, FRAMES_PER_SECOND, SAMPLE_RATE, Floats, Graphs, Prosody
 from kspeech.audio.voices.kokoro.korean import Phones, korean_phones
 from kspeech.audio.voices.kokoro.tuning import Tuning
+from kspeech.audio.voices.pieces import PUNCTUATION
 from kspeech.records import Language
 
 _LOWEST_VOICED_HZ = 60
@@ -19,6 +20,8 @@ _SPEECH_BELOW_PEAK = 9.0
 _SMOOTHING = np.hanning(13) / np.hanning(13).sum()
 _SOUND_LEADS_BY = 4
 """The model makes each sound this many half frames before its symbol's turn."""
+_SYLLABLES_OF_A_WORD = 4
+_GATE_SHUT = 0.003
 _WIDEST_CORRECTION = 1.3
 
 
@@ -30,7 +33,19 @@ class Reading:
     prosody: Prosody
 
     def samples(self, graphs: Graphs) -> Floats:
-        return graphs.sound(self.phones.symbols, self.style, self.offsets, self.prosody)
+        samples = graphs.sound(self.phones.symbols, self.style, self.offsets, self.prosody)
+        if 0 < len(self.phones.tones) <= _SYLLABLES_OF_A_WORD:
+            samples *= self._word_gate(len(samples))
+        return samples
+
+    def _word_gate(self, length: int) -> Floats:
+        """Around a lone Korean word the model adds sounds: a hiss after it, and a vowel before an opening `s`."""
+        starts = np.cumsum([0, *self.prosody.frames])
+        first, last = starts[1], starts[len(self.phones.symbols.rstrip(f"${PUNCTUATION}")) - 1]
+        frames = np.arange(length) * FRAMES_PER_SECOND / SAMPLE_RATE
+        opening = _GATE_SHUT if self.phones.symbols[1] in "sɕ" else 1
+        gains = np.interp(frames, [first - 1.5, first - 0.5, last + 2.5, last + 4], np.log([opening, 1, 1, _GATE_SHUT]))
+        return np.exp(gains, dtype=np.float32)
 
 
 def phones_of(text: str, language: Language, tuning: Tuning) -> Phones:

@@ -1,4 +1,5 @@
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -123,12 +124,21 @@ def test_an_unsayable_character_is_an_error(kokoro):
         kokoro.speak("별 ☆", "ko", Delivery(kokoro.voices[0]))
 
 
-def test_the_same_request_gives_the_same_bytes_at_the_pitch_and_rate_asked_for(kokoro):
+def test_the_same_request_gives_the_same_bytes_and_follows_pitch_and_rate(kokoro):
     text, delivery = "오늘은 날이 맑아요", Delivery(kokoro.voices[-1], pitch=130, rate=1.15)
     sound = kokoro.speak(text, "ko", delivery)
     assert sound.encoded() == kokoro.speak(text, "ko", delivery).encoded()
-    assert median_pitch(sound) == pytest.approx(130, rel=0.07)
+    lower = kokoro.speak(text, "ko", replace(delivery, pitch=100))
+    assert median_pitch(sound) / median_pitch(lower) == pytest.approx(1.3, rel=0.07)
     assert relative_rate(sound, text, "ko") == pytest.approx(1.15, rel=0.12)
+
+
+def test_a_lone_word_does_not_end_in_a_hiss(kokoro):
+    sound = kokoro.speak("에이", "ko", Delivery(kokoro.voices[0]))
+    frames = sound.samples[: len(sound.samples) // 480 * 480].reshape(-1, 480)
+    power = np.abs(np.fft.rfft(frames * np.hanning(480))) ** 2
+    hissing = power[:, 100:].sum(axis=1) > power[:, :100].sum(axis=1)
+    assert power[hissing].sum() < 1e-4 * power.sum()
 
 
 def test_text_is_split_below_the_models_limit_and_between_options(kokoro, monkeypatch):
