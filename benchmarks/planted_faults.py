@@ -95,33 +95,41 @@ def rendered_cases(profile: Profile, part: str) -> Iterator[Case]:
     """First takes, with no retry, in every voice by turns."""
     synthesizer = open_synthesizer(profile.voice, profile.device)
     lines = [line for line in Path(__file__).with_suffix(".txt").read_text("utf-8").splitlines() if line[0] != "#"]
-    for number, line in enumerate(tracked(chosen := lines[RENDERED_CLIPS[part]], "Rendering", len(chosen))):
+    takes = []
+    for number, line in enumerate(lines[RENDERED_CLIPS[part]]):
         language: Language = "ko" if hangul_share(line) else "en"
         text = written(line, None)[0]
         delivery = Delivery(synthesizer.voices[number % len(synthesizer.voices)])
         order = Order(spoken_form(text, language).text, language, delivery, text)
-        path = take_path(order.spoken, language, delivery, synthesizer)
-        for failure in record_missing({path: order}, synthesizer).values():
-            raise failure
+        takes.append((line, take_path(order.spoken, language, delivery, synthesizer), order))
+    for failure in record_missing({path: order for _, path, order in takes}, synthesizer).values():
+        raise failure
+    for line, path, order in takes:
         for fault in (None, "changed number", "lost negation", "missing option"):
             expected, options = written(line, fault)
-            yield Case(fault or "clean, rendered", Expected(path, expected, language, options))
+            yield Case(fault or "clean, rendered", Expected(path, expected, order.language, options))
 
 
 def report(cases: Sequence[Case], checker: Checker, verbose: bool) -> None:
-    """`named` counts the clips whose reasons include the planted fault, as opposed to failing for any reason."""
+    """A clip that fails even when clean catches any fault for free, so the last column leaves such clips out."""
     names = {"wrong text": "other words", "cut ending": "cut-off ending", "loud noise": "noise"}
     flagged, named = defaultdict(list), defaultdict(list)
     checks = tracked(checker.check([case.expected for case in cases]), "Checking", len(cases))
+    clean_passed = False
     for check, case in zip(checks, cases, strict=True):
-        flagged[case.kind].append(not check.passed)
-        named[case.kind].append(any(reason.startswith(names.get(case.kind, case.kind)) for reason in check.reasons))
-        if verbose and (not check.passed if case.kind.startswith("clean") else not named[case.kind][-1]):
+        is_clean = case.kind.startswith("clean")
+        is_named = any(reason.startswith(names.get(case.kind, case.kind)) for reason in check.reasons)
+        flagged[f"{case.kind} ({case.expected.language})" if is_clean else case.kind].append(not check.passed)
+        if is_clean:
+            clean_passed = check.passed
+        elif clean_passed:
+            named[case.kind].append(is_named)
+        if verbose and (not check.passed if is_clean else clean_passed and not is_named):
             print(f"{case.kind}: {case.expected.text!r} heard {check.heard!r} {check.reasons}")
-    print("| Clips | Count | Flagged | Fault named |\n|---|---|---|---|")
-    for kind, results in flagged.items():
-        by_name = "" if kind.startswith("clean") else sum(named[kind])
-        print(f"| {kind} | {len(results)} | {sum(results)} ({np.mean(results):.1%}) | {by_name} |")
+    print("| Clips | Flagged | Fault named, where the clean clip passes |\n|---|---|---|")
+    for kind, results in sorted(flagged.items()):
+        by_name = f"{sum(named[kind])} of {len(named[kind])}" if kind in named else ""
+        print(f"| {kind} | {sum(results)} of {len(results)} | {by_name} |")
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ from kspeech.spoken.tables import pairs, table
 
 _JAMO = pairs(table("marks")["consonants"]) | {vowel: join_syllable("ㅇ", vowel) for vowel in VOWELS}
 _JAMO_BY_NAME = {unicodedata.name(jamo): spoken for jamo, spoken in _JAMO.items()}
+_LONGEST_OPTION = 200
 _EMOTICONS = {"ㅋ": "크", "ㅎ": "흐", "ㅠ": "유", "ㅜ": "우"}
 _REFERRED_TO = re.compile(rf"{ENDING}[가-힣]{{0,3}}(?![가-힣])| ?[-~,.:)\]→·]| [중및]|[ ]*$")
 
@@ -46,6 +47,20 @@ def _numbered(match: Match, scan: Scan) -> str | None:
     return _as_label(match, f"{numerals.sino(int(match[1] or match[2]))} 번")
 
 
+@rule("A-J", r"([A-J])[.)] +(?=\S)")
+def _lettered(match: Match, scan: Scan) -> str | None:
+    """A comma, since a voice says a label badly as a sentence of its own. Within a line, the option before it ends."""
+    name = scan.inner(match[1])
+    if not before(match).strip():
+        return f"{name}, "
+    earlier = match.string[max(match.start() - _LONGEST_OPTION, 0) : match.start()].rpartition("\n")[2]
+    later = match.string[match.end() : match.end() + _LONGEST_OPTION].partition("\n")[0]
+    neighbour, side = ("B", later) if match[1] == "A" else (chr(ord(match[1]) - 1), earlier)
+    if earlier[-1] != " " or not re.search(rf"(?<![\w(]){neighbour}[.)] ", side):
+        return None
+    return scan.attached(f". {name}, ") if scan.last_syllable() else f" {name}, "
+
+
 @rule("ㅋㅎㅠㅜ", r"ㅋ{2,}|ㅎ{2,}|[ㅠㅜ]{2,}")
 def _emoticon(match: Match, scan: Scan) -> str:
     return scan.doubt(match[0], " " + "".join(_EMOTICONS[jamo] for jamo in match[0]), "laughter or tears, not words")
@@ -63,4 +78,4 @@ def _roman_numeral(match: Match, scan: Scan) -> str:
     return f" {numerals.sino(int(unicodedata.numeric(match[0])))}"
 
 
-RULES = [_circled_number, _circled_letter, _numbered, _emoticon, _jamo, _roman_numeral]
+RULES = [_circled_number, _circled_letter, _numbered, _lettered, _emoticon, _jamo, _roman_numeral]
