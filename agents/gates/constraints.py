@@ -41,7 +41,7 @@ _CUES = {
     "length_constraints:number_paragraphs": "문단|단락|부분|섹션|파트|[연절개]",
     "detectable_format:number_bullet_lists": r"글머리|불릿|불렛|항목|목록|포인트|요점|\*",
     "detectable_format:number_highlighted_sections": r"강조|하이라이트|굵|기울|이탤릭|볼드|별표|\*",
-    "language:response_language": "[가-힣]어",
+    "language:response_language": "언어|[가-힣]어",
 }
 
 
@@ -100,7 +100,8 @@ def not_asked_for(constraints: Sequence[Constraint], question: str) -> str | Non
             if not (found or (name == "letter" and _JAMO_NAMES.get(term, term) in question) or _is_a_sign(term)):
                 return f"The question does not have the term “{term:.80}”. Use the very same words in both."
         if constraint.id in _CUES and not re.search(_CUES[constraint.id], question, re.IGNORECASE):
-            return f"The question does not give the instruction {constraint.id}."
+            # Not the constraint's id, which a small model would paste into the question.
+            return f"The question lacks an instruction: it says nothing of {_CUES[constraint.id].split('|')[0]}."
         if constraint.id == _FIXED_ANSWER and not follows(
             re.sub("(?<=[다요])(?![.가-힣])", ".", question), constraint, "ko"
         ):

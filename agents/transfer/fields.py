@@ -60,6 +60,8 @@ def twins(content: Content) -> tuple[Item, Item]:
     source, fields = content.source_item, content.fields
     if not fields["question"]:
         raise ValueError("The question is empty.")
+    if lines_of(fields.get("choices", "")).count(fields.get("answers", "")) > 1:
+        raise ValueError(f"The option {fields['answers']} is there twice.")
     gold = _gold_answers(source, fields.get("gold", ""))
     redesigned = "redesigned" in content.marks
     tags = [*source.tags, CORRECTED] if "corrected" in content.marks else source.tags
