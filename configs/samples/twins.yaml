@@ -40,8 +40,8 @@
   scorer: ifeval
   pairs:
     - en:
-        say: Write one short sentence with the word sea.
-        constraints: [{id: "keywords:existence", kwargs: {keywords: [sea]}}]
+        say: Write one short sentence with the word ocean.
+        constraints: [{id: "keywords:existence", kwargs: {keywords: [ocean]}}]
       ko:
         say: 바다라는 단어로 짧은 문장을 하나 쓰세요.
         constraints: [{id: "keywords:existence", kwargs: {keywords: [바다]}}]

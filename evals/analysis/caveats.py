@@ -154,7 +154,7 @@ def _of_benches(run: RunOutcomes) -> Iterator[_Found]:
         asked_tasks = {(item.task, item.language) for item in bench.items}
         for task in bench.manifest.tasks:
             few = [f"{name}: {count}" for name, count in task.speakers_per_class.items() if count < _FEW_IN_A_CLASS]
-            if few and (task.task, task.language) in asked_tasks:
+            if few and (task.task, task.language) in asked_tasks and not bench.manifest.sample:
                 yield "few_in_class", {"task": task.task, "language": task.language, "classes": ", ".join(few)}
         yield from (("note", {"bench": bench.name, "note": note}) for note in bench.manifest.notes)
 
