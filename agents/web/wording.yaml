@@ -220,7 +220,7 @@ save:
   en: Save and check
   ko: 저장하고 검사
 comment:
-  en: Comment (optional)
+  en: Comment
   ko: 의견 (선택)
 bulk-mark:
   en: in bulk

@@ -11,6 +11,7 @@ export function draftView(draft, typed, onConfirm) {
     heading(draft),
     hint && element("p", { className: "hint" }, word(hint)),
     draft.problem && element("p", { className: "failure" }, `${draft.stage}: ${draft.problem}`),
+    ...draft.gates.filter((gate) => !gate.passed).map(failure),
     element("div", { className: "pair" }, sourceCard(draft), fieldsCard(draft, typed)),
     element("div", { className: "pair" }, clips.map((clip) => clipCard(draft, clip, onConfirm))),
     element("div", { className: "pair" }, reasonsCard(draft), gatesCard(draft)),
@@ -20,6 +21,7 @@ export function draftView(draft, typed, onConfirm) {
 
 const chip = (text, tone = "") => element("span", { className: `chip ${tone}` }, text);
 const card = (title, ...content) => element("section", { className: "card" }, element("h3", {}, title), content);
+const failure = (gate) => element("p", { className: "failure" }, element("b", {}, `✗ ${label("gate", gate.name)}`), ` — ${gate.reason}`);
 const entry = (name, ...content) => [element("dt", {}, name), element("dd", {}, content)];
 
 function heading(draft) {
@@ -62,10 +64,9 @@ function editor(name, text, typed) {
 }
 
 function gatesCard(draft) {
-  const failure = (gate) => element("p", { className: "failure" }, element("b", {}, `✗ ${label("gate", gate.name)}`), element("br"), gate.reason);
   const passed = draft.gates.filter((gate) => gate.passed).map((gate) => chip(`✓ ${label("gate", gate.name)}`, "good"));
   const caught = draft.caught.length > 0 && element("details", {}, element("summary", {}, word("caught")), draft.caught.map(failure));
-  return draft.gates.length > 0 && card(word("checks"), draft.gates.filter((gate) => !gate.passed).map(failure), passed, caught);
+  return (passed.length > 0 || caught) && card(word("checks"), passed, caught);
 }
 
 function reasonsCard(draft) {
