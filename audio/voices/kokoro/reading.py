@@ -45,7 +45,7 @@ class Reading:
         frames = np.arange(length) * FRAMES_PER_SECOND / SAMPLE_RATE
         opening = _GATE_SHUT if self.phones.symbols[1] in "sɕ" else 1
         gains = np.interp(frames, [first - 1.5, first - 0.5, last + 2.5, last + 4], np.log([opening, 1, 1, _GATE_SHUT]))
-        return np.exp(gains, dtype=np.float32)
+        return np.asarray(np.exp(gains), np.float32)
 
 
 def phones_of(text: str, language: Language, tuning: Tuning) -> Phones:
