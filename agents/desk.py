@@ -67,7 +67,8 @@ class Desk:
                 "SELECT draft FROM claims WHERE person != ? AND until > ?", (person(name), time.time())
             )
             found = self._db.value(query, [*values, as_json([*skip, *(draft for (draft,) in claims)])])
-            found = found or self._db.value(query, [*values, as_json(skip)])
+            if found is None and claims:
+                found = self._db.value(query, [*values, as_json(skip)])
             if found is None:
                 return None
             claim = (person(name), found, time.time() + _CLAIM_SECONDS)

@@ -20,6 +20,7 @@ from kspeech.builder.recipes.drafted import drafting_for, sorted_drafts
 from kspeech.builder.recipes.request import BuildRequest, BuildResult
 from kspeech.builder.recipes.transfer_bench import assemble
 from kspeech.cache import content_key, file_digest
+from kspeech.collector import collector_paused
 from kspeech.errors import BadInput, KspeechError
 from kspeech.files import write_bytes, write_text
 from kspeech.progress import say, tracked
@@ -32,7 +33,8 @@ RULEBOOK_FILE = "rulebook.yaml"
 def build(request: BuildRequest) -> BuildResult:
     if request.corpora or request.english_corpora:
         raise BadInput(f"{request.bench} is made from English questions. Name them with --source, not with --corpus.")
-    sources = read_sources(request.bench, request.source, request.tasks)
+    with collector_paused():
+        sources = read_sources(request.bench, request.source, request.tasks)
     chosen = sample_items(sources.items, request.limit, request.seed)
     _require_recordings(request, sources, chosen)
     if sources.sample:

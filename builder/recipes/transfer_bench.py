@@ -14,6 +14,7 @@ from kspeech.bench import ITEMS_FILE, MANIFEST_FILE, Bench, LeftOut, Licence, Ma
 from kspeech.builder.recipes.drafted import agent_models, provenance_of, sorted_drafts
 from kspeech.builder.recipes.request import BuildRequest
 from kspeech.cache import content_key, file_digest
+from kspeech.collector import collector_paused
 from kspeech.records import LANGUAGES, REDESIGNED, Item, Language, Provenance
 
 
@@ -28,6 +29,7 @@ class _Twins:
     retries: Counter[Language] = field(default_factory=Counter)
 
 
+@collector_paused()
 def assemble(store: Store, request: BuildRequest, chosen: Sequence[Item], start: Manifest) -> tuple[Bench, int]:
     """Write the bench, unless it is up to date. Also gives the number of drafts and clips that wait."""
     state = content_key(
