@@ -8,10 +8,10 @@ from pathlib import Path
 
 import orjson
 
+from kspeech.collector import collector_paused
 from kspeech.evals.analysis.findings import Report, analyse
 from kspeech.evals.analysis.outcomes import line_up
 from kspeech.evals.report.browser import browser_data, browser_scripts
-from kspeech.evals.report.collector import collector_paused
 from kspeech.evals.report.figures import figures_of
 from kspeech.evals.report.markup import latex_table, markdown_report
 from kspeech.evals.report.page import page_of

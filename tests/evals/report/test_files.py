@@ -15,7 +15,7 @@ from kspeech.evals.run import write_run
 from tests.support.benches import twin_bench, write_jsonl
 from tests.support.runs import full_run, run_of, task
 
-AWKWARD = '=1+1 <b>&|_x_ {y} 50% $z$ \\input #[red]\x1b[2J"\n'
+AWKWARD = '=1+1 <b>&|_x_ {y} 50% $z$ \\input #[red]\x1b[2J"\nend'
 
 
 def read(path):
