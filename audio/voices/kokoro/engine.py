@@ -24,6 +24,7 @@ from kspeech.settings import Device, Engine, Settings
 _FRONT_END_VERSION = 1
 """Raise it with any change that alters the sound."""
 _PIECE_CHARACTERS: dict[Language, int] = {"ko": 80, "en": 220}
+_SHORT_SENTENCE_CHARACTERS = 12
 _MOST_THREADS = 16
 
 
@@ -53,6 +54,8 @@ class Kokoro:
         plain = sayable(without_abbreviation_points(text) if language == "en" else text, language)
         # Inside a piece the model does not pause after short sentences, and would run options together.
         sentences, limit = re.split("(?<=[.?!]) ", plain), _PIECE_CHARACTERS[language]
+        if language == "ko":
+            sentences = _short_ones_together(sentences, limit)
         return joined(sound for sentence in sentences for sound in self._sounds(sentence, language, delivery, limit))
 
     def _sounds(self, text: str, language: Language, delivery: Delivery, limit: int) -> Iterator[Sound]:
@@ -69,3 +72,15 @@ class Kokoro:
             if self._graphs is None:
                 self._graphs = Graphs(Weights(self.name, self._tuning.settings.revision, MODEL_FILES))
             return self._graphs
+
+
+def _short_ones_together(sentences: list[str], limit: int) -> list[str]:
+    """Given a Korean option on its own, the model adds syllables to it. The reading puts the pauses back."""
+    groups = sentences[:1]
+    for sentence in sentences[1:]:
+        has_short = min(len(groups[-1]), len(sentence)) <= _SHORT_SENTENCE_CHARACTERS
+        if has_short and len(groups[-1]) + len(sentence) < limit:
+            groups[-1] += f" {sentence}"
+        else:
+            groups.append(sentence)
+    return groups

@@ -1,5 +1,6 @@
 """Everything that the sound graph needs to say one piece of text."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,6 +24,9 @@ _SOUND_LEADS_BY = 4
 _SYLLABLES_OF_A_WORD = 4
 _GATE_SHUT = 0.003
 _WIDEST_CORRECTION = 1.3
+_PAUSE_SECONDS, _FADE_SECONDS = 0.25, 0.01
+_PAUSE_LEADS_BY = 3
+"""Frames before the next sentence's first symbol."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,16 @@ class Reading:
         samples = graphs.sound(self.phones.symbols, self.style, self.offsets, self.prosody)
         if 0 < len(self.phones.tones) <= _SYLLABLES_OF_A_WORD:
             samples *= self._word_gate(len(samples))
-        return samples
+        return self._with_pauses(samples) if self.phones.tones else samples
+
+    def _with_pauses(self, samples: Floats) -> Floats:
+        """The model runs short Korean sentences together, so silence is put between them."""
+        starts = (np.cumsum([0, *self.prosody.frames]) - _PAUSE_LEADS_BY) * SAMPLE_RATE // FRAMES_PER_SECOND
+        cuts = [int(starts[mark.end()]) for mark in re.finditer("[.?!] ", self.phones.symbols)]
+        for cut in cuts:
+            samples = samples * np.minimum(np.abs(np.arange(len(samples)) - cut) / (_FADE_SECONDS * SAMPLE_RATE), 1)
+        places = np.repeat(np.array(cuts, np.intp), round(_PAUSE_SECONDS * SAMPLE_RATE))
+        return np.asarray(np.insert(samples, places, 0), np.float32)
 
     def _word_gate(self, length: int) -> Floats:
         """Around a lone Korean word the model adds sounds: a hiss after it, and a vowel before an opening `s`."""

@@ -150,3 +150,11 @@ def test_text_is_split_below_the_models_limit_and_between_options(kokoro, monkey
     said.clear()
     kokoro.speak("에이. 봄\n비. 여름", "ko", Delivery(kokoro.voices[0]))
     assert len(said) == 4
+
+
+def test_short_korean_options_share_a_piece_and_keep_their_pauses(kokoro, monkeypatch):
+    read, sounds = [], kokoro._sounds
+    monkeypatch.setattr(kokoro, "_sounds", lambda text, *rest: read.append(text) or sounds(text, *rest))
+    sound = kokoro.speak("에이, 소\n비, 말\n씨, 양", "ko", Delivery(kokoro.voices[0]))
+    gaps = np.diff(np.flatnonzero(sound.samples)) / sound.rate
+    assert (len(read), np.count_nonzero(gaps > 0.2)) == (1, 2)
