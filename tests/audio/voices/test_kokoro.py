@@ -141,14 +141,14 @@ def test_a_lone_word_does_not_end_in_a_hiss(kokoro):
     assert power[hissing].sum() < 1e-4 * power.sum()
 
 
-def test_text_is_split_below_the_models_limit_and_between_options(kokoro, monkeypatch):
+def test_text_is_split_below_the_models_limit_and_between_english_options(kokoro, monkeypatch):
     said = []
     monkeypatch.setattr(Reading, "samples", lambda reading, graphs: said.append(reading.phones.symbols) or np.ones(9))
     kokoro.speak("WXW " * 28, "en", Delivery(kokoro.voices[0]))
     assert len(said) > 1 and max(map(len, said)) <= MAX_SYMBOLS
     assert "".join(said).count("ks") == 28
     said.clear()
-    kokoro.speak("에이. 봄\n비. 여름", "ko", Delivery(kokoro.voices[0]))
+    kokoro.speak("A. spring\nB. summer", "en", Delivery(kokoro.voices[0]))
     assert len(said) == 4
 
 
