@@ -1,6 +1,5 @@
 """Morpheme analysis, by one shared Kiwi."""
 
-from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -23,13 +22,4 @@ def kiwi() -> Any:
 
 
 def morphemes(text: str) -> list[Morpheme]:
-    return _as_morphemes(kiwi().tokenize(text))
-
-
-def morphemes_of_each(texts: Iterable[str]) -> Iterator[list[Morpheme]]:
-    """The same for many texts, on every core."""
-    return map(_as_morphemes, kiwi().tokenize(iter(texts)))
-
-
-def _as_morphemes(tokens: Iterable[Any]) -> list[Morpheme]:
-    return [Morpheme(token.form, token.tag, token.start, token.end) for token in tokens]
+    return [Morpheme(token.form, token.tag, token.start, token.end) for token in kiwi().tokenize(text)]
