@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -21,6 +22,7 @@ CHUNK_ITEMS = 500
 COMPRESS_FROM_BYTES = 8_000_000
 _INDEX = "index"
 _GOOD_RATING = 0.75
+_NEEDS_NO_QUOTING = re.compile(r"[A-Za-z0-9_./-]+")
 _MARKS = {"scored": "w", "unparsed": "u", "failed": "f", "skipped": "s", "unjudged": "j"}
 
 
@@ -104,7 +106,7 @@ def _item(item: Item, bench: Bench, folder: str) -> tuple[Any, ...]:
     def address(name: str) -> str:
         # Only the disk knows whether a Hangul file name is composed.
         found = name.replace("\\", "/") if name.isascii() else os.path.relpath(bench.file(name), bench.folder)
-        return f"{folder}/{quote(found)}"
+        return f"{folder}/{found if _NEEDS_NO_QUOTING.fullmatch(found) else quote(found)}"
 
     constraints = [f"{one.id} {orjson.dumps(one.kwargs).decode()}" for one in item.constraints]
     media = item.audio and address(item.audio), [address(name) for name in item.images]

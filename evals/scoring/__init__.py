@@ -1,13 +1,13 @@
 """From replies to scores: by rule first, then by the judge where one is needed."""
 
-from collections.abc import Sequence
-
 from kspeech.answers.language import in_wrong_language
 from kspeech.answers.text import without_thinking
 from kspeech.bench import ITEMS_FILE, Bench
+from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
 from kspeech.evals.judge import judged
 from kspeech.evals.records import Reply, Score
+from kspeech.evals.scoring.remembered import Rows, scored_once
 from kspeech.evals.scoring.rules import RULES, Mark, item_problem, reason_to_skip
 from kspeech.korean.politeness import level_falls, main_level, speech_levels
 from kspeech.progress import tracked
@@ -24,19 +24,22 @@ def check_scorable(bench: Bench) -> None:
             raise BadInput(f"item {item.id!r}: {problem}", bench.folder / ITEMS_FILE)
 
 
-def score_replies(
-    rows: Sequence[tuple[Item, Reply]], judge: TextModel | None = None, *, label_errors: bool = False
-) -> list[Score]:
+def score_replies(rows: Rows, judge: TextModel | None = None, *, label_errors: bool = False) -> list[Score]:
     """A Score for each row, in order. Items are as the model saw them. The judge's verdicts are cached."""
     if label_errors and judge is None:
         raise BadInput("Labelling errors needs a judge. Name one with --judge.")
-    for item, _ in rows:
-        if problem := item_problem(item):
-            raise BadInput(f"item {item.id!r}: {problem}")
-    scores = [_by_rule(item, reply) for item, reply in tracked(rows, "Scoring", len(rows))]
+    with collector_paused():
+        scores = scored_once(rows, _by_rules)
     if judge is None:
         return scores
     return judged(rows, scores, judge, label_errors=label_errors)
+
+
+def _by_rules(rows: Rows) -> list[Score]:
+    for item, _ in rows:
+        if problem := item_problem(item):
+            raise BadInput(f"item {item.id!r}: {problem}")
+    return [_by_rule(item, reply) for item, reply in tracked(rows, "Scoring", len(rows))]
 
 
 def _by_rule(item: Item, reply: Reply) -> Score:

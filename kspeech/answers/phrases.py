@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from kspeech.korean.hangul import is_syllable
@@ -40,7 +41,8 @@ def numerals(text: str) -> Sequence[Number]:
 def find_phrases(text: str, phrases: Collection[str]) -> list[Found]:
     """Every whole occurrence, in order. One that lies inside a longer one is left out."""
     as_written = _Squashed(text)
-    found = {match for phrase in phrases for match in as_written.find(_written_key(phrase), phrase)}
+    keys = ((phrase, _written_key(phrase)) for phrase in phrases)
+    found = {match for phrase, key in keys if key in as_written.key for match in as_written.find(key, phrase)}
     # Reading numbers is the slow part, so ask the shorter side first whether it has any.
     if len(text) < sum(map(len, phrases)) and not numerals(text):
         return list(_outermost(found))
@@ -56,7 +58,9 @@ def is_the_pronoun_one(text: str, start: int, end: int) -> bool:
 
 
 def _written_key(phrase: str) -> str:
-    return phrase.lower().replace(" ", "") if _ONLY_WORDS.fullmatch(phrase) else _Squashed(phrase).key
+    if _ONLY_WORDS.fullmatch(phrase):
+        return phrase.lower().replace(" ", "")
+    return "".join(map(_piece_key, _PIECE.finditer(phrase)))
 
 
 @lru_cache(maxsize=65536)
@@ -79,25 +83,19 @@ class _Squashed:
 
     def __init__(self, text: str, numbers: Sequence[Number] = ()) -> None:
         self._text, self._numbers = text, numbers
-        self._offsets: list[int] = []
         self._spans: list[tuple[int, int]] = []
-        pieces, length = [], 0
-        for span, piece in self._pieces():
-            self._offsets.append(length)
-            self._spans.append(span)
-            pieces.append(piece)
-            length += len(piece)
-        self.key = "".join(pieces)
-
-    def _pieces(self) -> Iterator[tuple[tuple[int, int], str]]:
+        pieces: list[str] = []
         done = 0
-        for number in [*self._numbers, None]:
-            for match in _PIECE.finditer(self._text, done, number.start if number else len(self._text)):
-                piece = match[0]
-                yield match.span(), f"{_OPENS}{piece.replace(',', '')}{_CLOSES}" if match.lastgroup else _folded(piece)
+        for number in [*numbers, None]:
+            matches = list(_PIECE.finditer(text, done, number.start if number else len(text)))
+            self._spans += map(re.Match.span, matches)
+            pieces += map(_piece_key, matches)
             if number:
-                yield (number.start, number.end), f"{_OPENS}{number.value}{_CLOSES}"
+                self._spans.append((number.start, number.end))
+                pieces.append(f"{_OPENS}{number.value}{_CLOSES}")
                 done = number.end
+        self._offsets = list(accumulate(map(len, pieces), initial=0))
+        self.key = "".join(pieces)
 
     def is_another_number(self, match: Found) -> bool:
         """As "three" is in "twenty-three", and 1 in "first"."""
@@ -131,8 +129,11 @@ class _Squashed:
         return start, start + 1
 
 
-def _folded(word: str) -> str:
-    return word.lower() if word.isascii() else "".join(map(_folded_letter, word))
+def _piece_key(match: re.Match[str]) -> str:
+    piece = match[0]
+    if match.lastgroup:
+        return f"{_OPENS}{piece.replace(',', '')}{_CLOSES}"
+    return piece.lower() if piece.isascii() or _ONLY_WORDS.fullmatch(piece) else "".join(map(_folded_letter, piece))
 
 
 @lru_cache(maxsize=16384)
