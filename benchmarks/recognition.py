@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from kspeech.audio.recognition import Speech
-from kspeech.audio.recognition.cached import ENGINES, windows_of
+from kspeech.audio.recognition.cached import windows_of
+from kspeech.audio.recognition.listeners import ENGINES
 from kspeech.audio.sound import SPEECH_RATE
 from kspeech.builder.corpora import read_corpora
 from kspeech.builder.corpora.utterance import Utterance

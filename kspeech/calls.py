@@ -2,7 +2,10 @@
 
 import queue
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
 from typing import TypeVar
 
 from kspeech.errors import CallFailed, ModelUnavailable
@@ -54,6 +57,26 @@ def in_parallel(
     finally:
         for _ in range(threads):
             waiting.put(None)
+
+
+def in_order(call: Callable[[Job], Result], jobs: Iterable[Job], threads: int, ahead: int = 0) -> Iterator[Result]:
+    """Like `map`, on other threads, which work at most `ahead` jobs beyond their own number ahead of the caller."""
+    pool = ThreadPoolExecutor(threads)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for job in jobs:
+            pending.append(pool.submit(call, job))
+            if len(pending) >= threads + (ahead or threads):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def batched(jobs: Iterable[Job], size: int) -> Iterator[list[Job]]:
+    remaining = iter(jobs)
+    return iter(lambda: list(islice(remaining, size)), [])
 
 
 class _FailureStretches:

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError
 
 import kspeech.configs
 from kspeech.errors import BadInput, unknown_name
 from kspeech.files import read_text
 from kspeech.records import composed
 from kspeech.tables import explain
+from kspeech.workers import Workers
 
 CONFIGS = Path(kspeech.configs.__file__).parent
 
@@ -48,6 +49,12 @@ class Profile(Settings):
     voice: Engine
     recognizer: Engine
     text_model: Engine
+    _workers: Workers | None = PrivateAttr(default=None)
+
+    @property
+    def workers(self) -> Workers | None:
+        """Where the engines run, when not in this process. It comes from the command, never from the file."""
+        return self._workers
 
 
 def validated(shape: type[S], values: object, origin: Path | str) -> S:
@@ -101,10 +108,12 @@ def has_cuda() -> bool:
     return bool(torch.cuda.is_available())
 
 
-def load_profile(name: str | Path | None = None) -> Profile:
-    """The named profile; without a name, `gpu` when CUDA is present and `cpu` otherwise."""
-    chosen = name or ("gpu" if has_cuda() else "cpu")
-    return validated(Profile, read_config("profiles", chosen), config_path("profiles", chosen))
+def load_profile(name: str | Path | None = None, workers: Workers | None = None) -> Profile:
+    """The named profile; without a name, `gpu` when this machine or the named cluster has a GPU, else `cpu`."""
+    chosen = name or ("gpu" if (workers.cluster.gpus if workers and workers.address else has_cuda()) else "cpu")
+    profile = validated(Profile, read_config("profiles", chosen), config_path("profiles", chosen))
+    profile._workers = workers
+    return profile
 
 
 def look_up(table: Mapping[str, str], name: str, kind: str) -> Any:

@@ -1,68 +1,48 @@
 """The part of recognition that every engine shares: long clips, batches and the cache."""
 
 import hashlib
-import pkgutil
-import threading
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cached_property, partial
-from itertools import islice
+from functools import partial
+from itertools import chain
 
 import numpy as np
 import orjson
 
-from kspeech.audio.recognition.speech import WINDOW_SECONDS, Heard, Listener, Speech
+from kspeech.audio.recognition.listeners import LocalListener, SpreadListener
+from kspeech.audio.recognition.speech import WINDOW_SECONDS, Heard, Speech
 from kspeech.audio.sound import SPEECH_RATE, Sound
 from kspeech.cache import Cache, content_key
-from kspeech.errors import BadInput, needs_extra, unknown_name
-from kspeech.local.weights import Weights
-from kspeech.settings import Device, Engine, Settings
+from kspeech.calls import batched, in_order
+from kspeech.settings import Device
 
-ENGINES = {
-    "onnx": "kspeech.audio.recognition.onnx_whisper:OnnxWhisper",
-    "transformers": "kspeech.audio.recognition.torch_whisper:TorchWhisper",
-    "openai-whisper": "kspeech.audio.recognition.reference_whisper:ReferenceWhisper",
-}
-_METHOD_VERSION = 1
-"""Raise it with any change that alters transcripts."""
 _CLIPS_AT_ONCE_ON_CUDA = 96
+"""Several of the engine's batches, so that it has clips of like lengths to put together."""
+_CLIPS_AT_ONCE_ON_EACH_GPU = 32
 _FRAME = SPEECH_RATE // 100
 _PAUSE_FRAMES = 30
 
 
-class RecognizerOptions(Settings):
-    revision: str | None = None
-
-
 class CachedRecognizer:
-    def __init__(self, engine: Engine, device: Device) -> None:
-        if engine.engine not in ENGINES:
-            raise unknown_name("recognizer engine", engine.engine, ENGINES)
-        self.name = engine.model
-        self._weights = Weights(engine.model, engine.options_as(RecognizerOptions).revision)
-        self._engine, self._device = engine.engine, device
-        self._one_at_a_time = threading.Lock()
+    def __init__(self, name: str, listener: LocalListener | SpreadListener, device: Device) -> None:
+        self.name, self._listener = name, listener
+        on_cuda = _CLIPS_AT_ONCE_ON_CUDA if listener.concurrency == 1 else _CLIPS_AT_ONCE_ON_EACH_GPU
+        self._clips_at_once = on_cuda if device == "cuda" else 1
 
     @property
     def identity(self) -> str:
-        return f"{self.name}@{self._weights.version} by {self._engine} {_METHOD_VERSION} on {self._device}"
+        return self._listener.identity
 
     def transcribe(self, clips: Iterable[Speech]) -> Iterator[Heard]:
-        remaining, recall_or_hear = iter(clips), partial(self._recall_or_hear, Cache("transcripts"))
-        if self._device == "cpu":
-            for clip in remaining:
-                yield from recall_or_hear([clip])
-            return
-        # The caller decodes the next clips while the GPU hears these.
-        with ThreadPoolExecutor(1) as gpu:
-            pending: deque[Future[list[Heard]]] = deque()
-            while batch := list(islice(remaining, _CLIPS_AT_ONCE_ON_CUDA)):
-                pending.append(gpu.submit(recall_or_hear, batch))
-                if len(pending) > 1:
-                    yield from pending.popleft().result()
-            for last in pending:
-                yield from last.result()
+        """The caller decodes the next clips while the engine hears these."""
+        recall_or_hear, batches = (
+            partial(self._recall_or_hear, Cache("transcripts")),
+            batched(clips, self._clips_at_once),
+        )
+        threads = self._listener.concurrency
+        overlaps = threads > 1 or self._clips_at_once > 1
+        return chain.from_iterable(
+            in_order(recall_or_hear, batches, threads) if overlaps else map(recall_or_hear, batches)
+        )
 
     def _recall_or_hear(self, cache: Cache, batch: Sequence[Speech]) -> list[Heard]:
         keys = [self._key(clip) for clip in batch]
@@ -80,17 +60,8 @@ class CachedRecognizer:
         cut = [[Speech(window, clip.language) for window in windows_of(clip.sound)] for clip in clips]
         # Whisper makes up a sentence for digital silence.
         audible = [window for windows in cut for window in windows if window.sound.samples.any()]
-        with self._one_at_a_time:
-            heard = dict(zip(audible, self._listener.listen(audible) if audible else [], strict=True))
+        heard = dict(zip(audible, self._listener.listen(audible) if audible else [], strict=True))
         return [_joined([heard.get(window, Heard("", no_speech=1.0)) for window in windows]) for windows in cut]
-
-    @cached_property
-    def _listener(self) -> Listener:
-        if self._weights.config.get("model_type") != "whisper":
-            raise BadInput(f"The recognizer {self.name!r} is not a Whisper model in the transformers format.")
-        with needs_extra("gpu" if self._device == "cuda" else "cpu", "Speech recognition"):
-            listener: Listener = pkgutil.resolve_name(ENGINES[self._engine])(self._weights, self._device)
-        return listener
 
 
 def windows_of(sound: Sound) -> Iterator[Sound]:

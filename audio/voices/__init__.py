@@ -1,7 +1,11 @@
 """Speech engines, behind one interface."""
 
+from functools import partial
+
 from kspeech.audio.voices.interface import Delivery, Synthesizer, Unsayable, Voice
+from kspeech.audio.voices.spread import SpreadSynthesizer
 from kspeech.settings import Device, Engine, look_up
+from kspeech.workers import Remote, Workers
 
 __all__ = ["Delivery", "Synthesizer", "Unsayable", "Voice", "open_synthesizer"]
 
@@ -13,6 +17,8 @@ ENGINES = {
 }
 
 
-def open_synthesizer(engine: Engine, device: Device = "cpu") -> Synthesizer:
+def open_synthesizer(engine: Engine, device: Device = "cpu", workers: Workers | None = None) -> Synthesizer:
+    if workers and not engine.base_url:
+        return SpreadSynthesizer(Remote(partial(open_synthesizer, engine, device), workers, device))
     synthesizer: Synthesizer = look_up(ENGINES, engine.engine, "voice engine")(engine, device)
     return synthesizer

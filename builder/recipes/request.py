@@ -10,6 +10,7 @@ from kspeech.bench import Bench
 from kspeech.errors import unknown_name
 from kspeech.progress import say
 from kspeech.settings import Profile, load_profile
+from kspeech.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class BuildRequest:
     reviewers: int | None = None
     """Approvals that a draft needs. None keeps the folder's number, which starts at one."""
     profile_name: str | Path | None = None
+    workers: Workers | None = None
+    """Where the profile's engines run, when not in this process."""
     base_url: str | None = None
     """Serves the agents' model."""
     agent_model: str | None = None
@@ -51,7 +54,7 @@ class BuildRequest:
     @cached_property
     def profile(self) -> Profile:
         """Chosen and announced on first use, so that a build by rule alone never needs one."""
-        profile = load_profile(self.profile_name)
+        profile = load_profile(self.profile_name, self.workers)
         say(f"Profile: {profile.name}")
         return profile
 

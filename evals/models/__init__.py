@@ -1,10 +1,13 @@
 """The models that can be evaluated: a YAML entry each, over a few shared back ends."""
 
+from functools import partial
 from pathlib import Path
 
 from kspeech.errors import BadInput
 from kspeech.evals.models.interface import Access, ModelEntry, SpeechModel
+from kspeech.evals.models.spread import SpreadModel
 from kspeech.settings import bundled_names, config_path, look_up, read_config, validated
+from kspeech.workers import Remote, Workers
 
 BACKENDS = {
     "cascade": "kspeech.evals.models.cascade:Cascade",
@@ -46,6 +49,10 @@ def _through_server(entry: ModelEntry) -> ModelEntry:
     return entry.model_copy(update={"backend": "served", "options": {}, "decoding": {}, "remote_code": False})
 
 
-def open_model(entry: ModelEntry, access: Access) -> SpeechModel:
-    model: SpeechModel = look_up(BACKENDS, entry.backend, "model back end")(entry, access)
+def open_model(entry: ModelEntry, access: Access, workers: Workers | None = None) -> SpeechModel:
+    open_backend = partial(look_up(BACKENDS, entry.backend, "model back end"), entry, access)
+    # The cascade's two engines go to the workers each by itself, through its profile.
+    if workers and entry.backend != "cascade":
+        return SpreadModel(Remote(open_backend, workers, access.device), shares_a_server=entry.backend == "served")
+    model: SpeechModel = open_backend()
     return model

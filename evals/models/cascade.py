@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Literal
 
 from kspeech.audio.recognition import Speech, open_recognizer
-from kspeech.calls import in_parallel
+from kspeech.calls import batched, in_parallel
 from kspeech.errors import BadInput, CallFailed
 from kspeech.evals.models.interface import Access, Answered, ModelEntry, Question
 from kspeech.records import Language
@@ -32,8 +32,10 @@ class Cascade:
                 "so its entry may set only `system` and `max_seconds`."
             )
         profile = access.profile or load_profile()
-        self._recognizer = open_recognizer(profile.recognizer, profile.device)
-        self._text_model = open_text_model(_with_batch_size(profile.text_model, access.batch_size), profile.device)
+        self._recognizer = open_recognizer(profile.recognizer, profile.device, profile.workers)
+        self._text_model = open_text_model(
+            _with_batch_size(profile.text_model, access.batch_size), profile.device, profile.workers
+        )
 
     @property
     def identity(self) -> dict[str, Any]:
@@ -47,9 +49,7 @@ class Cascade:
     def ask(self, questions: Sequence[Question]) -> Iterator[Answered]:
         """In waves: the two models would slow each other down, and the text model is fastest on a full batch."""
         concurrency = self._text_model.concurrency
-        size = _BATCHES_A_WAVE * concurrency
-        for start in range(0, len(questions), size):
-            wave = questions[start : start + size]
+        for wave in batched(questions, _BATCHES_A_WAVE * concurrency):
             failed: dict[Question, CallFailed] = {}
             heard = self._transcripts(wave, failed)
             yield from failed.items()

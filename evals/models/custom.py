@@ -4,6 +4,7 @@ import importlib.util
 import inspect
 import pkgutil
 import sys
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from kspeech.cache import file_digest
-from kspeech.calls import in_parallel
+from kspeech.calls import batched, in_parallel
 from kspeech.errors import BadInput, CallFailed, KspeechError
 from kspeech.evals.models.interface import Access, Answered, ModelEntry, Question
 from kspeech.settings import validated
@@ -34,10 +35,18 @@ class PythonModel:
             "source": file_digest(Path(inspect.getfile(self._class))),
             "version": str(getattr(self._class, "version", "")),
         }
+        self.concurrency: int = getattr(self._class, "concurrency", 1)
+        self._model: Any = None
+        self._loading = threading.Lock()
 
     def ask(self, questions: Sequence[Question]) -> Iterator[Answered]:
-        model = self._class(**self._options)
-        return in_parallel(partial(_reply, model), questions, getattr(model, "concurrency", 1))
+        with self._loading:
+            if self._model is None:
+                self._model = self._class(**self._options)
+        return in_parallel(partial(_reply, self._model), questions, getattr(self._model, "concurrency", 1))
+
+    def batches(self, questions: Sequence[Question]) -> Iterator[list[Question]]:
+        return batched(questions, 1)
 
 
 def _reply(model: Any, question: Question) -> Completion:

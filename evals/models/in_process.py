@@ -5,11 +5,11 @@ from typing import Any, Literal
 from kspeech.errors import BadInput
 from kspeech.evals.models.interface import Access, ModelEntry
 from kspeech.local.weights import MODEL_FILES, Weights
-from kspeech.settings import load_profile
 
 
 class InProcessModel:
     order: Literal["by-length"] = "by-length"
+    concurrency = 1
 
     def __init__(self, entry: ModelEntry, access: Access) -> None:
         if not entry.model:
@@ -21,7 +21,7 @@ class InProcessModel:
             )
         files = (*MODEL_FILES, "*.py") if access.trust_remote_code else MODEL_FILES
         self._entry, self._access, self._weights = entry, access, Weights(entry.model, entry.revision, files)
-        self._device = (access.profile or load_profile()).device
+        self._device = access.device
 
     @property
     def identity(self) -> dict[str, Any]:

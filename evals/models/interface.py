@@ -11,7 +11,7 @@ from kspeech.audio.sound import Sound
 from kspeech.errors import CallFailed
 from kspeech.records import Language
 from kspeech.server import DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT
-from kspeech.settings import Profile, Settings
+from kspeech.settings import Device, Profile, Settings
 from kspeech.text_models import Completion
 
 
@@ -66,7 +66,9 @@ class Access:
     timeout: float = DEFAULT_TIMEOUT
     batch_size: int | None = None
     trust_remote_code: bool = False
+    device: Device = "cpu"
     profile: Profile | None = None
+    """For the cascade, which is made of a profile's engines."""
 
 
 class SpeechModel(Protocol):

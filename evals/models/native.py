@@ -1,12 +1,11 @@
 """A speech model that transformers runs, batched by length."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from kspeech.calls import batched, in_order
 from kspeech.errors import BadInput, CallFailed, needs_extra
 from kspeech.evals.models.in_process import InProcessModel
 from kspeech.evals.models.interface import Access, Answered, ModelEntry, Question
@@ -29,13 +28,16 @@ class NativeModel(InProcessModel):
     def ask(self, questions: Sequence[Question]) -> Iterator[Answered]:
         model = self._loaded
         model.load(vision=any(question.images for question in questions))
-        by_length = sorted(questions, key=lambda asked: (_kind(asked), asked.seconds, len(asked.text or "")))
-        for _, alike in groupby(by_length, _kind):
+        for alike in _by_kind_and_length(questions):
             failed: list[Answered] = []
-            encoded = _encoded_ahead(model.encode, list(alike), self._batch_size, failed)
+            encoded = _encoded_ahead(model.encode, alike, self._batch_size, failed)
             for job, outcome in in_batches(model.reply, encoded, self._batch_size):
                 yield job.question, outcome
             yield from failed
+
+    def batches(self, questions: Sequence[Question]) -> Iterator[list[Question]]:
+        for alike in _by_kind_and_length(questions):
+            yield from batched(alike, self._batch_size)
 
     @cached_property
     def _loaded(self) -> "LoadedModel":
@@ -43,6 +45,11 @@ class NativeModel(InProcessModel):
             from kspeech.evals.models.generation import LoadedModel
 
         return LoadedModel(self._entry, self._weights, self._device, trust_remote_code=self._access.trust_remote_code)
+
+
+def _by_kind_and_length(questions: Sequence[Question]) -> Iterator[list[Question]]:
+    ordered = sorted(questions, key=lambda asked: (_kind(asked), asked.seconds, len(asked.text or "")))
+    return (list(alike) for _, alike in groupby(ordered, _kind))
 
 
 def _kind(question: Question) -> tuple[int, bool, bool]:
@@ -54,12 +61,12 @@ def _encoded_ahead(
     encode: Callable[[Question], "Encoded"], questions: list[Question], ahead: int, failed: list[Answered]
 ) -> Iterator["Encoded"]:
     """The next batch's audio is decoded on another thread while the model works on this one."""
-    with ThreadPoolExecutor(1) as pool:
-        pending = deque(pool.submit(encode, question) for question in questions[:ahead])
-        for position, question in enumerate(questions, ahead):
-            if position < len(questions):
-                pending.append(pool.submit(encode, questions[position]))
-            try:
-                yield pending.popleft().result()
-            except CallFailed as failure:
-                failed.append((question, failure))
+
+    def attempt(question: Question) -> "Encoded | None":
+        try:
+            return encode(question)
+        except CallFailed as failure:
+            failed.append((question, failure))
+            return None
+
+    return filter(None, in_order(attempt, questions, 1, ahead))

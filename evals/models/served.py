@@ -2,14 +2,14 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal
 
 import pybase64
 
 from kspeech.audio.sound import Sound
-from kspeech.calls import in_parallel
+from kspeech.calls import batched, in_parallel
 from kspeech.errors import BadInput, CallFailed
 from kspeech.evals.models.interface import Access, Answered, ModelEntry, Question
 from kspeech.server import Server
@@ -35,10 +35,15 @@ class ServedModel:
         self._options = validated(ServedOptions, entry.options, f"the options of model '{entry.name}'")
         self._server = Server(access.base_url, concurrency=access.concurrency, timeout=access.timeout)
         self.identity = {"server": self._server.address}
+        self.concurrency = self._server.concurrency
 
     def ask(self, questions: Sequence[Question]) -> Iterator[Answered]:
-        return in_parallel(partial(self._reply, self._served_name()), questions, self._server.concurrency)
+        return in_parallel(partial(self._reply, self._served_name), questions, self.concurrency)
 
+    def batches(self, questions: Sequence[Question]) -> Iterator[list[Question]]:
+        return batched(questions, 1)
+
+    @cached_property
     def _served_name(self) -> str:
         """A server may know a model by its hub id or by the short name that the user gave it."""
         name, model = self._entry.name, self._entry.model or self._entry.name

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from kspeech.audio.sound import MAX_SECONDS
+from kspeech.calls import batched
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable, needs_extra
 from kspeech.evals.models.in_process import InProcessModel
 from kspeech.evals.models.interface import Answered, Question
@@ -23,15 +24,18 @@ class VllmModel(InProcessModel):
     """The entry's `options` go to `vllm.LLM`, and its `decoding` to `vllm.SamplingParams`."""
 
     def ask(self, questions: Sequence[Question]) -> Iterator[Answered]:
-        for start in range(0, len(questions), _WAVE):
+        for batch in self.batches(questions):
             wave: list[Asked] = []
-            for question in questions[start : start + _WAVE]:
+            for question in batch:
                 try:
                     wave.append((question, messages_of(question)))
                 except CallFailed as failure:
                     yield question, failure
             if wave:
                 yield from self._answers(wave)
+
+    def batches(self, questions: Sequence[Question]) -> Iterator[list[Question]]:
+        return batched(questions, _WAVE)
 
     def _answers(self, wave: Sequence[Asked]) -> Iterator[Answered]:
         """vLLM withdraws a whole wave when it refuses one prompt, so such a wave is halved until that one is alone."""

@@ -1,6 +1,7 @@
 """Build a bench, or continue building it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -12,6 +13,7 @@ from kspeech.errors import BadInput
 from kspeech.files import working_in
 from kspeech.progress import say
 from kspeech.server import Server
+from kspeech.workers import using_workers
 
 Paths = str | Path | Sequence[str | Path]
 
@@ -29,6 +31,8 @@ def build(
     review: Literal["human", "none"] = "human",
     reviewers: int | None = None,
     profile: str | Path | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
     base_url: str | None = None,
     agent_model: str | None = None,
     concurrency: int | None = None,
@@ -74,8 +78,8 @@ def build(
     )
     refuse_output_inside(request.out, [*request.corpora, *request.english_corpora])
     require_own_folder(request.out, name)
-    with working_in(request.out):
-        return recipe(request)
+    with using_workers(workers, ray) as spread, working_in(request.out):
+        return recipe(replace(request, workers=spread))
 
 
 def served_model_name(base_url: str) -> str:

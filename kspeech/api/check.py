@@ -21,6 +21,7 @@ from kspeech.progress import say, tracked
 from kspeech.published.options import split_options
 from kspeech.records import Item, Language, Record
 from kspeech.settings import load_profile
+from kspeech.workers import using_workers
 
 _LEAST_SHARE_OF_KOREAN_WORDS = 0.2
 
@@ -62,7 +63,14 @@ class _Listed(NamedTuple):
     id: str | None = None
 
 
-def check(folder: str | Path, *, out: str | Path | None = None, profile: str | Path | None = None) -> Checked:
+def check(
+    folder: str | Path,
+    *,
+    out: str | Path | None = None,
+    profile: str | Path | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
+) -> Checked:
     """Check a corpus folder or a bench, and write a row for each clip to `out` as JSON Lines."""
     folder = Path(folder).expanduser()
     out = None if out is None else Path(out).expanduser()
@@ -71,10 +79,11 @@ def check(folder: str | Path, *, out: str | Path | None = None, profile: str | P
         raise BadInput("there is no clip to check.", folder)
     if out:
         _require_free(out)
-    chosen = load_profile(profile)
-    recognizer = open_recognizer(chosen.recognizer, chosen.device)
-    say(f"Profile: {chosen.name}. Listening with {recognizer.name}.")
-    checks = tracked(Checker(recognizer).check([clip.expected for clip in listed]), "Checking", len(listed))
+    with using_workers(workers, ray) as spread:
+        chosen = load_profile(profile, spread)
+        recognizer = open_recognizer(chosen.recognizer, chosen.device, spread)
+        say(f"Profile: {chosen.name}. Listening with {recognizer.name}.")
+        checks = list(tracked(Checker(recognizer).check([clip.expected for clip in listed]), "Checking", len(listed)))
     clips = [
         CheckedClip(
             file_name=clip.file_name,

@@ -25,8 +25,10 @@ from kspeech.progress import say
 from kspeech.records import Language
 from kspeech.server import DEFAULT_CONCURRENCY
 from kspeech.settings import load_profile, validated
+from kspeech.workers import Workers, using_workers
 
 RUNS_FOLDER = Path("runs")
+_NOT_IN_A_REQUEST = {"name", "serve", "notes", "vision", "max_seconds"}
 
 
 def evaluate(
@@ -41,6 +43,8 @@ def evaluate(
     base_url: str | None = None,
     concurrency: int = DEFAULT_CONCURRENCY,
     profile: str | Path | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
     judge: str | Judge | None = None,
     published: str | Path | None = None,
     language: Language = "en",
@@ -52,32 +56,33 @@ def evaluate(
     chosen = Model(model) if isinstance(model, str) else model
     entry = _entry(chosen, served=base_url is not None)
     named_conditions = [parse_condition(label) for label in ([inputs] if isinstance(inputs, str) else inputs)]
-    speech_model = open_model(entry, _access(chosen, entry, base_url, concurrency, profile))
-    judging = open_judge(judge, base_url, concurrency, profile)
-    sampled = find_benches(benches, limit, seed, published)
-    asked_benches = [each.bench for each in sampled]
-    conditions = _conditions(named_conditions, asked_benches, rotate)
-    slots = list(slots_of(asked_benches, conditions))
-    if not slots:
-        raise BadInput(f"No item of these benches can be asked as {', '.join(map(str, conditions))}.")
-
     folder = Path(out) if out else RUNS_FOLDER / re.sub(r"[^\w.-]+", "-", entry.name).strip(".-")
-    settings = entry.model_dump(exclude={"name", "serve", "notes", "vision", "max_seconds"}) | speech_model.identity
-    info = RunInfo(
-        model=_model_info(entry, chosen, settings),
-        benches=[describe_bench(each.bench, each.total_items, folder) for each in sampled],
-        inputs=list(map(str, conditions)),
-        limit=limit,
-        seed=seed,
-    )
-    planner = Planner(entry, content_key(settings), truncate=chosen.truncate, max_tokens=chosen.max_tokens)
-    with working_in(folder):
-        log = ReplyLog(folder)
-        asked = ask_missing(speech_model, planner.plan(iter(slots)), log)
-        # A mistyped address must not replace a finished run's report with one of failures.
-        if asked.stopped and not asked.received and any(folder.glob("report.*")):
-            raise asked.stopped
-        evaluation = OpenRun(folder, info, asked_benches, slots).finish(asked.replies, log, judging, language)
+    with using_workers(workers, ray) as spread:
+        speech_model = open_model(entry, _access(chosen, entry, base_url, concurrency, profile, spread), spread)
+        judging = open_judge(judge, base_url, concurrency, profile, spread)
+        sampled = find_benches(benches, limit, seed, published)
+        asked_benches = [each.bench for each in sampled]
+        conditions = _conditions(named_conditions, asked_benches, rotate)
+        slots = list(slots_of(asked_benches, conditions))
+        if not slots:
+            raise BadInput(f"No item of these benches can be asked as {', '.join(map(str, conditions))}.")
+
+        settings = entry.model_dump(exclude=_NOT_IN_A_REQUEST) | speech_model.identity
+        info = RunInfo(
+            model=_model_info(entry, chosen, settings),
+            benches=[describe_bench(each.bench, each.total_items, folder) for each in sampled],
+            inputs=list(map(str, conditions)),
+            limit=limit,
+            seed=seed,
+        )
+        planner = Planner(entry, content_key(settings), truncate=chosen.truncate, max_tokens=chosen.max_tokens)
+        with working_in(folder):
+            log = ReplyLog(folder)
+            asked = ask_missing(speech_model, planner.plan(iter(slots)), log)
+            # A mistyped address must not replace a finished run's report with one of failures.
+            if asked.stopped and not asked.received and any(folder.glob("report.*")):
+                raise asked.stopped
+            evaluation = OpenRun(folder, info, asked_benches, slots).finish(asked.replies, log, judging, language)
     if asked.stopped:
         raise asked.stopped
     return evaluation
@@ -91,14 +96,20 @@ def _entry(chosen: Model, *, served: bool) -> ModelEntry:
 
 
 def _access(
-    chosen: Model, entry: ModelEntry, base_url: str | None, concurrency: int, profile_name: str | Path | None
+    chosen: Model,
+    entry: ModelEntry,
+    base_url: str | None,
+    concurrency: int,
+    profile_name: str | Path | None,
+    workers: Workers | None,
 ) -> Access:
     access = Access(base_url, concurrency, chosen.timeout, chosen.batch_size, chosen.trust_remote_code)
-    if entry.backend in ("served", "python"):
+    # The profile tells a user's own class nothing, but it says whether each of its workers gets a GPU.
+    if entry.backend == "served" or (entry.backend == "python" and not workers):
         return access
-    profile = load_profile(profile_name)
+    profile = load_profile(profile_name, workers)
     say(f"Profile: {profile.name}")
-    return replace(access, profile=profile)
+    return replace(access, device=profile.device, profile=profile if entry.backend == "cascade" else None)
 
 
 def _conditions(named: Sequence[Condition], benches: Sequence[Bench], rotate: bool) -> list[Condition]:

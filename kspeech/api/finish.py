@@ -19,6 +19,7 @@ from kspeech.records import Language
 from kspeech.server import KEY_VARIABLE
 from kspeech.settings import Engine, load_profile
 from kspeech.text_models import TextModel, open_text_model
+from kspeech.workers import Workers
 
 JUDGE_KEY_VARIABLE = "KSPEECH_JUDGE_API_KEY"
 
@@ -39,7 +40,11 @@ class Judging:
 
 
 def open_judge(
-    judge: str | Judge | None, base_url: str | None, concurrency: int, profile_name: str | Path | None
+    judge: str | Judge | None,
+    base_url: str | None,
+    concurrency: int,
+    profile_name: str | Path | None,
+    workers: Workers | None = None,
 ) -> Judging:
     if judge is None:
         return Judging()
@@ -57,11 +62,11 @@ def open_judge(
         raise BadInput(
             f"The judge {judge.name!r} needs --judge-base-url. To judge here, use --judge local or a hub id."
         )
-    profile = load_profile(profile_name)
+    profile = load_profile(profile_name, workers)
     engine = (
         profile.text_model if judge.name == "local" else profile.text_model.model_copy(update={"model": judge.name})
     )
-    return Judging(open_text_model(engine, profile.device), judge.label_errors, verdicts)
+    return Judging(open_text_model(engine, profile.device, workers), judge.label_errors, verdicts)
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,9 @@ from kspeech.errors import BadInput, CallFailed, unknown_name
 from kspeech.files import read_text, working_in, write_records, write_text
 from kspeech.progress import say, tracked
 from kspeech.records import LANGUAGES, Language, Record, composed
-from kspeech.settings import load_profile
+from kspeech.settings import Profile, load_profile
 from kspeech.spreadsheets import inert
+from kspeech.workers import using_workers
 
 MAX_LINES = 100_000
 METADATA_FILE, FAILED_FILE, RECORD_FILE = "metadata.csv", "failed.jsonl", "speak.json"
@@ -87,6 +88,8 @@ def speak(
     voice: str | None = None,
     seed: int = 0,
     profile: str | Path | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
     accept_licences: Sequence[str] = (),
 ) -> Spoken:
     """Render and check each line. Without `language`, a line with Hangul is Korean and one in Latin letters English."""
@@ -95,7 +98,18 @@ def speak(
     folder, scripts = Path(out).expanduser(), _scripts(Path(file).expanduser(), language, voice)
     if (folder / METADATA_FILE).exists() and not (folder / RECORD_FILE).exists():
         raise BadInput(f"this folder has a {METADATA_FILE} that `kspeech speak` did not write. Name another.", folder)
-    chosen = load_profile(profile)
+    with using_workers(workers, ray) as spread:
+        return _speak(scripts, folder, load_profile(profile, spread), voice, seed, accept_licences)
+
+
+def _speak(
+    scripts: dict[int, Script],
+    folder: Path,
+    chosen: Profile,
+    voice: str | None,
+    seed: int,
+    accept_licences: Sequence[str],
+) -> Spoken:
     renderer = Renderer(chosen, seed=seed, accept_licences=accept_licences)
     if voice:
         renderer.voice_named(voice)

@@ -12,6 +12,8 @@ def command(
     folder: Annotated[Path, Argument(metavar="DIR", help="A corpus folder or a bench.")],
     out: Annotated[Path, Option(metavar="FILE", help="JSON Lines to write, a row for each clip.")],
     profile: options.Profile = None,
+    workers: options.Workers = None,
+    ray: options.Ray = None,
 ) -> None:
     """Check that each clip of a corpus or bench says what its text says.
 
@@ -20,7 +22,7 @@ def command(
     from kspeech.api.check import check
     from kspeech.progress import printable
 
-    checked = check(folder, out=out, profile=profile)
+    checked = check(folder, out=out, profile=profile, workers=workers, ray=ray)
     failed = checked.failed
     print(f"{len(checked.clips) - len(failed)} of {len(checked.clips)} clips passed.")
     if failed:

@@ -41,6 +41,8 @@ def command(
         bool, Option("--trust-remote-code", help="Allow code from the model's hub repository to run.")
     ] = False,
     profile: options.Profile = None,
+    workers: options.Workers = None,
+    ray: options.Ray = None,
     published: options.Published = None,
     language: options.ReportLanguage = "en",
 ) -> None:
@@ -63,6 +65,8 @@ def command(
         base_url=base_url,
         concurrency=concurrency,
         profile=profile,
+        workers=workers,
+        ray=ray,
         judge=chosen_judge(judge, judge_base_url, label_errors, verdicts),
         published=published,
         language=language,

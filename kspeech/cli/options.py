@@ -10,6 +10,12 @@ Profile = Annotated[
 ]
 Seed = Annotated[int, Option(metavar="N", min=0, max=2**63 - 1, help="The same seed gives the same result.")]
 Concurrency = Annotated[int, Option(metavar="N", min=1, help="Requests to a server at once.")]
+Workers = Annotated[
+    int | None, Option(metavar="N", min=1, help="Processes that share the work, one to a GPU. Needs the `ray` extra.")
+]
+Ray = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run the workers on this Ray cluster.  [default: this machine]")
+]
 ReportLanguage = Annotated[Literal["en", "ko"], Option(help="The language of the report.")]
 Published = Annotated[
     Path | None, Option(metavar="DIR", help="Local copies of the published sets, instead of the hub.")

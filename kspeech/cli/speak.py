@@ -17,6 +17,8 @@ def command(
     voice: Annotated[str | None, Option(metavar="NAME", help="One voice for every line.  [default: all]")] = None,
     seed: options.Seed = 0,
     profile: options.Profile = None,
+    workers: options.Workers = None,
+    ray: options.Ray = None,
     accept_licence: Annotated[
         list[str] | None, Option(metavar="NAME", help="Accept a voice model's licence. Repeatable.")
     ] = None,
@@ -30,7 +32,15 @@ def command(
     from kspeech.progress import printable, say
 
     spoken = speak(
-        file, out=out, language=language, voice=voice, seed=seed, profile=profile, accept_licences=accept_licence or ()
+        file,
+        out=out,
+        language=language,
+        voice=voice,
+        seed=seed,
+        profile=profile,
+        workers=workers,
+        ray=ray,
+        accept_licences=accept_licence or (),
     )
     record, total = spoken.record, len(spoken.clips) + len(spoken.failed)
     print(printable(f"{len(spoken.clips)} of {total} lines are in {spoken.folder / METADATA_FILE}"))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kspeech.audio.recognition import Heard, Speech, cached, onnx_whisper, open_recognizer
+from kspeech.audio.recognition import Heard, Speech, cached, listeners, onnx_whisper, open_recognizer
 from kspeech.audio.recognition.cached import windows_of
 from kspeech.audio.recognition.onnx_encoder import log_mel
 from kspeech.audio.recognition.onnx_whisper import OnnxWhisper
@@ -53,8 +53,8 @@ class Counting:
 @pytest.fixture
 def counting(tmp_path, monkeypatch):
     (tmp_path / "config.json").write_text('{"model_type": "whisper"}')
-    monkeypatch.setitem(cached.ENGINES, "counting", "builtins:object")
-    monkeypatch.setattr(cached.pkgutil, "resolve_name", lambda _: Counting)
+    monkeypatch.setitem(listeners.ENGINES, "counting", "builtins:object")
+    monkeypatch.setattr(listeners.pkgutil, "resolve_name", lambda _: Counting)
     monkeypatch.setattr(Counting, "windows", [])
     return lambda device="cpu": open_recognizer(Engine(engine="counting", model=str(tmp_path)), device)
 

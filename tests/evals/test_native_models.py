@@ -13,10 +13,7 @@ from kspeech.evals.models import read_entry
 from kspeech.evals.models.generation import LoadedModel
 from kspeech.evals.models.interface import Access, Question
 from kspeech.evals.models.native import NativeModel
-from kspeech.settings import load_profile
 from tests.support.tiny_models import SPEECH_MODELS, tone
-
-CPU = load_profile("cpu")
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +33,7 @@ def folder_of(tmp_path_factory):
 def open_tiny(folder_of):
     def open_model(name="qwen2-audio", batch_size=None, **changes):
         entry = read_entry(name).model_copy(update={"model": str(folder_of(name)), **changes})
-        return NativeModel(entry, Access(batch_size=batch_size, profile=CPU))
+        return NativeModel(entry, Access(batch_size=batch_size))
 
     return open_model
 

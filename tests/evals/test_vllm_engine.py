@@ -12,7 +12,6 @@ from kspeech.errors import BadInput, ModelUnavailable
 from kspeech.evals.models import read_entry
 from kspeech.evals.models.interface import Access, Question
 from kspeech.evals.models.vllm_engine import VllmModel
-from kspeech.settings import load_profile
 
 
 class Refused(Exception):
@@ -41,7 +40,7 @@ def model(tmp_path, monkeypatch):
     entry = read_entry("qwen2-audio").model_copy(
         update={"model": str(tmp_path), "options": {"trust_remote_code": True}}
     )
-    return VllmModel(entry, Access(profile=load_profile("cpu")))
+    return VllmModel(entry, Access())
 
 
 @pytest.fixture

@@ -1,0 +1,52 @@
+"""A speech model with a copy on each worker, which is given the same batches as one process would make."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, Literal, Protocol
+
+from kspeech.calls import in_parallel
+from kspeech.errors import CallFailed
+from kspeech.evals.models.interface import Answered, Question, SpeechModel
+from kspeech.text_models import Completion
+from kspeech.workers import Remote
+
+Outcomes = list[Completion | CallFailed]
+
+
+class Divisible(SpeechModel, Protocol):
+    @property
+    def concurrency(self) -> int:
+        """How many batches one copy takes at once."""
+
+    def batches(self, questions: Sequence[Question]) -> Iterable[Sequence[Question]]:
+        """The groups in which `ask` takes these questions."""
+
+
+class SpreadModel:
+    def __init__(self, remote: Remote[Divisible], *, shares_a_server: bool) -> None:
+        self._remote, concurrency = remote, remote.local.concurrency
+        # One batch more than it can take is on its way to each copy, so that none waits.
+        self._at_once = concurrency if shares_a_server else (concurrency + 1) * remote.copies
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        return self._remote.local.identity
+
+    @property
+    def order(self) -> Literal["shuffled", "by-length"]:
+        return self._remote.local.order
+
+    def ask(self, questions: Sequence[Question]) -> Iterator[Answered]:
+        for batch, outcome in in_parallel(self._send, self._remote.local.batches(questions), self._at_once):
+            yield from zip(batch, [outcome] * len(batch) if isinstance(outcome, CallFailed) else outcome, strict=True)
+
+    def _send(self, batch: Sequence[Question]) -> Outcomes:
+        return self._remote.call(partial(_outcomes, batch))
+
+
+def _outcomes(batch: Sequence[Question], model: Divisible) -> Outcomes:
+    answers = dict(model.ask(batch))
+    # Raised, a lone failure counts towards giving up on a model that answers nothing.
+    if len(batch) == 1 and isinstance(failure := answers[batch[0]], CallFailed):
+        raise failure
+    return [answers[question] for question in batch]
