@@ -1,0 +1,50 @@
+"""The clips of a data set, as undecoded bytes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+from kspeech.cache import content_key
+from kspeech.hub.data_set import DataSet
+
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True)
+class Media:
+    """Where a clip is: a whole file, or a cell of a Parquet file."""
+
+    data_set: DataSet
+    file: str
+    column: str | None = None
+    line: int = 0
+
+    @property
+    def key(self) -> str:
+        return content_key(self.data_set.stamp(self.file), self.column, self.line)
+
+
+def read_media(wanted: Iterable[tuple[Key, Media]]) -> Iterator[tuple[Key, bytes | None]]:
+    """Each key with its undecoded bytes, file by file. None where the row holds no audio."""
+    keys: dict[tuple[DataSet, str, str | None], dict[int, list[Key]]] = defaultdict(lambda: defaultdict(list))
+    for key, media in wanted:
+        keys[media.data_set, media.file, media.column][media.line].append(key)
+    for (data_set, name, column), by_line in keys.items():
+        for line, cell in data_set.cells(name, column, by_line) if column else [(0, _whole(data_set, name))]:
+            data = _cell_bytes(data_set, cell)
+            yield from ((key, data) for key in by_line[line])
+
+
+def _whole(data_set: DataSet, name: str) -> bytes:
+    with data_set.open(name) as file:
+        return file.read()
+
+
+def _cell_bytes(data_set: DataSet, cell: object) -> bytes | None:
+    """An audio cell holds the file itself, or the path of one in the same data set."""
+    if isinstance(cell, dict):
+        cell = cell.get("bytes") or cell.get("path")
+    if isinstance(cell, str) and cell in data_set.files:
+        return _whole(data_set, cell)
+    return cell if isinstance(cell, bytes) and cell else None
