@@ -1,1 +1,1 @@
-"""KMMAU's questions that follow by rule from a corpus's labels and transcripts."""
+"""KMMAU's questions: those that follow by rule from a corpus, and those that are written about its passages."""

@@ -87,7 +87,7 @@ def _from_corpora(request: BuildRequest, tasks: Sequence[str], corpora: Mapping[
 def _with_written(
     made: _Made, request: BuildRequest, tasks: Sequence[str], corpora: Mapping[Language, Corpus]
 ) -> _Made:
-    from kspeech.builder.kmmau_written import written_items
+    from kspeech.builder.kmmau.written import written_items
 
     written = written_items(replace(request, limit=request.limit or DEFAULT_WRITTEN_LIMIT), corpora, tasks)
     listed = {(entry.id, entry.language) for entry in made.manifest.left_out}

@@ -9,9 +9,9 @@ import pytest
 from kspeech.agents.drafts import Filter
 from kspeech.audio.sound import read_sound
 from kspeech.builder.corpora import Corpus, Utterance
-from kspeech.builder.kmmau_written import written_items
+from kspeech.builder.kmmau.written import written_items
 from kspeech.builder.recipes.request import BuildRequest
-from tests.support.agents import given
+from tests.support.agents import Workshop, given
 from tests.support.benches import tone
 
 CITIES = ["부산", "대구", "광주", "대전"]
@@ -24,6 +24,11 @@ def asked(request):
         return {"span": "", "question": "도시는 몇 곳이 나오나요?", "answer": "1곳", "wrong": ["2곳", "3곳", "4곳"]}
     wrong = [other for other in CITIES if other != city]
     return {"span": f"{city}에 갑니다", "question": "화자는 어디에 가나요?", "answer": city, "wrong": wrong}
+
+
+@pytest.fixture
+def shop(tmp_path, server):
+    return Workshop(tmp_path, server)
 
 
 @pytest.fixture
