@@ -10,7 +10,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from kspeech import __version__
-from kspeech.cache import content_key, file_digest
+from kspeech.cache import content_key, file_digest, file_digests
 from kspeech.errors import BadInput
 from kspeech.files import file_inside, write_records, write_text
 from kspeech.records import Basis, Item, Language, Record
@@ -163,7 +163,7 @@ def write_bench(folder: Path, items: Sequence[Item], manifest: Manifest) -> Benc
         write_text(root / MANIFEST_FILE, manifest.model_dump_json())
     write_records(root / ITEMS_FILE, items)
     media = (file_inside(root, name) for item in items for name in media_of(item))
-    digests = [file_digest(path) for path in (root / ITEMS_FILE, *media) if path.exists()]
+    digests = [file_digest(root / ITEMS_FILE), *filter(None, file_digests(media))]
     manifest = manifest.model_copy(update={"content_hash": content_key(digests)})
     write_text(root / MANIFEST_FILE, manifest.model_dump_json(indent=2) + "\n")
     return Bench(root.name, root, items, manifest)

@@ -4,11 +4,15 @@ import hashlib
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
 import orjson
 import platformdirs
+
+_SETTLED_SECONDS = 2
+"""Some file systems keep times so coarsely that a file can change again within this without showing it."""
 
 
 def cache_folder(*parts: str) -> Path:
@@ -26,6 +30,35 @@ def content_key(*parts: object) -> str:
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+def file_state(path: Path | str) -> str:
+    """Changes when the file does. Raises OSError."""
+    status = os.stat(path)  # noqa: PTH116
+    # Unlike the modification time, the change time cannot be set back by a copying tool.
+    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {os.fspath(path)!r}"
+
+
+def file_digests(paths: Iterable[Path]) -> list[str | None]:
+    """Each file's digest, or None where there is no file. Only those that are new or changed are read."""
+    cache, settled = Cache("digests"), time.time() - _SETTLED_SECONDS
+    fresh: dict[str, bytes] = {}
+
+    def digest(path: Path) -> str | None:
+        try:
+            state = file_state(path)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        if known := fresh.get(state) or cache.get(state):
+            return known.decode()
+        found = file_digest(path)
+        if path.stat().st_ctime < settled:
+            fresh[state] = found.encode()
+        return found
+
+    digests = list(map(digest, paths))
+    cache.put_all(fresh.items())
+    return digests
 
 
 class Cache:
