@@ -8,7 +8,7 @@ import orjson
 
 from kspeech.audio.effects import at_speed, with_noise
 from kspeech.audio.sound import SPEECH_RATE, BrokenAudio, Sound, read_header, read_sound
-from kspeech.cache import Cache, file_digest
+from kspeech.cache import FileFacts, file_digest
 from kspeech.errors import CallFailed
 from kspeech.evals.conditions import Condition
 
@@ -21,38 +21,33 @@ class ClipFacts:
 
 
 class MediaIndex:
-    """Remembers each file's hash and length, so that repeating a run does not read gigabytes again."""
-
     def __init__(self) -> None:
-        self._cache = Cache("clip-facts")
-        self._new: dict[str, bytes] = {}
+        self._clips = FileFacts("clip-facts", _measured)
+        self._images = FileFacts("digests", lambda path: file_digest(path).encode())
 
     def clip(self, path: Path) -> ClipFacts:
         """Raises CallFailed for a missing or broken file."""
         try:
-            status = path.stat()
-            # Unlike the modification time, the change time cannot be set back by a copying tool.
-            key = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {path!r}"
-            if stored := self._new.get(key) or self._cache.get(key):
-                return ClipFacts(**orjson.loads(stored))
-            header = read_header(path)
-            facts = ClipFacts(file_digest(path), header.seconds, header.plain_wav)
+            return ClipFacts(**orjson.loads(self._clips.of(path)))
         except OSError as error:
             raise CallFailed(f"{path}: the audio cannot be read: {error.strerror}.") from error
         except BrokenAudio as error:
             raise CallFailed(str(error)) from error
-        self._new[key] = orjson.dumps(facts)
-        return facts
 
     def image(self, path: Path) -> str:
         try:
-            return file_digest(path)
+            return self._images.of(path).decode()
         except OSError as error:
             raise CallFailed(f"{path}: the image cannot be read: {error.strerror}.") from error
 
     def save(self) -> None:
-        self._cache.put_all(self._new.items())
-        self._new.clear()
+        self._clips.save()
+        self._images.save()
+
+
+def _measured(path: Path) -> bytes:
+    header = read_header(path)
+    return orjson.dumps(ClipFacts(file_digest(path), header.seconds, header.plain_wav))
 
 
 @dataclass(frozen=True, slots=True)

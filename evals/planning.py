@@ -12,7 +12,7 @@ from kspeech.evals.media import MediaIndex, Playback
 from kspeech.evals.models.interface import ModelEntry, Question
 from kspeech.evals.prompts import question_text, reply_budget
 from kspeech.evals.records import Reply
-from kspeech.evals.scoring import reason_to_skip
+from kspeech.evals.scorable import reason_to_skip
 from kspeech.records import Item
 
 
@@ -49,17 +49,17 @@ class Planner:
         self._truncate, self._max_tokens = truncate, max_tokens
         self._media = MediaIndex()
 
-    def plan(self, slots: Iterator[Slot]) -> list[Planned]:
-        planned = []
-        for slot in slots:
-            try:
-                planned.append(self._plan(slot))
-            except _Skip as reason:
-                planned.append(Planned(slot.reply(skipped=str(reason))))
-            except CallFailed as reason:
-                planned.append(Planned(slot.reply(failed=str(reason))))
+    def plan(self, slot: Slot) -> Planned:
+        try:
+            return self._plan(slot)
+        except _Skip as reason:
+            return Planned(slot.reply(skipped=str(reason)))
+        except CallFailed as reason:
+            return Planned(slot.reply(failed=str(reason)))
+
+    def save(self) -> None:
+        """Keep what was measured of the clips for the next run."""
         self._media.save()
-        return planned
 
     def _plan(self, slot: Slot) -> Planned:
         item, condition = slot.item, slot.condition

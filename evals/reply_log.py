@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from kspeech.collector import collector_paused
 from kspeech.evals.records import Reply, RowKey
 from kspeech.evals.run import REPLIES_FILE, RUN_FILE, read_own_records
 from kspeech.files import json_line, write_records
@@ -20,6 +21,9 @@ class ReplyLog:
         self._folder = folder
         self._current = self._read(REPLIES_FILE) if read_current else {}
         self._earlier = self._read(EARLIER_REPLIES_FILE)
+
+    def __len__(self) -> int:
+        return len(self._current) + len(self._earlier)
 
     def saved(self, blank: Reply) -> Reply | None:
         """The reply to exactly this request, if it was ever received."""
@@ -63,7 +67,8 @@ class ReplyLog:
     def _read(self, name: str) -> dict[_Identity, Reply]:
         path = self._folder / name
         replies = read_own_records(path, Reply) if path.exists() else ()
-        return {_identity(reply): reply for reply in replies if reply.reply is not None}
+        with collector_paused():
+            return {_identity(reply): reply for reply in replies if reply.reply is not None}
 
 
 def _identity(reply: Reply) -> _Identity:

@@ -5,7 +5,7 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import orjson
@@ -32,33 +32,44 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
-def file_state(path: Path | str) -> str:
-    """Changes when the file does. Raises OSError."""
-    status = os.stat(path)  # noqa: PTH116
-    # Unlike the modification time, the change time cannot be set back by a copying tool.
-    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {os.fspath(path)!r}"
-
-
 def file_digests(paths: Iterable[Path]) -> list[str | None]:
     """Each file's digest, or None where there is no file. Only those that are new or changed are read."""
-    cache, settled = Cache("digests"), time.time() - _SETTLED_SECONDS
-    fresh: dict[str, bytes] = {}
+    known = FileFacts("digests", lambda path: file_digest(path).encode())
 
     def digest(path: Path) -> str | None:
         try:
-            state = file_state(path)
+            return known.of(path).decode()
         except (FileNotFoundError, NotADirectoryError):
             return None
-        if known := fresh.get(state) or cache.get(state):
-            return known.decode()
-        found = file_digest(path)
-        if path.stat().st_ctime < settled:
-            fresh[state] = found.encode()
-        return found
 
     digests = list(map(digest, paths))
-    cache.put_all(fresh.items())
+    known.save()
     return digests
+
+
+class FileFacts:
+    """What `measure` found in a file, remembered until the file changes, so that gigabytes are not read again."""
+
+    def __init__(self, name: str, measure: Callable[[Path], bytes]) -> None:
+        self._cache, self._measure = Cache(name), measure
+        self._fresh: dict[str, bytes] = {}
+
+    def of(self, path: Path) -> bytes:
+        """Raises OSError."""
+        status = path.stat()
+        # Unlike the modification time, the change time cannot be set back by a copying tool.
+        state = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {str(path)!r}"
+        if known := self._fresh.get(state) or self._cache.get(state):
+            return known
+        settled = status.st_ctime < time.time() - _SETTLED_SECONDS
+        found = self._measure(path)
+        if settled:
+            self._fresh[state] = found
+        return found
+
+    def save(self) -> None:
+        self._cache.put_all(self._fresh.items())
+        self._fresh.clear()
 
 
 class Cache:

@@ -1,6 +1,6 @@
 """Whisper, then a text model: the model that needs no GPU and no key."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
@@ -46,7 +46,7 @@ class Cascade:
             "prompts": [_ROLE, _ABOUT_TRANSCRIPTS, _LABEL],
         }
 
-    def ask(self, questions: Sequence[Question]) -> Iterator[Answered]:
+    def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
         """In waves: the two models would slow each other down, and the text model is fastest on a full batch."""
         concurrency = self._text_model.concurrency
         for wave in batched(questions, _BATCHES_A_WAVE * concurrency):

@@ -6,7 +6,7 @@ import pkgutil
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
@@ -39,13 +39,13 @@ class PythonModel:
         self._model: Any = None
         self._loading = threading.Lock()
 
-    def ask(self, questions: Sequence[Question]) -> Iterator[Answered]:
+    def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
         with self._loading:
             if self._model is None:
                 self._model = self._class(**self._options)
         return in_parallel(partial(_reply, self._model), questions, getattr(self._model, "concurrency", 1))
 
-    def batches(self, questions: Sequence[Question]) -> Iterator[list[Question]]:
+    def batches(self, questions: Iterable[Question]) -> Iterator[list[Question]]:
         return batched(questions, 1)
 
 

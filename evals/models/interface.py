@@ -1,6 +1,6 @@
 """What the runner gives a model, and what it needs back."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Protocol
@@ -82,5 +82,5 @@ class SpeechModel(Protocol):
     def order(self) -> Literal["shuffled", "by-length"]:
         """A server fails fairly on shuffled questions; a local model pads less on sorted ones."""
 
-    def ask(self, questions: Sequence[Question]) -> Iterator[Answered]:
+    def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
         """Each question once, in any order, as soon as it is answered. May raise ModelUnavailable."""

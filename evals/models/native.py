@@ -1,6 +1,6 @@
 """A speech model that transformers runs, batched by length."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -25,7 +25,7 @@ class NativeModel(InProcessModel):
             raise BadInput(f"The model '{entry.name}' has `options`, but the 'transformers' back end takes none.")
         self._batch_size = access.batch_size or _BATCH_SIZE[self._device]
 
-    def ask(self, questions: Sequence[Question]) -> Iterator[Answered]:
+    def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
         model = self._loaded
         model.load(vision=any(question.images for question in questions))
         for alike in _by_kind_and_length(questions):
@@ -35,7 +35,7 @@ class NativeModel(InProcessModel):
                 yield job.question, outcome
             yield from failed
 
-    def batches(self, questions: Sequence[Question]) -> Iterator[list[Question]]:
+    def batches(self, questions: Iterable[Question]) -> Iterator[list[Question]]:
         for alike in _by_kind_and_length(questions):
             yield from batched(alike, self._batch_size)
 
@@ -47,7 +47,7 @@ class NativeModel(InProcessModel):
         return LoadedModel(self._entry, self._weights, self._device, trust_remote_code=self._access.trust_remote_code)
 
 
-def _by_kind_and_length(questions: Sequence[Question]) -> Iterator[list[Question]]:
+def _by_kind_and_length(questions: Iterable[Question]) -> Iterator[list[Question]]:
     ordered = sorted(questions, key=lambda asked: (_kind(asked), asked.seconds, len(asked.text or "")))
     return (list(alike) for _, alike in groupby(ordered, _kind))
 

@@ -1,7 +1,7 @@
 """A speech model behind an OpenAI-compatible chat endpoint."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal
@@ -37,10 +37,10 @@ class ServedModel:
         self.identity = {"server": self._server.address}
         self.concurrency = self._server.concurrency
 
-    def ask(self, questions: Sequence[Question]) -> Iterator[Answered]:
+    def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
         return in_parallel(partial(self._reply, self._served_name), questions, self.concurrency)
 
-    def batches(self, questions: Sequence[Question]) -> Iterator[list[Question]]:
+    def batches(self, questions: Iterable[Question]) -> Iterator[list[Question]]:
         return batched(questions, 1)
 
     @cached_property

@@ -18,7 +18,7 @@ class Divisible(SpeechModel, Protocol):
     def concurrency(self) -> int:
         """How many batches one copy takes at once."""
 
-    def batches(self, questions: Sequence[Question]) -> Iterable[Sequence[Question]]:
+    def batches(self, questions: Iterable[Question]) -> Iterable[Sequence[Question]]:
         """The groups in which `ask` takes these questions."""
 
 
@@ -36,7 +36,7 @@ class SpreadModel:
     def order(self) -> Literal["shuffled", "by-length"]:
         return self._remote.local.order
 
-    def ask(self, questions: Sequence[Question]) -> Iterator[Answered]:
+    def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
         for batch, outcome in in_parallel(self._send, self._remote.local.batches(questions), self._at_once):
             yield from zip(batch, [outcome] * len(batch) if isinstance(outcome, CallFailed) else outcome, strict=True)
 

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -23,7 +23,7 @@ Asked = tuple[Question, list[dict[str, Any]]]
 class VllmModel(InProcessModel):
     """The entry's `options` go to `vllm.LLM`, and its `decoding` to `vllm.SamplingParams`."""
 
-    def ask(self, questions: Sequence[Question]) -> Iterator[Answered]:
+    def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
         for batch in self.batches(questions):
             wave: list[Asked] = []
             for question in batch:
@@ -34,7 +34,7 @@ class VllmModel(InProcessModel):
             if wave:
                 yield from self._answers(wave)
 
-    def batches(self, questions: Sequence[Question]) -> Iterator[list[Question]]:
+    def batches(self, questions: Iterable[Question]) -> Iterator[list[Question]]:
         return batched(questions, _WAVE)
 
     def _answers(self, wave: Sequence[Asked]) -> Iterator[Answered]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kspeech.bench import BENCHES_FOLDER, Bench, is_bench, open_bench, read_manifest, sample_items
 from kspeech.errors import BadInput
-from kspeech.evals.scoring import check_scorable
+from kspeech.evals.scorable import check_scorable
 from kspeech.progress import say
 from kspeech.published import PUBLISHED, RECOVERED_CONSTRAINTS, open_published
 

@@ -8,9 +8,10 @@ from typing import Any
 
 from kspeech.api.benches import find_benches
 from kspeech.api.choices import Judge, Model
-from kspeech.api.finish import Evaluation, OpenRun, open_judge
+from kspeech.api.finish import Evaluation, OpenRun, import_the_rest, open_judge
 from kspeech.bench import Bench
 from kspeech.cache import content_key
+from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
 from kspeech.evals.conditions import Condition, parse_condition
 from kspeech.evals.models import find_entry, open_model
@@ -19,7 +20,7 @@ from kspeech.evals.planning import Planner, slots_of
 from kspeech.evals.records import ModelInfo, RunInfo
 from kspeech.evals.reply_log import ReplyLog
 from kspeech.evals.run import describe_bench
-from kspeech.evals.runner import ask_missing
+from kspeech.evals.runner import Runner
 from kspeech.files import working_in
 from kspeech.progress import say
 from kspeech.records import Language
@@ -60,7 +61,8 @@ def evaluate(
     with using_workers(workers, ray) as spread:
         speech_model = open_model(entry, _access(chosen, entry, base_url, concurrency, profile, spread), spread)
         judging = open_judge(judge, base_url, concurrency, profile, spread)
-        sampled = find_benches(benches, limit, seed, published)
+        with collector_paused():
+            sampled = find_benches(benches, limit, seed, published)
         asked_benches = [each.bench for each in sampled]
         conditions = _conditions(named_conditions, asked_benches, rotate)
         slots = list(slots_of(asked_benches, conditions))
@@ -78,7 +80,7 @@ def evaluate(
         planner = Planner(entry, content_key(settings), truncate=chosen.truncate, max_tokens=chosen.max_tokens)
         with working_in(folder):
             log = ReplyLog(folder)
-            asked = ask_missing(speech_model, planner.plan(iter(slots)), log)
+            asked = Runner(slots, planner, log).ask_missing(speech_model, meanwhile=import_the_rest)
             # A mistyped address must not replace a finished run's report with one of failures.
             if asked.stopped and not asked.received and any(folder.glob("report.*")):
                 raise asked.stopped

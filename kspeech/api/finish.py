@@ -1,25 +1,27 @@
 """The end that `evaluate` and `score` share: score the replies, store the run and report it."""
 
+import importlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kspeech.api.choices import Judge
 from kspeech.bench import Bench
 from kspeech.errors import BadInput
-from kspeech.evals.judge_agreement import judge_agreement
 from kspeech.evals.planning import Slot
 from kspeech.evals.records import Reply, RunInfo
 from kspeech.evals.reply_log import ReplyLog
-from kspeech.evals.report import Report, write_report
 from kspeech.evals.run import Run, write_run
-from kspeech.evals.scoring import score_replies
 from kspeech.records import Language
 from kspeech.server import KEY_VARIABLE
 from kspeech.settings import Engine, load_profile
 from kspeech.text_models import TextModel, open_text_model
 from kspeech.workers import Workers
+
+if TYPE_CHECKING:
+    from kspeech.evals.report import Report
 
 JUDGE_KEY_VARIABLE = "KSPEECH_JUDGE_API_KEY"
 
@@ -27,7 +29,7 @@ JUDGE_KEY_VARIABLE = "KSPEECH_JUDGE_API_KEY"
 @dataclass(frozen=True)
 class Evaluation:
     run: Run
-    report: Report
+    report: "Report"
     failures: Counter[str]
     """How many rows the model or the judge failed on, by reason."""
 
@@ -69,6 +71,12 @@ def open_judge(
     return Judging(open_text_model(engine, profile.device, workers), judge.label_errors, verdicts)
 
 
+def import_the_rest() -> None:
+    """What `finish` needs takes a quarter of a second to import, which can pass while the model answers."""
+    for module in ("judge_agreement", "report", "scoring"):
+        importlib.import_module(f"kspeech.evals.{module}")
+
+
 @dataclass(frozen=True)
 class OpenRun:
     """A run whose folder is locked and whose replies are about to be scored."""
@@ -79,6 +87,10 @@ class OpenRun:
     slots: Sequence[Slot]
 
     def finish(self, replies: Sequence[Reply], log: ReplyLog, judging: Judging, language: Language) -> Evaluation:
+        from kspeech.evals.judge_agreement import judge_agreement
+        from kspeech.evals.report import write_report
+        from kspeech.evals.scoring import score_replies
+
         items = [slot.item for slot in self.slots]
         scores = score_replies(list(zip(items, replies, strict=True)), judging.model, label_errors=judging.label_errors)
         agreement = judge_agreement(judging.verdicts, list(zip(items, scores, strict=True))) if judging.verdicts else []

@@ -1,9 +1,11 @@
 """The command line. Each command is one module, which imports what it needs only when it runs."""
 
 import errno
+import gc
 import importlib
 import io
 import os
+import sqlite3
 import sys
 
 import typer
@@ -29,6 +31,7 @@ COMMANDS = (
 )
 
 _INTERRUPTED = 130
+_MAKE_ROOM = " Make room on the disk and repeat the command to continue."
 
 app = typer.Typer(
     help="Build Korean speech benchmarks and measure a speech model's English-Korean gap.",
@@ -64,6 +67,8 @@ def main() -> None:
         # Hangul has to get through a pipe on Windows, and a cluster job with no locale.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Commands make many records and few cycles, and the default would walk them all again and again.
+    gc.set_threshold(20_000)
     try:
         app(prog_name="kspeech")
     except SystemExit as ending:
@@ -75,8 +80,13 @@ def main() -> None:
     except KspeechError as error:
         _stop(str(error), error.exit_status)
     except OSError as error:
-        advice = " Make room and repeat the command to continue." if error.errno == errno.ENOSPC else ""
+        advice = _MAKE_ROOM if error.errno in (errno.ENOSPC, errno.EDQUOT) else ""
         _stop(f"{error}.{advice}", 1)
+    except sqlite3.OperationalError as error:
+        _stop(f"The cache or the review store cannot be written: {error}.{_MAKE_ROOM}", 1)
+    finally:
+        # Spares the exit a last walk through every object.
+        gc.freeze()
 
 
 def _stop(message: str, status: int) -> None:

@@ -52,7 +52,6 @@ def command(
     """
     from kspeech.api.choices import Model
     from kspeech.api.evaluate import evaluate
-    from kspeech.evals.report import print_report
 
     evaluation = evaluate(
         Model(model, weights, max_seconds, truncate, max_tokens, batch_size, timeout, trust_remote_code),
@@ -71,5 +70,7 @@ def command(
         published=published,
         language=language,
     )
+    from kspeech.evals.report import print_report
+
     print_report(evaluation.report)
     exit_on_failures(evaluation.failures)
