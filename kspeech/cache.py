@@ -32,6 +32,12 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
+def file_state(path: Path | str, status: os.stat_result) -> str:
+    """Changes when the file does."""
+    # Unlike the modification time, the change time cannot be set back by a copying tool.
+    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {str(path)!r}"
+
+
 def file_digests(paths: Iterable[Path]) -> list[str | None]:
     """Each file's digest, or None where there is no file. Only those that are new or changed are read."""
     known = FileFacts("digests", lambda path: file_digest(path).encode())
@@ -57,8 +63,7 @@ class FileFacts:
     def of(self, path: Path) -> bytes:
         """Raises OSError."""
         status = path.stat()
-        # Unlike the modification time, the change time cannot be set back by a copying tool.
-        state = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {str(path)!r}"
+        state = file_state(path, status)
         if known := self._fresh.get(state) or self._cache.get(state):
             return known
         settled = status.st_ctime < time.time() - _SETTLED_SECONDS

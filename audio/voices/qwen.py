@@ -1,26 +1,26 @@
 """Qwen3-TTS, served by vLLM-Omni or run in an environment of its own, since its package pins transformers."""
 
 import base64
-import shutil
-import subprocess
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-import orjson
+from pydantic import PositiveInt
 
-from kspeech.audio.sound import Sound, read_sound
+from kspeech.audio.sound import Sound
 from kspeech.audio.voices.interface import Control, Delivery, Voice
 from kspeech.audio.voices.neural import CloningOptions, in_pieces, instructions, reference_sound
+from kspeech.audio.voices.qwen_process import QwenProcess
 from kspeech.audio.voices.served import open_server, served_speech
 from kspeech.bench import Licence
-from kspeech.errors import BadInput, CallFailed, ModelUnavailable
+from kspeech.errors import BadInput
 from kspeech.records import LANGUAGE_NAMES, Language
 from kspeech.settings import Device, Engine
 from kspeech.text_models.served import ServedOptions
 
 _PIECE_CHARACTERS: dict[Language, int] = {"ko": 200, "en": 500}
+_BATCH_SIZE: dict[Device, int] = {"cpu": 1, "cuda": 16}
 _PRESETS = (
     Voice(name="sohee", gender="female", native=["ko"]),
     Voice(name="aiden", gender="male", native=["en"]),
@@ -31,6 +31,8 @@ _PRESETS = (
 class QwenOptions(CloningOptions, ServedOptions):
     python: str | None = None
     """The interpreter of an environment that has `qwen-tts`. Used when there is no `base_url`."""
+    batch_size: PositiveInt | None = None
+    """Clips that are sampled together there. With 1, a clip depends on its own seed alone."""
     task: Literal["Base", "CustomVoice"] | None = None
     """Base clones recordings; CustomVoice has presets and follows instructions. By default, as the model is named."""
 
@@ -59,8 +61,8 @@ class Qwen:
             self._speech = partial(served_speech, server)
             self.identity, self.concurrency = f"{engine.model} at {server.address}", server.concurrency
         else:
-            self._speech = _OwnEnvironment(options.python, engine.model, device).speech
-            self.identity, self.concurrency = engine.model, 1
+            self.identity, self.concurrency = engine.model, options.batch_size or _BATCH_SIZE[device]
+            self._speech = QwenProcess(options.python, engine.model, device, self.concurrency).speech
 
     def speak(self, text: str, language: Language, delivery: Delivery) -> Sound:
         voice = delivery.voice
@@ -78,35 +80,3 @@ class Qwen:
             request |= {"voice": voice.name, "instructions": instructions(delivery)}
         limit = _PIECE_CHARACTERS[language]
         return in_pieces(text, limit, language, delivery, lambda piece: self._speech(request | {"input": piece}))
-
-
-class _OwnEnvironment:
-    """`qwen_worker.py` under another Python. It ends when this process closes its input."""
-
-    def __init__(self, python: str | None, model: str, device: Device) -> None:
-        if not (found := python and shutil.which(Path(python).expanduser())):
-            raise BadInput(
-                f"Qwen3-TTS needs a `base_url`, or `python` set to an environment of its own (now: {python}). "
-                "To make one: python -m venv .venv-qwen && .venv-qwen/bin/pip install qwen-tts"
-            )
-        # -I keeps this package's folder, and the user's own packages, off the worker's path.
-        self._command = [str(found), "-I", str(Path(__file__).with_name("qwen_worker.py")), model, device]
-
-    @cached_property
-    def _worker(self) -> subprocess.Popen[bytes]:
-        return subprocess.Popen(self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=-1)
-
-    def speech(self, request: dict[str, Any]) -> Sound:
-        worker = self._worker
-        assert worker.stdin and worker.stdout
-        try:
-            worker.stdin.write(orjson.dumps(request) + b"\n")
-            worker.stdin.flush()
-            answer = orjson.loads(worker.stdout.readline())
-        except (OSError, orjson.JSONDecodeError):
-            raise ModelUnavailable(
-                f"Qwen3-TTS stopped with status {worker.wait()}. Its own message is above."
-            ) from None
-        if "error" in answer:
-            raise CallFailed(f"Qwen3-TTS failed: {answer['error']}")
-        return read_sound(base64.b64decode(answer["wav"]))

@@ -1,4 +1,4 @@
-"""Runs in Qwen3-TTS's own environment, without kspeech: a JSON request a line in, a WAV file or an error a line out."""
+"""Runs in Qwen3-TTS's own environment, without kspeech: JSON requests in, WAV files out, a batch to a line."""
 
 import base64
 import io
@@ -8,18 +8,22 @@ import sys
 from typing import Any
 
 
-def _speak(model: Any, request: dict[str, Any]) -> bytes:
-    import soundfile
-
-    said = {"text": request["input"], "language": request["language"]}
-    if request["task_type"] == "Base":
-        reference = {key: request[key] for key in ("ref_audio", "ref_text", "x_vector_only_mode")}
+def _speak(model: Any, requests: list[dict[str, Any]]) -> list[str]:
+    each = {key: [request[key] for request in requests] for key in requests[0]}
+    said = {"text": each["input"], "language": each["language"]}
+    if requests[0]["task_type"] == "Base":
+        reference = {key: each[key] for key in ("ref_audio", "ref_text", "x_vector_only_mode")}
         waves, rate = model.generate_voice_clone(**said, **reference)
     else:
-        waves, rate = model.generate_custom_voice(**said, speaker=request["voice"], instruct=request["instructions"])
-    file = io.BytesIO()
-    soundfile.write(file, waves[0], rate, format="WAV", subtype="FLOAT")
-    return file.getvalue()
+        waves, rate = model.generate_custom_voice(**said, speaker=each["voice"], instruct=each["instructions"])
+    return [_wav_file(wave, rate) for wave in waves]
+
+
+def _wav_file(wave: Any, rate: int) -> str:
+    import soundfile
+
+    soundfile.write(file := io.BytesIO(), wave, rate, format="WAV", subtype="FLOAT")
+    return base64.b64encode(file.getvalue()).decode()
 
 
 def main(name: str, device: str) -> None:
@@ -32,10 +36,10 @@ def main(name: str, device: str) -> None:
 
     precision = torch.bfloat16 if device == "cuda" else torch.float32
     model = Qwen3TTSModel.from_pretrained(name, device_map=device, dtype=precision)
-    for request in map(json.loads, sys.stdin.buffer):
-        torch.manual_seed(request["seed"])
+    for requests in map(json.loads, sys.stdin.buffer):
+        torch.manual_seed(requests[0]["seed"])
         try:
-            answer = {"wav": base64.b64encode(_speak(model, request)).decode()}
+            answer: dict[str, Any] = {"wavs": _speak(model, requests)}
         except (ValueError, RuntimeError) as error:
             answer = {"error": str(error)}
         print(json.dumps(answer), file=answers, flush=True)

@@ -75,14 +75,19 @@ class Cascade:
         return dict(zip(decoded, texts, strict=True))
 
     def _reply(self, transcripts: dict[Question, str], question: Question) -> Completion:
-        """Text questions get the same system prompt, so that only the hearing differs between the inputs."""
-        language, heard = question.language, transcripts.get(question)
-        system = f"{question.system or _ROLE[language]} {_ABOUT_TRANSCRIPTS[language]}"
-        if heard is not None and question.text:
-            user = f"{_LABEL[language]}: {heard}\n\n{question.text}"
-        else:
-            user = heard or question.text or ""
-        return replace(self._text_model.complete(Chat(user, system, question.max_tokens)), heard=heard)
+        heard = transcripts.get(question)
+        return replace(self._text_model.complete(chat_for(question, heard)), heard=heard)
+
+
+def chat_for(question: Question, heard: str | None) -> Chat:
+    """Text questions get the same system prompt, so that only the hearing differs between the inputs."""
+    language = question.language
+    system = f"{question.system or _ROLE[language]} {_ABOUT_TRANSCRIPTS[language]}"
+    if heard is not None and question.text:
+        user = f"{_LABEL[language]}: {heard}\n\n{question.text}"
+    else:
+        user = heard or question.text or ""
+    return Chat(user, system, question.max_tokens)
 
 
 def _with_batch_size(engine: Engine, batch_size: int | None) -> Engine:

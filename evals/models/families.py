@@ -71,6 +71,22 @@ class Family:
 class Qwen2Audio(Family):
     model_class = "Qwen2AudioForConditionalGeneration"
 
+    def load_model(self, device: Device, *, vision: bool) -> Any:
+        model = super().load_model(device, vision=vision)
+        for module in model.modules():
+            if type(module).__name__ == "Qwen2AudioEncoderLayer":
+                module.register_forward_pre_hook(_without_padding)
+        return model
+
+
+def _without_padding(layer: Any, arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The encoder pads each clip to 30 s, and then neither attends to the padding nor passes it on."""
+    states, mask, *others = arguments
+    if mask is None or mask.is_floating_point():
+        return arguments
+    heard = int(mask[:, 0, 0].sum(dim=-1).max())
+    return states[:, :heard], mask[:, :, :heard, :heard], *others
+
 
 class AudioFlamingo3(Family):
     model_class = "AudioFlamingo3ForConditionalGeneration"

@@ -10,6 +10,7 @@ from typing import ClassVar, Protocol
 from pydantic import PositiveInt
 
 from kspeech.errors import needs_extra
+from kspeech.local.turns import SharedSteps
 from kspeech.local.weights import Weights
 from kspeech.settings import Device, Engine, Settings
 from kspeech.text_models.chat import Chat, Completion
@@ -41,45 +42,26 @@ class LocalTextModel:
         options = engine.options_as(LocalOptions)
         self.name, self.concurrency = engine.model, options.batch_size
         self._weights, self._engine, self._device = Weights(engine.model, options.revision), engine.engine, device
-        self._waiting: deque[Turn] = deque()
-        self._changed = threading.Condition()
-        self._stepping = False
+        self._loading = threading.Lock()
 
     @property
     def identity(self) -> str:
         return f"{self.name}@{self._weights.version} by {self._engine} {_METHOD_VERSION} on {self._device}"
 
     def complete(self, chat: Chat) -> Completion:
-        with self._changed:
-            generator, prompter = self._loaded
+        with self._loading:
+            steps, prompter = self._loaded
         started, turn = time.monotonic(), prompter.turn(chat)
-        self._waiting.append(turn)
-        # The callers take the steps themselves, so no thread is left running when they have gone.
-        while self._wait_to_step(turn):
-            try:
-                generator.step(self._waiting)
-            finally:
-                with self._changed:
-                    self._stepping = False
-                    self._changed.notify_all()
+        steps.finish(turn)
         if turn.failure:
             raise turn.failure
         return prompter.completion(turn, time.monotonic() - started)
 
-    def _wait_to_step(self, turn: Turn) -> bool:
-        """False when the turn is done."""
-        with self._changed:
-            self._changed.wait_for(lambda: not self._stepping or turn.done)
-            if turn.done:
-                return False
-            self._stepping = True
-            return True
-
     @cached_property
-    def _loaded(self) -> tuple[Generator, Prompter]:
+    def _loaded(self) -> tuple[SharedSteps[Turn], Prompter]:
         with needs_extra("gpu" if self._device == "cuda" else "cpu", "A local text model"):
-            generator = pkgutil.resolve_name(self.generator)(self._weights, self._device, self.concurrency)
-            return generator, Prompter(self._weights, generator.context)
+            generator: Generator = pkgutil.resolve_name(self.generator)(self._weights, self._device, self.concurrency)
+            return SharedSteps(generator.step), Prompter(self._weights, generator.context)
 
 
 class OnnxTextModel(LocalTextModel):

@@ -1,6 +1,5 @@
 """Greedy generation through transformers, a batch at a time: for CUDA, and for any architecture on the CPU."""
 
-import time
 from collections import deque
 from collections.abc import Sequence
 
@@ -10,12 +9,10 @@ import transformers
 from kspeech.errors import CallFailed
 from kspeech.local.batches import in_batches
 from kspeech.local.torch_models import load_model
+from kspeech.local.turns import gathered
 from kspeech.local.weights import Weights
 from kspeech.settings import Device
 from kspeech.text_models.prompts import Turn
-
-_GATHERING_SECONDS = 0.05
-"""Callers that were answered together ask again together."""
 
 
 class TorchGenerator:
@@ -25,8 +22,7 @@ class TorchGenerator:
         self._batch_size = batch_size
 
     def step(self, waiting: deque[Turn]) -> None:
-        time.sleep(_GATHERING_SECONDS)
-        turns = sorted((waiting.popleft() for _ in range(len(waiting))), key=lambda turn: len(turn.prompt))
+        turns = sorted(gathered(waiting), key=lambda turn: len(turn.prompt))
         try:
             for turn, outcome in in_batches(self._generate, turns, self._batch_size):
                 if isinstance(outcome, CallFailed):

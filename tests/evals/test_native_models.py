@@ -73,6 +73,19 @@ def test_the_audio_changes_the_reply_and_the_batch_does_not(open_tiny, name):
     assert together == replies(open_tiny(name, batch_size=1), questions)
 
 
+@pytest.mark.parametrize("seconds", [0.13, 1.01, 1.02, 5.31, 29.99, 30])
+def test_qwen2_audio_gives_the_stock_models_logits_without_encoding_its_padding(open_tiny, folder_of, seconds):
+    loaded = open_tiny()._loaded
+    loaded.load(vision=False)
+    stock = transformers.Qwen2AudioForConditionalGeneration.from_pretrained(folder_of("qwen2-audio"))
+    tensors, positions = loaded.encode(spoken(seconds)).tensors, []
+    [layer] = [module for module in loaded._model.modules() if type(module).__name__ == "Qwen2AudioEncoderLayer"]
+    layer.fc1.register_forward_pre_hook(lambda _, given: positions.append(given[0].shape[1]))
+    with torch.inference_mode():
+        assert torch.allclose(loaded._model(**tensors).logits, stock(**tensors).logits, atol=1e-3)
+    assert positions == [pytest.approx(50 * seconds, abs=1)]
+
+
 @pytest.mark.parametrize("name", ["qwen2.5-omni", "qwen3-omni"])
 def test_images_change_the_reply_and_the_batch_does_not(open_tiny, name, tmp_path):
     Image.new("RGB", (64, 64), "red").save(tmp_path / "red.png")

@@ -2,8 +2,10 @@ import base64
 import subprocess
 import sys
 import sysconfig
+import time
 import types
 import venv
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,7 +13,8 @@ import pytest
 from kspeech.audio.attributes.measure import relative_rate
 from kspeech.audio.render import Renderer, Script
 from kspeech.audio.sound import read_sound
-from kspeech.audio.voices import Delivery, Unsayable, open_synthesizer
+from kspeech.audio.voices import Delivery, Unsayable, open_synthesizer, qwen_process
+from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable
 from kspeech.records import Attributes
 from kspeech.settings import load_profile
@@ -112,15 +115,19 @@ class Qwen3TTSModel:
     from_pretrained = classmethod(lambda cls, name, device_map, dtype: cls())
 
     def generate_custom_voice(self, text, speaker, language, instruct):
-        if text == "끝":
+        if "끝" in text:
             raise SystemExit(3)
-        if (speaker, language) != ("sohee", "Korean") or text == "오류":
-            raise ValueError("out of memory")
-        return [numpy.full(2400 * len(text), 0.1)], 24000
+        if len(text) > 2:
+            raise RuntimeError("CUDA out of memory")
+        if (set(speaker), set(language)) != ({"sohee"}, {"Korean"}) or "오류" in text:
+            raise ValueError("no such word")
+        # The level tells the longest text of the batch.
+        return [numpy.full(2400 * len(each), max(map(len, text)) / 20) for each in text], 24000
 """
 
 
-def test_qwen_runs_in_an_environment_of_its_own(tmp_path):
+@pytest.fixture
+def qwen_python(tmp_path):
     venv.create(tmp_path)
     python = tmp_path / "bin" / "python"
     ask = [python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"]
@@ -128,12 +135,35 @@ def test_qwen_runs_in_an_environment_of_its_own(tmp_path):
     (packages / "ours.pth").write_text(sysconfig.get_path("purelib"))
     (packages / "qwen_tts.py").write_text(FAKE_QWEN, encoding="utf-8")
     (packages / "torch.py").write_text("float32 = None\nmanual_seed = int")
-    engine = opened("qwen3-tts", CUSTOM, python=str(python))
-    with pytest.raises(CallFailed, match="out of memory"):
+    return str(python)
+
+
+def test_qwen_runs_in_an_environment_of_its_own(qwen_python):
+    engine = opened("qwen3-tts", CUSTOM, python=qwen_python)
+    with pytest.raises(CallFailed, match="no such word"):
         say(engine, "오류")
     assert say(engine).seconds == pytest.approx(0.8, abs=0.01)
     with pytest.raises(ModelUnavailable, match="status 3"):
         say(engine, "끝")
+
+
+def test_qwen_speaks_like_lengths_together_and_halves_a_batch_that_is_too_large(qwen_python, monkeypatch):
+    texts = ["가" * 9, "가" * 2, "가" * 8, "가"]
+
+    def all_four(waiting):
+        while len(waiting) < len(texts):
+            time.sleep(0.01)
+        return [waiting.popleft() for _ in texts]
+
+    monkeypatch.setattr(qwen_process, "gathered", all_four)
+    engine = opened("qwen3-tts", CUSTOM, python=qwen_python, batch_size=4)
+    sounds = dict(in_parallel(partial(say, engine), texts, engine.concurrency))
+    assert [round(sounds[text].seconds - 0.3, 2) for text in texts] == [0.9, 0.2, 0.8, 0.1]
+    assert [round(sounds[text].samples.max() * 20) for text in texts] == [9, 2, 9, 2]
+
+    texts[1] = "오류"
+    sounds = dict(in_parallel(partial(say, engine), texts, engine.concurrency))
+    assert [isinstance(sounds[text], CallFailed) for text in texts] == [False, True, False, False]
 
 
 def test_xtts_needs_the_user_to_accept_its_licence_and_the_gpu_profile_needs_nothing():
