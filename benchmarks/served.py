@@ -1,30 +1,31 @@
-"""`kspeech eval` against a loopback server, as a whole process: its first run and its repeat.
+"""`kspeech eval` against a loopback server, as a whole process, beside Inspect AI and beside the server's ceiling.
 
-python benchmarks/served.py [--clips 1000] [--delay 0.25] [--concurrency 32]
+python -m benchmarks.served [--inspect PROGRAM] [--clips 1000 10000]
 """
 
 import argparse
 import json
-import os
-import subprocess
-import sys
 import tempfile
 import threading
 import time
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.timing import KSPEECH, show, timed
 from kspeech.audio.sound import SPEECH_RATE, Sound
 
-REPLY = json.dumps({"choices": [{"message": {"content": "B"}, "finish_reason": "stop"}]}).encode()
-CLIP_SECONDS = 6
+CLIP_SECONDS, CONCURRENCY, DELAY = 6, 32, 0.25
+QUESTIONS = {
+    "en": ("Which animal does the speaker name?", ["cat", "dog", "hen", "fox"]),
+    "ko": ("화자가 말한 동물은 무엇입니까?", ["고양이", "개", "닭", "여우"]),
+}
 
 
 class Server(ThreadingHTTPServer):
     request_queue_size = 256
-    delay = 0.0
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -32,55 +33,109 @@ class Handler(BaseHTTPRequestHandler):
     wbufsize = -1
 
     def do_POST(self):
-        self.rfile.read(int(self.headers["Content-Length"]))
-        time.sleep(self.server.delay)
+        due = time.perf_counter() + self.server.delay
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.sizes.append(len(body))
+        message = {"role": "assistant", "content": self.server.reply_to(body)}
+        choices = [{"index": 0, "message": message, "finish_reason": "stop"}]
+        usage = {"prompt_tokens": 170, "completion_tokens": 2, "total_tokens": 172}
+        answer = {
+            "id": "1",
+            "object": "chat.completion",
+            "created": 0,
+            "model": "m",
+            "choices": choices,
+            "usage": usage,
+        }
+        data = json.dumps(answer).encode()
+        time.sleep(max(due - time.perf_counter(), 0))
         self.send_response(200)
-        self.send_header("Content-Length", str(len(REPLY)))
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(data)))
         self.end_headers()
-        self.wfile.write(REPLY)
+        self.wfile.write(data)
 
     def log_message(self, *_):
         pass
 
 
-def write_bench(folder, clips):
-    noise = np.random.default_rng(0).uniform(-0.3, 0.3, CLIP_SECONDS * SPEECH_RATE).astype(np.float32)
+@contextmanager
+def serving(delay=0.0, reply_to=lambda body: "B"):
+    """A server whose `sizes` lists the requests that it has had."""
+    with Server(("127.0.0.1", 0), Handler) as server:
+        server.delay, server.reply_to, server.sizes = delay, reply_to, []
+        server.url = f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def write_clips(folder, names, seconds=CLIP_SECONDS):
+    """Noise, a little different in each file."""
+    noise = np.random.default_rng(0).uniform(-0.3, 0.3, seconds * SPEECH_RATE).astype(np.float32)
     wav = Sound(noise, SPEECH_RATE).encoded()
-    question = {"task": "t", "family": "knowledge", "scorer": "choice", "choices": ["x", "y"], "answers": ["y"]}
+    for number, name in enumerate(names):
+        (folder / name).write_bytes(wav[:-4] + number.to_bytes(4))
+
+
+def write_bench(folder, clips):
+    folder.mkdir()
+    write_clips(folder, (f"{number}.wav" for number in range(clips)))
     with (folder / "items.jsonl").open("w") as items:
         for number in range(clips):
-            (folder / f"{number}.wav").write_bytes(wav[:-4] + number.to_bytes(4))
-            own = {"id": str(number), "pair": str(number // 2), "language": ("en", "ko")[number % 2]}
-            print(json.dumps({**own, **question, "audio": f"{number}.wav", "prompt": "Which?"}), file=items)
+            prompt, choices = QUESTIONS[language := ("en", "ko")[number % 2]]
+            item = {"id": str(number), "pair": str(number // 2), "language": language, "audio": f"{number}.wav"}
+            question = {"prompt": prompt, "choices": choices, "answers": [choices[number % 3]]}
+            print(json.dumps(item | {"task": "t", "family": "content", "scorer": "choice"} | question), file=items)
 
 
-def timed(command, cache):
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env={**os.environ, "KSPEECH_CACHE": cache})
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("The command failed.")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+def evaluated(bench, out, server):
+    served = ("--model", "m", "--base-url", server.url, "--concurrency", CONCURRENCY)
+    return timed(*KSPEECH, "eval", *served, "--bench", bench, "--out", out, cache=out / "cache")
 
 
-def main():
+def inspected(program, bench, out, server):
+    """With the settings that make Inspect fastest while it still keeps each reply."""
+    task = (Path(__file__).with_name("inspect_task.py"), "-T", f"bench={bench}", "--model", "openai-api/local/m")
+    fastest = ("--display", "none", "--no-log-images", "--no-log-realtime", "--no-log-model-api")
+    settings = ("--max-connections", CONCURRENCY, "--log-dir", out, *fastest)
+    return timed(program, "eval", *task, *settings, LOCAL_BASE_URL=server.url, LOCAL_API_KEY="none")
+
+
+def measured(run, bench, out, clips, delay=0.0):
+    with serving(delay) as server:
+        timing = run(bench, out, server)
+    if sum(size > 2 * CLIP_SECONDS * SPEECH_RATE for size in server.sizes) != clips:
+        raise SystemExit(f"The server did not get each of the {clips} clips once.")
+    return clips / timing.seconds, timing.megabytes
+
+
+def compare(clips, inspect):
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        write_bench(bench := folder / "bench", clips)
+        speed, megabytes = measured(evaluated, bench, folder / "at-once", clips)
+        if inspect:
+            peer, peer_megabytes = measured(lambda *given: inspected(inspect, *given), bench, folder / "peer", clips)
+            figure = f"{speed:.0f} items/s, Inspect {peer:.1f} in {peer_megabytes:.0f} MB: {speed / peer:.1f}x"
+            show(f"{clips:,} clips, answered at once", figure, "10x", speed >= 10 * peer)
+        else:
+            print(f"       {clips:,} clips, answered at once: {speed:.0f} items/s")
+        speed, waiting_megabytes = measured(evaluated, bench, folder / "delayed", clips, DELAY)
+    share, peak = speed * DELAY / CONCURRENCY, max(megabytes, waiting_megabytes)
+    show(
+        f"{clips:,} clips, answered in 250 ms", f"{speed:.1f} items/s, {share:.1%} of the ceiling", "90%", share >= 0.9
+    )
+    show(f"{clips:,} clips, memory", f"{peak:.0f} MB", "under 250 MB", peak < 250)
+
+
+def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--clips", type=int, default=1000)
-    parser.add_argument("--delay", type=float, default=0.0)
-    parser.add_argument("--concurrency", type=int, default=32)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, Server(("127.0.0.1", 0), Handler) as server:
-        server.delay = options.delay
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        write_bench(Path(folder), options.clips)
-        command = [sys.executable, "-m", "kspeech", "eval", "--model", "m", "--bench", folder, "--out", f"{folder}/run"]
-        command += ["--base-url", f"http://127.0.0.1:{server.server_port}", "--concurrency", str(options.concurrency)]
-        for name in ("first run", "repeat"):
-            seconds, megabytes = timed(command, f"{folder}/cache")
-            print(
-                f"{options.clips} clips, {name}: {seconds:.1f} s, {options.clips / seconds:.0f}/s, {megabytes:.0f} MB"
-            )
-        server.shutdown()
+    parser.add_argument("--inspect", help="the `inspect` program of an environment with inspect-ai and openai")
+    parser.add_argument("--clips", type=int, nargs="+", default=[1000, 10_000])
+    options = parser.parse_args(arguments)
+    for clips in options.clips:
+        compare(clips, options.inspect)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,93 @@
+"""`kspeech eval` on local models beside stock transformers, one item at a time. Both are timed as whole processes.
+
+    python -m benchmarks.local_models COMMON_VOICE_KO [--items 16] [--models cascade qwen2-audio]
+
+The cascade answers KMMAU word-order questions with its real weights. Qwen2-Audio is its architecture at full width and
+a sixteenth of its depth and vocabulary, with random weights, and replies to the same clips with no text beside them.
+"""
+
+import argparse
+import json
+import tempfile
+from pathlib import Path
+
+from benchmarks.timing import KSPEECH, cache_with_only_models, show, timed
+from kspeech.tables import read_rows
+
+MAX_TOKENS = {"cascade": 8, "qwen2-audio": 48}
+SCALE = 16
+STOCK = (KSPEECH[0], "-m", "benchmarks.stock_transformers")
+
+
+def write_qwen2_audio(folder):
+    import torch
+    import transformers
+
+    from tests.support.tiny_models import QWEN_TOKENS, byte_tokenizer
+
+    tokenizer = byte_tokenizer(**QWEN_TOKENS)
+    tokenizer.add_tokens([f"<{number}>" for number in range(156_032 // SCALE - len(tokenizer))])
+    features = transformers.WhisperFeatureExtractor(feature_size=128)
+    transformers.Qwen2AudioProcessor(features, tokenizer).save_pretrained(folder)
+    text = {"model_type": "qwen2", "num_hidden_layers": 32 // SCALE, "intermediate_size": 11_008}
+    config = transformers.Qwen2AudioConfig(
+        audio_config={"encoder_layers": 32 // SCALE},
+        text_config=text | {"vocab_size": len(tokenizer), "eos_token_id": tokenizer.eos_token_id},
+        audio_token_index=tokenizer.audio_token_id,
+    )
+    torch.manual_seed(0)
+    transformers.Qwen2AudioForConditionalGeneration(config).save_pretrained(folder)
+
+
+def without_text(bench):
+    items = [row.values for row in read_rows(bench / "items.jsonl")]
+    kept = ("id", "language", "task", "family", "audio")
+    lines = [json.dumps({key: item[key] for key in kept} | {"scorer": "refusal"}) for item in items]
+    (bench / "items.jsonl").write_text("\n".join(lines))
+
+
+def column(path, name):
+    return {row.values["id"]: row.values[name] for row in read_rows(path)}
+
+
+def compare(model, corpus, items, folder):
+    bench, weights, budget = folder / "bench", folder / "weights", MAX_TOKENS[model]
+    questions = ("--bench", "kmmau", "--corpus", corpus, "--tasks", "word_order", "--limit", items, "--seed", 7)
+    timed(*KSPEECH, "build", *questions, "--out", bench)
+    ask = (*KSPEECH, "eval", "--model", model, "--profile", "cpu", "--bench", bench, "--max-tokens", budget)
+    if model == "cascade":
+        timed(*ask, "--limit", 1, "--out", folder / "converting")
+    else:
+        write_qwen2_audio(weights)
+        without_text(bench)
+        ask += ("--weights", weights)
+    ours = timed(*ask, "--out", folder / "ours", cache=cache_with_only_models(folder)).seconds
+    theirs = timed(*STOCK, bench, budget, folder / "stock.jsonl", *[weights] * weights.exists()).seconds
+    timed(*KSPEECH, "score", "--bench", bench, "--replies", folder / "stock.jsonl", "--out", folder / "stock")
+
+    runs = (folder / "ours", folder / "stock")
+    if model == "cascade":
+        right = [sum(column(run / "scores.jsonl", "score").values()) for run in runs]
+        first, second = (column(run / "scores.jsonl", "extracted") for run in runs)
+        agreement = f"{right[0]:.0f} and {right[1]:.0f} right, the same answer to"
+    else:
+        first, second = (column(run / "replies.jsonl", "reply") for run in runs)
+        agreement = "the same reply to"
+    same = sum(first[name] == second[name] for name in first)
+    figure = f"{ours:.0f} s, stock {theirs:.0f} s: {theirs / ours:.1f}x; {agreement} {same}"
+    show(f"Local model, {model}, {len(first)} items", figure, "3x", theirs >= 3 * ours)
+
+
+def main(arguments=None):
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--items", type=int, default=16)
+    parser.add_argument("--models", nargs="+", choices=MAX_TOKENS, default=list(MAX_TOKENS))
+    options = parser.parse_args(arguments)
+    for model in options.models:
+        with tempfile.TemporaryDirectory() as scratch:
+            compare(model, options.corpus, options.items, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""A bench asked one item at a time through stock transformers, with the prompts and budgets that kspeech uses.
+
+    python -m benchmarks.stock_transformers BENCH MAX_TOKENS OUT [QWEN2_AUDIO_FOLDER]
+
+Without a folder it is the cascade. Weights are float32, which is faster than bfloat16 on most CPUs.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import torch
+import transformers
+
+from kspeech.audio.sound import SPEECH_RATE, read_sound
+from kspeech.bench import open_bench
+from kspeech.evals.models import read_entry
+from kspeech.evals.models.cascade import chat_for
+from kspeech.evals.models.interface import Question
+from kspeech.evals.prompts import question_text, reply_budget
+from kspeech.local.weights import Weights
+from kspeech.settings import load_profile
+
+AS_TENSORS = {"add_generation_prompt": True, "tokenize": True, "return_dict": True, "return_tensors": "pt"}
+
+
+def greedy(model, tokenizer, inputs, budget):
+    tokens = model.generate(**inputs, max_new_tokens=budget, do_sample=False)[0, inputs["input_ids"].shape[1] :]
+    return tokenizer.decode(tokens, skip_special_tokens=True).strip()
+
+
+def cascade():
+    profile = load_profile("cpu")
+    ears, brain = Weights(profile.recognizer.model).folder, Weights(profile.text_model.model).folder
+    whisper = transformers.WhisperForConditionalGeneration.from_pretrained(ears, dtype=torch.float32)
+    processor, tokenizer = (
+        transformers.AutoProcessor.from_pretrained(ears),
+        transformers.AutoTokenizer.from_pretrained(brain),
+    )
+    model = transformers.AutoModelForCausalLM.from_pretrained(brain, dtype=torch.float32)
+
+    def reply(question, samples):
+        features = processor(samples, sampling_rate=SPEECH_RATE, return_tensors="pt").input_features
+        tokens = whisper.generate(features, language=question.language, task="transcribe")[0]
+        chat = chat_for(question, processor.decode(tokens, skip_special_tokens=True).strip())
+        messages = [{"role": "system", "content": chat.system}, {"role": "user", "content": chat.user}]
+        return greedy(model, tokenizer, tokenizer.apply_chat_template(messages, **AS_TENSORS), chat.max_tokens)
+
+    return reply
+
+
+def qwen2_audio(folder):
+    processor, systems = transformers.AutoProcessor.from_pretrained(folder), read_entry("qwen2-audio").system
+    model = transformers.Qwen2AudioForConditionalGeneration.from_pretrained(folder, dtype=torch.float32)
+
+    def reply(question, samples):
+        system = [{"role": "system", "content": systems[question.language]}] if question.language in systems else []
+        text = [{"type": "text", "text": question.text}] if question.text else []
+        messages = [*system, {"role": "user", "content": [{"type": "audio", "audio": samples}, *text]}]
+        inputs = processor.apply_chat_template(messages, **AS_TENSORS)
+        return greedy(model, processor.tokenizer, inputs, question.max_tokens)
+
+    return reply
+
+
+def main(folder, max_tokens, out, weights=None):
+    bench, reply = open_bench(Path(folder)), qwen2_audio(weights) if weights else cascade()
+    with Path(out).open("w", encoding="utf-8") as replies:
+        for item in bench.items:
+            question = Question(item.language, question_text(item, "audio"), reply_budget(item, int(max_tokens)))
+            text = reply(question, read_sound(bench.file(item.audio), SPEECH_RATE).samples)
+            print(json.dumps({"id": item.id, "reply": text}, ensure_ascii=False), file=replies)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
