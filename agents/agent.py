@@ -84,7 +84,7 @@ def agents_model(
     engine = Engine(engine="served", model=name or "default", base_url=base_url) if base_url else profile().text_model
     options = engine.options | ({"concurrency": concurrency} if concurrency and engine.engine == "served" else {})
     engine = engine.model_copy(update={"model": name or engine.model, "options": options})
-    return open_text_model(engine, "cpu" if base_url else profile().device)
+    return open_text_model(engine) if base_url else open_text_model(engine, profile().device, profile().workers)
 
 
 def as_data(**values: object) -> str:

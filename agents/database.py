@@ -2,12 +2,14 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from kspeech.errors import BadInput
+import orjson
+
+from kspeech.errors import BadInput, KspeechError
 
 # One script for each format version. Released scripts never change: a later format appends its own.
 _MIGRATIONS = (
@@ -43,17 +45,25 @@ _MIGRATIONS = (
 FORMAT_VERSION = len(_MIGRATIONS)
 
 
+class StoreFailed(KspeechError):
+    """The disk, or another writer, kept a statement from running. Its whole transaction is undone."""
+
+    def __init__(self, path: Path, cause: sqlite3.Error) -> None:
+        advice = "If the disk is full, make room and try again."
+        super().__init__(f"{path}: the review store failed ({cause}), and nothing more was saved. {advice}")
+
+
 class Database:
     """Safe to share between threads, and to open in several processes at once."""
 
     def __init__(self, path: Path, *, durable: bool) -> None:
         """A `durable` transaction survives a power cut; any transaction survives the end of the process."""
-        self._lock = threading.RLock()
+        self._path, self._lock = path, threading.RLock()
         try:
             self._db = sqlite3.connect(path, timeout=60, check_same_thread=False, isolation_level=None)
             self._db.execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
             if self._format() != FORMAT_VERSION:
-                self._migrate(path)
+                self._migrate()
         except sqlite3.DatabaseError as error:
             raise BadInput(f"the review store cannot be opened: {error}.", path) from error
 
@@ -62,8 +72,11 @@ class Database:
             self._db.close()
 
     def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
-        with self._lock:
-            return self._db.execute(query, values).fetchall()
+        try:
+            with self._lock:
+                return self._db.execute(query, values).fetchall()
+        except sqlite3.OperationalError as error:
+            raise StoreFailed(self._path, error) from error
 
     def value(self, query: str, values: Sequence[object] = ()) -> Any:
         """The first column of the first row, or None."""
@@ -77,16 +90,19 @@ class Database:
             if self._db.in_transaction:
                 yield
                 return
-            self._db.execute("BEGIN IMMEDIATE")
-            with self._db:
+            try:
+                self.rows("BEGIN IMMEDIATE")
                 yield
+                self.rows("COMMIT")
+            finally:
+                self._db.rollback()
 
     def _format(self) -> int:
         return int(self.value("PRAGMA user_version"))
 
-    def _migrate(self, path: Path) -> None:
+    def _migrate(self) -> None:
         if self._format() > FORMAT_VERSION:
-            raise BadInput(f"format {self._format()} is from a later kspeech. Upgrade to open it.", path)
+            raise BadInput(f"format {self._format()} is from a later kspeech. Upgrade to open it.", self._path)
         self._db.execute("PRAGMA journal_mode=WAL")
         with self.transaction():
             for script in _MIGRATIONS[self._format() :]:
@@ -94,3 +110,8 @@ class Database:
                 for statement in script.split(";\n"):
                     self._db.execute(statement)
             self._db.execute(f"PRAGMA user_version={FORMAT_VERSION}")
+
+
+def as_json(values: Iterable[object]) -> str:
+    """A list as one value, for a column or for `json_each`."""
+    return orjson.dumps(list(values)).decode()

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from kspeech.agents.database import as_json
 from kspeech.agents.drafts import SHAPE, Action, Decision, Draft, Filter
 from kspeech.agents.standing import in_force, person
-from kspeech.agents.store import Store, as_json, condition, voter_key
+from kspeech.agents.store import Store, voter_key
 from kspeech.agreement import cohens_kappa
 from kspeech.errors import BadInput
 from kspeech.records import composed
@@ -59,7 +60,7 @@ class Desk:
     def next_draft(self, reviewer: str, which: Filter | None = None, *, skip: Collection[str] = ()) -> Draft | None:
         """The riskiest draft that still needs this reviewer, passing over those that others are looking at."""
         name, which = _name(reviewer), which or Filter()
-        where, values = _still_needs(name, which) if which.state == "waiting" else condition(which)
+        where, values = self._still_needs(name, which) if which.state == "waiting" else self.store.condition(which)
         query = f"SELECT id FROM drafts WHERE {where} AND id NOT IN (SELECT value FROM json_each(?))"
         query += " ORDER BY risk DESC, id LIMIT 1"
         with self._db.transaction():
@@ -77,7 +78,7 @@ class Desk:
 
     def left_for(self, reviewer: str, which: Filter | None = None) -> int:
         """How many drafts in the filter have no verdict from this reviewer."""
-        where, values = _still_needs(_name(reviewer), which or Filter())
+        where, values = self._still_needs(_name(reviewer), which or Filter())
         return int(self._db.value(f"SELECT count(*) FROM drafts WHERE {where}", values))
 
     def approve(
@@ -230,8 +231,12 @@ class Desk:
         )
         return self.store.get(draft.id)
 
+    def _still_needs(self, name: str, which: Filter) -> tuple[str, list[object]]:
+        where, values = self.store.condition(which)
+        return f"{where} AND NOT instr(voters, ?)", [*values, voter_key(name)]
+
     def _approvable(self, name: str, which: Filter, as_of: int | None) -> list[tuple[str, int, int]]:
-        where, values = _still_needs(name, which)
+        where, values = self._still_needs(name, which)
         return self._db.rows(
             f"SELECT id, revision, version FROM drafts WHERE {where} AND state = 'waiting' AND passed"
             " AND kind NOT IN ('clip', 'rule') AND version <= coalesce(?, version)",
@@ -257,11 +262,6 @@ def changed_fields(draft: Draft, fields: Mapping[str, str]) -> dict[str, str]:
         if name not in draft.fields:
             raise Refused("field", f"{name!r:.40} cannot be edited. Fields: {', '.join(draft.fields) or 'none'}.")
     return {name: text for name, given in fields.items() if (text := _clean(given)) != _clean(draft.fields[name])}
-
-
-def _still_needs(name: str, which: Filter) -> tuple[str, list[object]]:
-    where, values = condition(which)
-    return f"{where} AND NOT instr(voters, ?)", [*values, voter_key(name)]
 
 
 def _require_content(draft: Draft) -> None:

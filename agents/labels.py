@@ -1,4 +1,4 @@
-"""What reviewers read in place of the store's names for fields, gates, marks, kinds and states."""
+"""What reviewers read in place of the store's names for fields, gates, marks, kinds, stages and states."""
 
 from kspeech.records import Language
 
@@ -65,6 +65,15 @@ _NAMES = {
         "tag": ("Needs knowledge of Korea?", "한국 고유 지식이 필요한가요?"),
         "clip": ("Clip that failed its check", "검사에 실패한 음성"),
         "rule": ("Proposed rule", "제안된 규칙"),
+    },
+    "stage": {
+        "audit": ("Checking the answer", "정답 검토"),
+        "adapt": ("Adapting", "번안"),
+        "draft": ("Drafting", "작성"),
+        "probe": ("Asking without the clip", "음성 없이 풀어 보기"),
+        "recover": ("Recovering constraints", "제약 조건 복원"),
+        "tag": ("Tagging", "한국 고유 지식 판단"),
+        "rule": ("Proposing a rule", "규칙 제안"),
     },
     "state": {
         "waiting": ("Waiting", "대기"),

@@ -4,16 +4,19 @@ import csv
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from kspeech.agents.desk import Desk, Refused, changed_fields
 from kspeech.agents.drafts import Draft, Filter
+from kspeech.agents.findings import finding_in
 from kspeech.agents.labels import LABELS
 from kspeech.agents.store import Store
 from kspeech.cache import content_key
+from kspeech.calls import batched
 from kspeech.errors import BadInput
 from kspeech.files import replacing
-from kspeech.progress import printable
+from kspeech.progress import printable, tracked
 from kspeech.records import Language
 from kspeech.spreadsheets import inert
 from kspeech.tables import Row, column_name, read_rows
@@ -25,6 +28,9 @@ _OWN_HEADINGS = {
     "source": "원문",
     "notes": "검사 결과와 근거",
 }
+_NOT_EDITED = ("id", "revision", "source", "notes")
+_ROWS_AT_ONCE = 100
+"""In one transaction: each waits for the disk, and keeps other reviewers waiting."""
 _KOREAN_HEADINGS = {**LABELS["ko"]["field"], **_OWN_HEADINGS}
 _DECISION_WORDS = {
     "approve": ("approve", "승인", "approved", "accept", "ok"),
@@ -50,17 +56,17 @@ def write_sheet(store: Store, path: Path, which: Filter, language: Language) -> 
         raise BadInput("name an .xlsx or .csv file.", path)
     if path.exists():
         raise BadInput("this file exists, and may hold someone's decisions. Name a new one.", path)
-    drafts = [draft for draft in store.each(which) if draft.kind != "clip" and not draft.stopped]
-    fields = list(dict.fromkeys(name for draft in drafts for name in draft.fields))
+    drafts = [_cells(draft, language) for draft in store.each(which) if draft.kind != "clip" and not draft.stopped]
+    fields = list(dict.fromkeys(name for cells in drafts for name in cells if name not in _NOT_EDITED))
     columns = ["id", "revision", "decision", "comment", "source", *fields, "notes", "reviewer"]
     headings = [_KOREAN_HEADINGS.get(name, name) if language == "ko" else name for name in columns]
-    rows = ([printable(cells.get(name, "")) for name in columns] for cells in (_cells(d, language) for d in drafts))
-    with replacing(path) as partial:
+    rows = ([printable(cells.get(name, "")) for name in columns] for cells in drafts)
+    with replacing(path) as unfinished:
         if path.suffix.lower() == ".xlsx":
-            _write_workbook(partial, headings, rows, language)
+            _write_workbook(unfinished, headings, rows, language)
         else:
             # Excel takes a CSV file for UTF-8 only when it has the byte order mark.
-            with partial.open("w", encoding="utf-8-sig", newline="") as file:
+            with unfinished.open("w", encoding="utf-8-sig", newline="") as file:
                 csv.writer(file).writerows([headings, *([_guarded(cell) for cell in row] for row in rows)])
     return len(drafts)
 
@@ -71,20 +77,22 @@ def apply_sheet(desk: Desk, path: Path, reviewer: str | None) -> SheetResult:
     rows = list(read_rows(path, ["id", "revision", "decision"], aliases=aliases))
     _require_sound(rows, desk.store, reviewer)
     result = SheetResult()
-    for row in rows:
-        try:
-            _apply(desk, row, row.values.get("reviewer") or reviewer or "", result)
-        except Refused as refusal:
-            result.refused.append(f"line {row.line}, {_id_of(row)}: {refusal}")
+    for batch in batched(tracked(rows, "Taking in the sheet", len(rows)), _ROWS_AT_ONCE):
+        with desk.store.db.transaction():
+            for row in batch:
+                try:
+                    _apply(desk, row, row.values.get("reviewer") or reviewer or "", result)
+                except Refused as refusal:
+                    result.refused.append(f"line {row.line}, {_id_of(row)}: {refusal}")
     return result
 
 
 def _cells(draft: Draft, language: Language) -> dict[str, str]:
-    labels = LABELS[language]
+    labels, said = LABELS[language], partial(finding_in, language)
     notes = [labels["kind"][draft.kind]]
-    notes += [f"✗ {labels['gate'].get(gate.name, gate.name)}: {gate.reason}" for gate in draft.failures]
-    notes += [f"? {flag}" for flag in draft.spoken_flags]
-    notes += [f"{labels['reason'].get(name, name)}: {reason}" for name, reason in draft.reasons.items()]
+    notes += [f"✗ {labels['gate'].get(gate.name, gate.name)}: {said(gate.reason)}" for gate in draft.failures]
+    notes += [f"? {said(flag)}" for flag in draft.spoken_flags]
+    notes += [f"{labels['reason'].get(name, name)}: {said(reason)}" for name, reason in draft.reasons.items()]
     source = "\n\n".join(f"[{labels['field'].get(name, name)}]\n{text}" for name, text in draft.source.items())
     return {**draft.fields, "id": draft.id, "revision": _stamp(draft), "source": source, "notes": "\n".join(notes)}
 
@@ -126,15 +134,16 @@ def _write_workbook(path: Path, headings: Sequence[str], rows: Iterable[Sequence
 
 def _require_sound(rows: Sequence[Row], store: Store, reviewer: str | None) -> None:
     lines: dict[str, int] = {}
+    known = store.entries()
     for row in rows:
         draft_id, decision = _id_of(row), row.values["decision"]
-        if store.find(draft_id) is None:
+        if draft_id not in known:
             raise row.error(f"this bench has no draft {draft_id!r}.")
         if lines.setdefault(draft_id, row.line) != row.line:
             raise row.error(f"the draft {draft_id!r} is also on line {lines[draft_id]}.")
         if decision and column_name(decision) not in _ACTIONS:
-            known = ", ".join(" or ".join(words[:2]) for words in _DECISION_WORDS.values())
-            raise row.error(f"the decision {decision!r} is not one of: {known}.")
+            allowed = ", ".join(" or ".join(words[:2]) for words in _DECISION_WORDS.values())
+            raise row.error(f"the decision {decision!r} is not one of: {allowed}.")
         if decision and not (reviewer or row.values.get("reviewer")):
             raise row.error("whose decision is this? Fill in the `reviewer` column, or give --reviewer.")
 

@@ -2,19 +2,19 @@
 
 import os
 import shutil
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import orjson
 
-from kspeech.agents.database import Database
+from kspeech.agents.database import Database, as_json
 from kspeech.agents.drafts import Content, Decision, Draft, DraftClip, Filter, Kind, State
+from kspeech.agents.filters import Filters
 from kspeech.agents.standing import Standing, in_force, person, standing
 from kspeech.errors import BadInput
 from kspeech.files import replacing
-from kspeech.records import composed
 
 REVIEW_FOLDER = "review"
 STORE_FILE = f"{REVIEW_FOLDER}/drafts.sqlite"
@@ -53,6 +53,7 @@ class Store:
             raise BadInput("there are no drafts here. `kspeech build` and `kspeech tag` write them.", folder)
         self.folder = folder.resolve()
         self.db = Database(self.folder / STORE_FILE, durable=not building)
+        self.condition = Filters(self.db).as_sql
 
     def __enter__(self) -> Self:
         return self
@@ -77,7 +78,7 @@ class Store:
             if count != self.reviewers:
                 self.remember("reviewers", count)
                 for (draft_id,) in self.db.rows("SELECT DISTINCT draft FROM decisions"):
-                    self._restate(self.get(draft_id))
+                    self._restate(draft_id)
 
     def find(self, draft_id: str) -> Draft | None:
         return next(iter(self._drafts("id = ?", [draft_id])), None)
@@ -89,18 +90,18 @@ class Store:
 
     def drafts(self, which: Filter, *, limit: int = -1, offset: int = 0) -> list[Draft]:
         """The riskiest first."""
-        where, values = condition(which)
+        where, values = self.condition(which)
         page = f"SELECT id FROM drafts WHERE {where} ORDER BY risk DESC, id LIMIT ? OFFSET ?"
         return self._drafts(f"id IN ({page}) ORDER BY risk DESC, id", [*values, limit, offset])
 
     def each(self, which: Filter) -> Iterator[Draft]:
         """The same, without holding them all in memory."""
-        where, values = condition(which)
+        where, values = self.condition(which)
         ids = self.db.rows(f"SELECT id FROM drafts WHERE {where} ORDER BY risk DESC, id", values)
         return (self.get(draft_id) for (draft_id,) in ids)
 
     def count(self, which: Filter) -> int:
-        where, values = condition(which)
+        where, values = self.condition(which)
         return int(self.db.value(f"SELECT count(*) FROM drafts WHERE {where}", values))
 
     def counts(self) -> dict[tuple[Kind, str, State], int]:
@@ -210,24 +211,32 @@ class Store:
                 "INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 (*keys, decision.bulk, decision.undoes, decision.model_dump_json(exclude_defaults=True)),
             )
-            self._restate(self.get(decision.draft), restoring)
+            self._restate(decision.draft, restoring)
 
-    def _restate(self, draft: Draft, restoring: int | None = None) -> None:
-        content, version = (draft, draft.version) if restoring is None else (self.content(restoring), restoring)
-        decisions = [decision for decision in self.decisions(draft.id) if decision.version == version]
-        stands = standing(decisions, content.stopped or "waiting", self.reviewers)
-        moved = stands.state != draft.state or version != draft.version
-        self._show(content, version, draft.revision + moved, stands)
+    def _restate(self, draft_id: str, restoring: int | None = None) -> None:
+        ((shown, revision, state),) = self.db.rows(
+            "SELECT version, revision, state FROM drafts WHERE id = ?", (draft_id,)
+        )
+        version = restoring or shown
+        stopped = self.db.value("SELECT json_extract(content, '$.stopped') FROM versions WHERE version = ?", (version,))
+        decisions = [decision for decision in self.decisions(draft_id) if decision.version == version]
+        stands = standing(decisions, stopped or "waiting", self.reviewers)
+        if version != shown:
+            self._show(self.content(version), version, revision + 1, stands)
+        else:
+            self.db.rows(
+                "UPDATE drafts SET revision = ?, state = ?, standing = ?, voters = ? WHERE id = ?",
+                (revision + (stands.state != state), stands.state, as_json(stands), _voters(stands), draft_id),
+            )
 
     def _show(self, content: Content, version: int, revision: int, stands: Standing) -> None:
         labels = " ".join(["", *content.marks, *(f"gate:{gate.name}" for gate in content.failures), ""])
-        voters = "".join(voter_key(name) for name in (*stands.approved_by, *stands.rejected_by))
         self.db.rows(
             "INSERT OR REPLACE INTO drafts VALUES (?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,"
             " coalesce((SELECT shelved FROM drafts WHERE id = ?1), 0))",
             (
                 *(content.id, content.kind, content.task, version, revision, stands.state, as_json(stands)),
-                *(voters, content.risk, content.passed, labels, content.source_key, content.rules_key),
+                *(_voters(stands), content.risk, content.passed, labels, content.source_key, content.rules_key),
             ),
         )
 
@@ -254,28 +263,9 @@ def _audio_in(folder: Path) -> frozenset[str]:
     return frozenset(f"audio/{entry.name}" for entry in os.scandir(audio)) if audio.is_dir() else frozenset()
 
 
-def as_json(values: Iterable[object]) -> str:
-    return orjson.dumps(list(values)).decode()
+def _voters(stands: Standing) -> str:
+    return "".join(voter_key(name) for name in (*stands.approved_by, *stands.rejected_by))
 
 
 def voter_key(reviewer: str) -> str:
     return f"\n{person(reviewer)}\n"
-
-
-def condition(which: Filter) -> tuple[str, list[object]]:
-    """A filter as SQL over the `drafts` table."""
-    tests: list[tuple[str, object]] = [
-        ("state = ?", which.state),
-        ("kind = ?", which.kind),
-        ("task = ?", which.task),
-        ("passed = ?", which.passed),
-        ("instr(labels, ' gate:' || ? || ' ')", which.gate),
-        ("instr(labels, ' ' || ? || ' ')", which.mark),
-        ("risk <= ?", which.max_risk),
-        (
-            "(SELECT instr(words, ?) FROM versions WHERE versions.version = drafts.version)",
-            composed(which.text).casefold() if which.text else None,
-        ),
-    ]
-    used = [(test, value) for test, value in tests if value is not None]
-    return " AND ".join(["shelved = 0", *(test for test, _ in used)]), [value for _, value in used]

@@ -1,6 +1,7 @@
 """The agent that proposes the Korean-specific tag, and putting approved tags on a bench's items."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from kspeech.agents.agent import Answer, as_data
@@ -44,11 +45,10 @@ def is_taggable(item: Item) -> bool:
 def tag_job(item: Item) -> Job:
     source = _shown(item)
     clips = [DraftClip(path=item.audio, language="ko", role="source", text=item.transcript or "")] if item.audio else []
-    return Job(
-        _draft_id(item),
-        content_key(source),
-        lambda: Content(id=_draft_id(item), kind="tag", task=item.task, source=source, clips=clips),
-    )
+    # The review page takes a draft's images from its item.
+    shown = {"source": source, "clips": clips, "item": item if item.images else None}
+    start = partial(Content.model_validate, {"id": _draft_id(item), "kind": "tag", "task": item.task, **shown})
+    return Job(_draft_id(item), content_key(source), start)
 
 
 def with_approved_tags(folder: Path, items: Sequence[Item]) -> list[Item]:

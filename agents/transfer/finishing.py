@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from kspeech.agents.authors import Author
 from kspeech.agents.drafting import Drafting
 from kspeech.agents.drafts import SHAPE, Content, Draft, gate
+from kspeech.agents.findings import SEPARATOR
 from kspeech.agents.listening import Voicing, clip_draft_id, clip_of, held_for_review, recording_of, turns_of
 from kspeech.agents.store import REVIEW_FOLDER, Store
 from kspeech.agents.transfer.fields import twins
@@ -122,7 +123,7 @@ class Finishing:
         source_key = item.audio or key
         if current and current.source_key == source_key and current.state != "sent-back":
             return
-        reasons = "; ".join(item.check.reasons) if item.check else ""
+        reasons = SEPARATOR.join(item.check.reasons) if item.check else ""
         content = Content(
             id=name,
             kind="clip",

@@ -12,6 +12,7 @@ from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
+from kspeech.agents.database import StoreFailed
 from kspeech.agents.desk import Desk, Refused
 from kspeech.agents.drafts import Draft, Filter
 from kspeech.agents.labels import LABELS
@@ -19,7 +20,7 @@ from kspeech.agents.listening import Listener
 from kspeech.agents.spreadsheet import apply_sheet, write_sheet
 from kspeech.agents.store import Store
 from kspeech.agents.web.guard import Guard
-from kspeech.agents.web.views import draft_view, images_of, queue_view
+from kspeech.agents.web.views import draft_view, images_of, in_korean, queue_view
 from kspeech.errors import BadInput, KspeechError
 from kspeech.files import file_inside
 from kspeech.records import LANGUAGES, Language
@@ -79,18 +80,20 @@ def create_app(store: Store, token: str | None = None) -> FastAPI:
     app.state.desk, app.state.listener = Desk(store), Listener(store)
     app.include_router(api)
     app.mount("/", StaticFiles(directory=_HERE / "static", html=True))
-    app.add_exception_handler(KspeechError, _explain)
-    app.add_exception_handler(RequestValidationError, _explain)
+    for failure in (KspeechError, OSError, RequestValidationError):
+        app.add_exception_handler(failure, _explain)
     app.add_middleware(Guard, token=token)
     return app
 
 
 def _explain(request: Request, error: Exception) -> JSONResponse:
-    if isinstance(error, Refused):
-        return JSONResponse({"why": error.why, "problem": str(error)}, 409)
     if isinstance(error, RequestValidationError):
         return JSONResponse({"problem": "; ".join(f"{each['loc']}: {each['msg']}" for each in error.errors())}, 422)
-    return JSONResponse({"problem": str(error)}, 400 if isinstance(error, BadInput) else 502)
+    said = {"problem": str(error), "korean": in_korean([str(error)])}
+    if isinstance(error, Refused):
+        return JSONResponse({"why": error.why, **said}, 409)
+    status = 400 if isinstance(error, BadInput) else 507 if isinstance(error, StoreFailed | OSError) else 502
+    return JSONResponse(said, status)
 
 
 async def _desk(request: Request) -> Desk:
@@ -145,6 +148,14 @@ def one_draft(asking: AboutDraft, desk: TheDesk) -> dict[str, Any]:
 @api.post("/decide")
 def decide(asked: Deciding, desk: TheDesk) -> dict[str, Any]:
     """Answers with the next draft, which saves the page a second request."""
+    # One transaction, so that an error always means that the decision was not saved.
+    with desk.store.db.transaction():
+        _record(asked, desk)
+        following = desk.next_draft(asked.reviewer, asked.filter, skip=[*asked.skip, asked.id])
+    return _shown(desk, following, asked)
+
+
+def _record(asked: Deciding, desk: Desk) -> None:
     shown, comment = (asked.id, asked.revision, asked.reviewer), asked.comment
     if asked.action == "send-back":
         desk.send_back(*shown, comment=comment)
@@ -154,7 +165,6 @@ def decide(asked: Deciding, desk: TheDesk) -> dict[str, Any]:
         desk.approve(*shown, comment=comment, despite_gates=asked.despite_gates)
     else:
         desk.reject(*shown, comment=comment)
-    return _shown(desk, desk.next_draft(asked.reviewer, asked.filter, skip=[*asked.skip, asked.id]), asked)
 
 
 @api.post("/edit")
@@ -214,6 +224,7 @@ def sheet_in(sheet: Annotated[bytes, Body()], reviewer: str, name: str, desk: Th
         path = Path(folder, "sheet.xlsx" if name.lower().endswith(".xlsx") else "sheet.csv")
         path.write_bytes(sheet)
         try:
-            return asdict(apply_sheet(desk, path, reviewer))
+            result = apply_sheet(desk, path, reviewer)
         except BadInput as error:
             raise BadInput(str(error).replace(str(path), name)) from error
+    return asdict(result) | {"korean": in_korean(result.refused)}

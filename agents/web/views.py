@@ -1,11 +1,13 @@
 """A Draft as the page shows it."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
 from kspeech.agents.drafts import Draft, DraftClip
+from kspeech.agents.findings import finding_in
 from kspeech.agents.standing import person
 from kspeech.agents.store import Store
 from kspeech.records import Language
@@ -30,11 +32,23 @@ def draft_view(draft: Draft, store: Store, reviewer: str) -> dict[str, Any]:
     return draft.model_dump(mode="json", exclude=_FOR_THE_BUILD) | {
         "risk": draft.risk,
         "clips": [_clip_view(clip) for clip in draft.clips],
+        "korean": in_korean(_findings(draft)),
         "images": len(images_of(draft)),
         "history": [
             decision.model_dump(include={"reviewer", "action", "comment", "bulk", "at"}) for decision in history
         ],
     }
+
+
+def in_korean(findings: Iterable[str]) -> dict[str, str]:
+    """Sent beside the English, so that the page changes language without asking again."""
+    return {text: korean for text in findings if text and (korean := finding_in("ko", text)) != text}
+
+
+def _findings(draft: Draft) -> list[str]:
+    heard = (reason for clip in draft.clips if clip.check for reason in clip.check.reasons)
+    failed = (gate.reason for gate in (*draft.failures, *draft.caught))
+    return [draft.problem, *failed, *draft.spoken_flags, *draft.reasons.values(), *heard]
 
 
 def queue_view(draft: Draft) -> dict[str, Any]:

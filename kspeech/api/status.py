@@ -1,7 +1,9 @@
 """Where a bench stands: what is drafted, waiting, left out and done."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from kspeech.agents.desk import Agreement, Desk
@@ -9,8 +11,11 @@ from kspeech.agents.drafts import Filter, Kind, State
 from kspeech.agents.standing import in_force
 from kspeech.agents.store import Store, has_store
 from kspeech.bench import LeftOut, is_bench, open_bench
+from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
 from kspeech.records import Language
+
+_MAKE_ITEMS: tuple[Kind, ...] = ("transfer", "question", "written", "constraints")
 
 
 @dataclass
@@ -37,6 +42,7 @@ class Status:
         return sum(counts[state] for counts in self.drafts.values() for state in states)
 
 
+@collector_paused()
 def status(folder: str | Path) -> Status:
     """`kspeech status`. Takes no lock, so it also works while a build runs."""
     found = Status(Path(folder))
@@ -64,13 +70,14 @@ def _add_drafts(found: Status, store: Store) -> None:
     found.failing.update(failure.name for draft in failing for failure in draft.failures)
     # The store knows of decisions that no build has written to the manifest yet.
     found.left_out = [entry for entry in found.left_out if entry.id not in entries or entry.stage == "check"]
-    for draft in store.each(Filter("rejected")):
-        if draft.kind not in ("tag", "rule", "clip"):
-            found.left_out.append(
-                LeftOut(id=draft.id, stage="review", reason=draft.comment or "rejected by a reviewer")
-            )
-    for draft in (*store.each(Filter("dropped")), *store.each(Filter("failed"))):
-        if draft.kind not in ("tag", "rule"):
-            found.left_out.append(LeftOut(id=draft.id, stage=draft.stage, reason=draft.problem))
+    found.left_out += _left_out(store)
     found.decisions.update(decision.reviewer for decision in in_force(store.decisions()))
     found.agreement = Desk(store).agreement()
+
+
+def _left_out(store: Store) -> Iterator[LeftOut]:
+    for kind in _MAKE_ITEMS:
+        for draft in store.each(Filter("rejected", kind)):
+            yield LeftOut(id=draft.id, stage="review", reason=draft.comment or "rejected by a reviewer")
+        for draft in chain(store.each(Filter("dropped", kind)), store.each(Filter("failed", kind))):
+            yield LeftOut(id=draft.id, stage=draft.stage, reason=draft.problem)

@@ -27,6 +27,8 @@ def command(
     lines = [f"Korean items tagged korean-specific: {result.tagged}"]
     if result.unread:
         lines.append(f"Not read, as they have no text: {result.unread}")
+    if result.tagged:
+        lines.append("Run or repeat `kspeech eval` to report the gap between these and the other items.")
     if result.waiting:
         lines.append(f"{result.waiting} waiting for review. Run this, then repeat the command:")
         lines.append(f"  kspeech review {shlex.quote(str(folder))}")

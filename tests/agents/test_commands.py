@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from kspeech.agents.drafts import Filter
+from kspeech.agents.web.views import images_of
 from kspeech.api.status import status
 from kspeech.api.tag import tag
 from kspeech.bench import open_bench
@@ -75,6 +76,14 @@ def test_a_hand_made_bench_gets_the_tags_that_a_reviewer_approves(shop):
     assert (run().tagged, shop.agent.calls["Tagging"]) == (2, 2)
     shop.desk.undo("Kim")
     assert (run().waiting, tagged(shop.out)) == (1, ["c"])
+
+
+def test_the_reviewer_of_a_tag_sees_the_items_image(shop):
+    shop.out.mkdir()
+    item = {"id": "a", "language": "ko", "task": "quiz", "family": "knowledge", "scorer": "short", "answers": ["답"]}
+    write_jsonl(shop.out / "items.jsonl", [item | {"prompt": "이 떡은?", "images": ["떡.png"]}])
+    tagging(shop, "떡")()
+    assert images_of(shop.draft("tag:a")) == ["떡.png"]
 
 
 def test_tags_reach_both_twins_and_survive_a_rebuild(shop):

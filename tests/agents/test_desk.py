@@ -64,6 +64,18 @@ def test_filters(desk, which, expected):
     assert desk.store.count(which) == len(expected)
 
 
+def test_a_repeated_search_follows_edits_new_drafts_and_undoing(desk):
+    def found():
+        return sorted(draft.id for draft in desk.store.drafts(Filter(text="새 글")))
+
+    assert found() == []
+    decide(desk, "edit", "d1", "Kim", {"note": "새 글"})
+    desk.store.put(content("new", fields={"note": "또 새 글"}), over=None)
+    assert found() == ["d1", "new"]
+    desk.undo("Kim")
+    assert found() == ["new"]
+
+
 @pytest.mark.parametrize("first", ["approve", "reject", "edit"])
 def test_a_decision_about_a_revision_that_has_passed_is_refused(desk, first):
     shown = desk.store.get("d0").revision

@@ -173,7 +173,7 @@ def use_scripted_voice(monkeypatch):
     from kspeech.audio.render import renderer
 
     monkeypatch.setitem(voices.ENGINES, "scripted", "tests.support.agents:ScriptedVoice")
-    monkeypatch.setattr(renderer, "open_recognizer", lambda engine, device: ScriptedRecognizer())
+    monkeypatch.setattr(renderer, "open_recognizer", lambda *_: ScriptedRecognizer())
     monkeypatch.setattr(ScriptedVoice, "mumbles", set())
     monkeypatch.setattr(ScriptedVoice, "said", [])
 

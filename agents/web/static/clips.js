@@ -1,6 +1,6 @@
 // A clip with its waveform, and where what was heard differs from what it should say.
 
-import { element, word } from "./page.js";
+import { element, finding, word } from "./page.js";
 
 const BARS = 220;
 const HEIGHT = 56;
@@ -19,7 +19,7 @@ export function clipCard(draft, clip, onConfirm) {
     element("h3", {}, word(`clip-${clip.role}`), verdict),
     element("div", { className: "player" }, button, waveform(audio), audio),
     clip.check && element("dl", {}, markedText("expected", clip.expected), markedText("heard", clip.heard)),
-    clip.check?.reasons.map((reason) => element("p", { className: "failure" }, reason)),
+    clip.check?.reasons.map((reason) => element("p", { className: "failure" }, finding(draft, reason))),
     Object.entries(clip.requested).map(([attribute, value]) => confirmation(clip, attribute, value, onConfirm)),
   );
 }

@@ -1,7 +1,7 @@
 // One draft: source and draft side by side, its clips, checks, reasons and decisions.
 
 import { clipCard, mediaUrl } from "./clips.js";
-import { element, hasWord, label, session, word } from "./page.js";
+import { element, finding, hasWord, label, session, word } from "./page.js";
 
 // `typed` holds the fields that the reviewer has changed, and is null when they are not editing.
 export function draftView(draft, typed, onConfirm) {
@@ -10,8 +10,8 @@ export function draftView(draft, typed, onConfirm) {
   return [
     heading(draft),
     hint && element("p", { className: "hint" }, word(hint)),
-    draft.problem && element("p", { className: "failure" }, `${draft.stage}: ${draft.problem}`),
-    ...draft.gates.filter((gate) => !gate.passed).map(failure),
+    draft.problem && element("p", { className: "failure" }, `${label("stage", draft.stage)}: ${finding(draft, draft.problem)}`),
+    ...draft.gates.filter((gate) => !gate.passed).map((gate) => failure(draft, gate)),
     element("div", { className: "pair" }, sourceCard(draft), fieldsCard(draft, typed)),
     element("div", { className: "pair" }, clips.map((clip) => clipCard(draft, clip, onConfirm))),
     element("div", { className: "pair" }, reasonsCard(draft), gatesCard(draft)),
@@ -21,7 +21,8 @@ export function draftView(draft, typed, onConfirm) {
 
 const chip = (text, tone = "") => element("span", { className: `chip ${tone}` }, text);
 const card = (title, ...content) => element("section", { className: "card" }, element("h3", {}, title), content);
-const failure = (gate) => element("p", { className: "failure" }, element("b", {}, `✗ ${label("gate", gate.name)}`), ` — ${gate.reason}`);
+const failure = (draft, gate) =>
+  element("p", { className: "failure" }, element("b", {}, `✗ ${label("gate", gate.name)}`), ` — ${finding(draft, gate.reason)}`);
 const entry = (name, ...content) => [element("dt", {}, name), element("dd", {}, content)];
 
 function heading(draft) {
@@ -52,7 +53,7 @@ function fieldsCard(draft, typed) {
   const fields = Object.entries(draft.fields).map(([name, text]) =>
     entry(label("field", name), typed ? editor(name, text, typed) : fieldText(name, text)),
   );
-  const flags = draft.spoken_flags.map((flag) => element("p", { className: "flag" }, `${label("mark", "flagged")}: ${flag}`));
+  const flags = draft.spoken_flags.map((flag) => element("p", { className: "flag" }, `${label("mark", "flagged")}: ${finding(draft, flag)}`));
   return fields.length > 0 && card(word("draft"), element("dl", {}, fields), flags);
 }
 
@@ -65,12 +66,13 @@ function editor(name, text, typed) {
 
 function gatesCard(draft) {
   const passed = draft.gates.filter((gate) => gate.passed).map((gate) => chip(`✓ ${label("gate", gate.name)}`, "good"));
-  const caught = draft.caught.length > 0 && element("details", {}, element("summary", {}, word("caught")), draft.caught.map(failure));
+  const earlier = draft.caught.map((gate) => failure(draft, gate));
+  const caught = earlier.length > 0 && element("details", {}, element("summary", {}, word("caught")), earlier);
   return (passed.length > 0 || caught) && card(word("checks"), passed, caught);
 }
 
 function reasonsCard(draft) {
-  const said = Object.entries(draft.reasons).map(([name, reason]) => entry(label("reason", name), reason));
+  const said = Object.entries(draft.reasons).map(([name, reason]) => entry(label("reason", name), finding(draft, reason)));
   if (draft.rules.length) said.push(entry(word("rules"), draft.rules.join(", ")));
   return said.length > 0 && card(word("reasons"), element("dl", {}, said));
 }

@@ -26,9 +26,12 @@ export function word(name, values = {}) {
 
 export const label = (group, name) => setup.labels[session.language][group][name] ?? name;
 
+// A finding in the page's language. `answer` is the draft or response that it came with.
+export const finding = (answer, text) => (session.language === "ko" && Object.hasOwn(answer.korean ?? {}, text) ? answer.korean[text] : text);
+
 export class Refusal extends Error {
-  constructor({ why, problem }) {
-    super(hasWord(`refused-${why}`) ? word(`refused-${why}`) : problem);
+  constructor({ why, problem, korean }) {
+    super(hasWord(`refused-${why}`) ? word(`refused-${why}`) : finding({ korean }, problem));
     this.why = why;
   }
 }

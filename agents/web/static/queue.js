@@ -1,6 +1,6 @@
 // The side of the page: filters, the queue, and what is done to many drafts at once.
 
-import { ask, asking, byId, dialog, element, label, notice, send, session, setup, word } from "./page.js";
+import { ask, asking, byId, dialog, element, finding, label, notice, send, session, setup, word } from "./page.js";
 
 let present = { kinds: [], tasks: [] };
 let latest = 0;
@@ -73,5 +73,5 @@ export async function uploadSheet(file) {
   const query = new URLSearchParams({ reviewer: session.reviewer, name: file.name });
   const result = await (await send(`sheet/in?${query}`, file, "application/octet-stream")).json();
   notice(word("sheet-done", result));
-  if (result.refused.length) await dialog({ title: word("sheet-refused"), lines: result.refused });
+  if (result.refused.length) await dialog({ title: word("sheet-refused"), lines: result.refused.map((line) => finding(result, line)) });
 }

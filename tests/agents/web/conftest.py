@@ -16,6 +16,7 @@ def app(shop):
         running[-1][1].start()
         return started.url
 
+    start.running = running
     yield start
     for started, thread in running:
         started.stop()

@@ -61,10 +61,30 @@ def test_an_edit_is_checked_again_and_survives_a_stale_save(shop, app, page):
     page.keyboard.press("Control+Enter")
     expect(page.locator(".failure")).to_contain_text("Keeps numbers and units")
     expect(page.locator("main")).to_contain_text("여섯 개")
+    page.click("#language")
+    expect(page.locator(".failure")).to_contain_text("빠지거나 바뀐 숫자가 있습니다: 8")
+    page.click("#language")
     page.keyboard.press("a")
     expect(page.locator("dialog")).to_contain_text("fails a check")
     page.keyboard.press("Escape")
     assert shop.draft("legs").state == "waiting"
+
+
+def test_a_decision_that_cannot_be_saved_says_so_and_can_be_repeated(shop, app, page):
+    shop.write("ice", "tea").build()
+    sign_in(page, app())
+    page.click("#language")
+    shown, comment = shown_id(page), "길다 " * 5000
+    db = app.running[0][0]._store.db
+    db.rows(f"PRAGMA max_page_count={db.value('PRAGMA page_count')}")
+    page.fill("#comment", comment)
+    page.click("#reject")
+    expect(page.locator("#notice.problem")).to_contain_text("저장하지 못했습니다 (database or disk is full)")
+    assert (shown_id(page), page.input_value("#comment"), shop.desk.store.decisions()) == (shown, comment, [])
+    db.rows("PRAGMA max_page_count=100000")
+    page.click("#reject")
+    expect(page.locator("#notice")).to_contain_text("반려함")
+    assert shop.draft(shown).comment == comment.strip()
 
 
 def test_listening_shows_both_waveforms_and_what_was_misheard(shop, app, page):
