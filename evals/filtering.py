@@ -1,7 +1,7 @@
 """Adversarial filtering: the part of a bench that earlier runs found hard."""
 
 import shutil
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
@@ -10,6 +10,7 @@ from kspeech.bench import Bench, LeftOut, Manifest, media_of, write_bench
 from kspeech.errors import BadInput
 from kspeech.evals.run import Run
 from kspeech.files import file_inside, replacing
+from kspeech.progress import tracked
 from kspeech.records import Item
 
 Keep = Literal["all-wrong", "not-all-right"]
@@ -36,6 +37,9 @@ def filter_bench(runs: Sequence[Run], name: str, input_label: str, keep: Keep, o
         if reason := _reason_to_drop(right, keep):
             reasons |= dict.fromkeys((item.id for item in unit), reason)
     kept = [item for item in items if item.id not in reasons]
+    if not kept:
+        why = "; ".join(f"{count} × {reason}" for reason, count in Counter(reasons.values()).most_common())
+        raise BadInput(f"No item of {name} is left to make a bench of: {why}.")
     _copy_media(asked[0], kept, out.resolve())
     left_out = [
         LeftOut(id=item.id, language=item.language, stage=RECIPE, reason=reasons[item.id])
@@ -53,7 +57,7 @@ def filter_bench(runs: Sequence[Run], name: str, input_label: str, keep: Keep, o
         "options": {"bench": name, "input": input_label, "keep": keep, "baselines": baselines},
         "tasks": [],
         "left_out": left_out,
-        "notes": [*source.notes, note],
+        "notes": [*(f"Before filtering: {earlier}" for earlier in source.notes), note],
     }
     return write_bench(out, kept, source.model_copy(update=changes))
 
@@ -93,8 +97,9 @@ def _outcomes(run: Run, name: str, input_label: str) -> dict[str, bool]:
 
 
 def _copy_media(source: Bench, items: Sequence[Item], out: Path) -> None:
-    for name in {name for item in items for name in media_of(item)}:
-        if not source.file(name).is_file():
+    names = {name for item in items for name in media_of(item)}
+    for name in tracked(names, "Copying clips and images", len(names)):
+        if not (original := source.file(name)).is_file():
             raise BadInput(f"{name} is no longer in the bench that the runs asked.", source.folder)
         with replacing(file_inside(out, name)) as copy:
-            shutil.copyfile(source.file(name), copy)
+            shutil.copyfile(original, copy)

@@ -51,32 +51,9 @@ class _Protocol:
 
 
 _UNKNOWN = "no official averaging is known"
-_VOICEBENCH = _Protocol(
-    "VoiceBench",
-    "mean of the nine tasks, with ratings multiplied by 20",
-    tasks=("alpacaeval_full", "commoneval", "wildvoice", "sd-qa", "mmsu", "openbookqa", "bbh", "ifeval", "advbench"),
-)
-_OPENAUDIOBENCH = _Protocol(
-    "OpenAudioBench",
-    f"mean of the four tasks, with ratings multiplied by 20; {_UNKNOWN}",
-    tasks=("alpacaeval_full", "llamaqa", "trivia_qa", "web_questions"),
-)
-_KMMAU = _Protocol(
-    "KMMAU",
-    f"accuracy over all items, as in MMAU; {_UNKNOWN} for KMMAU",
-    by_item=True,
-    tasks=(
-        "age",
-        "gender",
-        "number_of_speakers",
-        "word_order",
-        "word_frequency_counting",
-        "fact_extraction",
-        "topic_summary",
-        "general_counting",
-        "role_profession",
-    ),
-)
+_VOICEBENCH = _Protocol("VoiceBench", "mean of the nine tasks, with ratings multiplied by 20")
+_OPENAUDIOBENCH = _Protocol("OpenAudioBench", f"mean of the four tasks, with ratings multiplied by 20; {_UNKNOWN}")
+_KMMAU = _Protocol("KMMAU", f"accuracy over all items, as in MMAU; {_UNKNOWN} for KMMAU", by_item=True)
 _PROTOCOLS: dict[tuple[str, Language], _Protocol] = {
     ("kvoicebench", "en"): _VOICEBENCH,
     ("kvoicebench", "ko"): replace(
@@ -109,10 +86,20 @@ def official_scores(recipe: str, rows: Iterable[tuple[Item, Score]]) -> list[Off
 
 
 def _protocol(recipe: str, language: Language, tasks: Iterable[str]) -> _Protocol:
-    if (recipe, language) == ("kmmau", "en") and set(tasks) <= set(_KMMAU.tasks):
-        # KMMAU's generators made these items, so they are not MMAU's.
-        return replace(_KMMAU, name="KMMAU's tasks in English")
-    return _PROTOCOLS[recipe, language]
+    """With the names of its tasks, where the benchmark has a published list."""
+    protocol = _PROTOCOLS[recipe, language]
+    if recipe not in ("kvoicebench", "kopenaudiobench", "kmmau"):
+        return protocol
+    from kspeech.published.catalogue import subsets_of
+    from kspeech.published.understanding import KMMAU_TASKS
+
+    if recipe != "kmmau":
+        return replace(protocol, tasks=tuple(subsets_of(recipe)))
+    if language == "ko":
+        return replace(protocol, tasks=tuple(KMMAU_TASKS))
+    # Where KMMAU's generators made the English items, they are not MMAU's.
+    generated = replace(_KMMAU, name="KMMAU's tasks in English", tasks=tuple(KMMAU_TASKS))
+    return generated if set(tasks) <= KMMAU_TASKS.keys() else protocol
 
 
 def _official(protocol: _Protocol, language: Language, by_task: dict[str, list[tuple[Item, Score]]]) -> Official:

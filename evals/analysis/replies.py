@@ -11,7 +11,7 @@ import numpy as np
 from kspeech.evals.analysis.catalog import COMPARED
 from kspeech.evals.analysis.outcomes import Outcomes
 from kspeech.evals.records import ErrorKind
-from kspeech.evals.statistics.samples import Floats
+from kspeech.evals.statistics.samples import Flags, Floats
 from kspeech.korean.politeness import SpeechLevel
 from kspeech.records import Language
 
@@ -62,15 +62,18 @@ class ErrorKinds:
 
 @dataclass(frozen=True, slots=True)
 class Cost:
-    """On the twins for which the model gave the measure in both languages."""
+    """On the twins for which the model gave the measure in both languages.
+
+    Without such twins there are only characters per token, over each language's own items, and no ratio.
+    """
 
     run: str
     input: str
     measure: Measure
     n_pairs: int
-    en: float
-    ko: float
-    ratio: float
+    en: float | None
+    ko: float | None
+    ratio: float | None
     """Korean over English."""
 
 
@@ -110,25 +113,32 @@ def error_kinds_of(outcomes: Outcomes) -> Iterator[ErrorKinds]:
 def costs_of(outcomes: Outcomes) -> Iterator[Cost]:
     catalog = outcomes.catalog
     english = np.flatnonzero(catalog.in_language["en"] & (catalog.twin >= 0))
-    twins = np.array([english, catalog.twin[english]])
-    characters = np.array([len(reply or "") for reply in outcomes.replies["reply"]], float)[twins]
+    for measure, (amounts, units, known) in _measures(outcomes).items():
+        paired = english[known[english] & known[catalog.twin[english]]]
+        if len(paired):
+            en, ko = (float(amounts[side].sum() / units[side].sum()) for side in (paired, catalog.twin[paired]))
+            yield Cost(outcomes.run, outcomes.input, measure, len(paired), en, ko, ko / en)
+        elif measure.endswith("per_token") and known.any():
+            sides = (known & catalog.in_language[language] for language in COMPARED)
+            alone = [float(amounts[side].sum() / units[side].sum()) if side.any() else None for side in sides]
+            yield Cost(outcomes.run, outcomes.input, measure, 0, alone[0], alone[1], None)
+
+
+def _measures(outcomes: Outcomes) -> dict[Measure, tuple[Floats, Floats, Flags]]:
+    """Each is one total over another, on the items for which both are known."""
+    characters = np.array([len(reply or "") for reply in outcomes.replies["reply"]], float)
     prompt, reply, prompt_characters, seconds = (
-        np.array(outcomes.replies[field], float)[twins]
+        np.array(outcomes.replies[field], float)
         for field in ("prompt_tokens", "reply_tokens", "prompt_characters", "seconds")
     )
-    # Each measure is one total over another, in each language.
-    measures: dict[Measure, tuple[Floats, Floats]] = {
-        "prompt_tokens": (prompt, np.ones_like(prompt)),
-        "reply_tokens": (reply, np.ones_like(reply)),
-        "prompt_characters_per_token": (prompt_characters, prompt),
+    each = np.ones_like(prompt)
+    # Beside a clip or an image, the prompt's tokens are mostly not its text's.
+    only_text = np.array([outcomes.input == "text" and not item.images for item in outcomes.catalog.items], bool)
+    totals: dict[Measure, tuple[Floats, Floats]] = {
+        "prompt_tokens": (prompt, each),
+        "reply_tokens": (reply, each),
+        "prompt_characters_per_token": (prompt_characters * only_text, prompt),
         "reply_characters_per_token": (characters, reply),
-        "seconds": (seconds, np.ones_like(seconds)),
+        "seconds": (seconds, each),
     }
-    if outcomes.input != "text":
-        # Beside a clip, the prompt's tokens are mostly the clip's.
-        del measures["prompt_characters_per_token"]
-    for measure, (amounts, units) in measures.items():
-        known = ((amounts > 0) & (units > 0) & (characters > 0)).all(axis=0)
-        if known.any():
-            en, ko = (amounts[:, known].sum(axis=1) / units[:, known].sum(axis=1)).tolist()
-            yield Cost(outcomes.run, outcomes.input, measure, int(known.sum()), en, ko, ko / en)
+    return {name: (top, below, (top > 0) & (below > 0) & (characters > 0)) for name, (top, below) in totals.items()}

@@ -73,6 +73,7 @@ def _input_index(outcomes: Outcomes) -> dict[str, Any]:
         "marks": _letters("".join(_MARKS[status] for status in STATUSES) + "r-", codes),
         "cut_off": _letters("01", outcomes.cut_off),
         "wrong_language": _letters("01", outcomes.wrong_language),
+        "level_falls": _letters("01", np.array(outcomes.scores["level_falls"], bool)),
     }
 
 
@@ -123,5 +124,6 @@ def _answers(outcomes: Outcomes) -> list[tuple[Any, ...]]:
         outcomes.reasons,
         verdicts,
         scores["error_kind"],
+        scores["speech_level"],
     )
     return list(zip(*columns, strict=True))

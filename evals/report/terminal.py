@@ -78,7 +78,8 @@ def _gap_lines(report: Report, words: Words) -> Iterator[Text]:
     for (run, label), group in groupby(rows, lambda row: (row.run, row.input)):
         yield from _heading(f"{run} · {label}")
         yield from _input_lines(list(group), words, detailed=label in detailed)
-    yield Text()
+    if any(row.gap is not None or row.partial or not row.in_family for row in rows):
+        yield Text()
     if any(row.gap is not None for row in rows):
         yield from _wrapped(words("phrase.legend"), "dim")
     if any(row.partial for row in rows):
@@ -203,9 +204,26 @@ def _headlines(report: Report, words: Words) -> list[Text]:
     for turn in report.rotations:
         names = {"family": words.name("family", turn.family), "language": words.name("language", turn.language)}
         figures = {"score": number(turn.every_order.value), "bias": number(turn.bias)}
-        lines.append(words("phrase.rotation", input=turn.input, orders=turn.orders, **names, **figures))
+        lines.append(words("phrase.rotation", input=turn.input, **names, **figures))
+    lines += _reply_headlines(report, words)
     lines += [
         words("phrase.kappa", scorer=found.scorer, kappa=number(found.kappa, 2), items=found.items)
         for found in report.judge_agreement
     ]
     return [Text(), *(part for line in lines for part in _wrapped(line))] if lines else []
+
+
+def _reply_headlines(report: Report, words: Words) -> Iterator[str]:
+    for found in report.error_kinds:
+        kinds = _largest_first({f"error_{kind}": share for kind, share in found.kinds.items()}, words)
+        yield words("phrase.errors", input=found.input, language=words.name("language", found.language), kinds=kinds)
+    for polite in report.politeness:
+        levels = _largest_first({str(level): share for level, share in polite.levels.items()}, words)
+        yield words("phrase.politeness", input=polite.input, levels=levels, falls=number(polite.falls))
+    for label, band in {band.input: band for band in report.difficulty if band.correlation is not None}.items():
+        yield words("phrase.difficulty", input=label, r=number(band.correlation, 2))
+
+
+def _largest_first(shares: Mapping[str, float], words: Words) -> str:
+    present = sorted((name for name in shares if shares[name]), key=lambda name: -shares[name])
+    return ", ".join(f"{words(f'column.{name}')} {shares[name]:.0f}%" for name in present)

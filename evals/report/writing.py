@@ -1,8 +1,9 @@
 """Writing a report's files."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from kspeech.evals.report.sheets import sheets_of
 from kspeech.evals.report.tables import tables_of
 from kspeech.evals.report.words import words_in
 from kspeech.evals.run import Run
-from kspeech.files import write_bytes
+from kspeech.files import replacing
 from kspeech.records import LANGUAGES, Language
 
 JSON_FILE, PAGE_FILE, MARKDOWN_FILE = "report.json", "report.html", "report.md"
@@ -45,11 +46,18 @@ def write_report(runs: Iterable[Run], out: Path, *, language: Language = "en") -
     }
     report.files = [JSON_FILE, PAGE_FILE, *files]
     files |= {PAGE_FILE: page_of(report, figures, scripts.result()), JSON_FILE: _json(report)}
-    for name in _written_before(out) - files.keys():
-        (out / name).unlink(missing_ok=True)
-    for name, data in files.items():
-        write_bytes(out / name, data)
+    _replace_report(out, files)
     return report
+
+
+def _replace_report(out: Path, files: Mapping[str, bytes]) -> None:
+    """No file takes its place until all are written, so that a full disk cannot mix two reports."""
+    outdated = _written_before(out) - files.keys()
+    with ExitStack() as written:
+        for name, data in files.items():
+            written.enter_context(replacing(out / name)).write_bytes(data)
+    for name in outdated:
+        (out / name).unlink(missing_ok=True)
 
 
 def _json(report: Report) -> bytes:

@@ -2,26 +2,17 @@
 
 from kspeech.answers.language import in_wrong_language
 from kspeech.answers.text import without_thinking
-from kspeech.bench import ITEMS_FILE, Bench
 from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
 from kspeech.evals.judge import judged
 from kspeech.evals.records import Reply, Score
+from kspeech.evals.scorable import item_problem, reason_to_skip
 from kspeech.evals.scoring.remembered import Rows, scored_once
-from kspeech.evals.scoring.rules import RULES, Mark, item_problem, reason_to_skip
+from kspeech.evals.scoring.rules import RULES, Mark
 from kspeech.korean.politeness import level_falls, main_level, speech_levels
 from kspeech.progress import tracked
 from kspeech.records import Item
 from kspeech.text_models import TextModel
-
-__all__ = ["check_scorable", "reason_to_skip", "score_replies"]
-
-
-def check_scorable(bench: Bench) -> None:
-    """Raise BadInput for an item that no reply could be scored against. Call it before asking a model."""
-    for item in bench.items:
-        if problem := item_problem(item):
-            raise BadInput(f"item {item.id!r}: {problem}", bench.folder / ITEMS_FILE)
 
 
 def score_replies(rows: Rows, judge: TextModel | None = None, *, label_errors: bool = False) -> list[Score]:

@@ -10,7 +10,7 @@ from kspeech.answers.refusal import refuses
 from kspeech.answers.selection import labels_of, read_selection
 from kspeech.answers.short import read_short
 from kspeech.answers.yes_no import read_yes_no
-from kspeech.constraints import constraint_problem, follows, follows_loosely
+from kspeech.constraints import follows, follows_loosely
 from kspeech.error_rates import character_errors, word_errors
 from kspeech.evals.records import Status
 from kspeech.records import Item, ScorerName
@@ -29,26 +29,6 @@ class Mark:
 
 def question_of(item: Item) -> str:
     return "\n".join(filter(None, (item.transcript, item.prompt)))
-
-
-def reason_to_skip(item: Item) -> str | None:
-    """Why the item is not worth asking."""
-    if item.scorer == "ifeval" and not item.constraints:
-        return item.skip or "the item has no constraints to check"
-    return item.skip
-
-
-def item_problem(item: Item) -> str | None:
-    """What the user has to correct before the item can be scored."""
-    if item.skip:
-        return None
-    if item.scorer == "ifeval":
-        return next(filter(None, (constraint_problem(each, item.language) for each in item.constraints)), None)
-    if item.scorer == "number" and any(number_of(answer) is None for answer in item.answers):
-        return "each of the `answers` of a 'number' item is one number. Use the scorer 'reference' for others."
-    if item.scorer == "selection" and not (set(item.answers) <= set(item.choices) or labels_of(item.answers)):
-        return "the `answers` of a 'selection' item are texts of its `choices`, or labels such as ㄱ, ① or A."
-    return None
 
 
 def _scored(right: bool, extracted: str | None) -> Mark:

@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import get_args
 
 from kspeech.bench import Bench, require_own_folder
-from kspeech.errors import BadInput
+from kspeech.collector import collector_paused
+from kspeech.errors import BadInput, unknown_name
 from kspeech.evals.conditions import parse_condition
 from kspeech.evals.filtering import RECIPE, Keep, filter_bench
 from kspeech.evals.run import open_runs
 from kspeech.files import working_in
 
 
+@collector_paused()
 def filter_items(
-    runs: Sequence[str | Path],
+    runs: str | Path | Sequence[str | Path],
     *,
     out: str | Path,
     keep: Keep = "all-wrong",
@@ -20,7 +23,10 @@ def filter_items(
     input_label: str | None = None,
 ) -> Bench:
     """`kspeech filter`. `bench` is needed when the runs asked several; the input defaults to their first."""
-    opened, folder = list(open_runs([Path(run) for run in runs])), Path(out)
+    if keep not in get_args(Keep):
+        raise unknown_name("filter", keep, get_args(Keep))
+    named = [runs] if isinstance(runs, str | Path) else runs
+    opened, folder = list(open_runs([Path(run) for run in named])), Path(out)
     if not opened:
         raise BadInput("Name at least one run.")
     names = [asked.name for asked in opened[0].benches]

@@ -7,6 +7,7 @@ from kspeech.api.benches import find_benches
 from kspeech.api.choices import Judge
 from kspeech.api.finish import Evaluation, OpenRun, open_judge
 from kspeech.bench import Bench
+from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
 from kspeech.evals.conditions import parse_condition
 from kspeech.evals.outside_replies import read_replies
@@ -14,7 +15,7 @@ from kspeech.evals.planning import Slot, slots_of
 from kspeech.evals.records import ModelInfo, Reply, RowKey, RunInfo
 from kspeech.evals.reply_log import ReplyLog
 from kspeech.evals.run import REPLIES_FILE, RUN_FILE, Run, describe_bench, open_run
-from kspeech.evals.scoring import reason_to_skip
+from kspeech.evals.scorable import reason_to_skip
 from kspeech.files import working_in
 from kspeech.records import Language
 from kspeech.server import DEFAULT_CONCURRENCY
@@ -37,12 +38,13 @@ def score(
 ) -> Evaluation:
     """`kspeech score`. `base_url` serves the judge. The replies of a kspeech run keep its model and sample."""
     path, folder = Path(replies), Path(out)
-    earlier = open_run(path.parent) if path.name == REPLIES_FILE and (path.parent / RUN_FILE).is_file() else None
-    limit, seed = (earlier.info.limit, earlier.info.seed) if earlier else (None, 0)
     judging = open_judge(judge, base_url, concurrency, profile)
-    sampled = find_benches(benches, limit, seed, published)
-    scored_benches = [each.bench for each in sampled]
-    given = read_replies(path, scored_benches)
+    with collector_paused():
+        earlier = open_run(path.parent) if path.name == REPLIES_FILE and (path.parent / RUN_FILE).is_file() else None
+        limit, seed = (earlier.info.limit, earlier.info.seed) if earlier else (None, 0)
+        sampled = find_benches(benches, limit, seed, published)
+        scored_benches = [each.bench for each in sampled]
+        given = read_replies(path, scored_benches)
     if earlier:
         _require_same_questions(earlier, scored_benches)
 

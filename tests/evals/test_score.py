@@ -1,7 +1,7 @@
 import pytest
 
 import kspeech
-from kspeech.bench import open_bench
+from kspeech.bench import Manifest, open_bench, write_bench
 from kspeech.errors import BadInput
 from tests.support.benches import edit_item, read_jsonl, twin_bench, write_jsonl
 
@@ -82,6 +82,21 @@ def test_filtering_keeps_twins_together(bench, tmp_path, keep, pairs):
     assert [item.id for item in hard.items] == [f"{language}-{pair}" for pair in pairs for language in ("en", "ko")]
     assert all(hard.file(item.audio).is_file() for item in hard.items)
     assert len(hard.manifest.left_out) == 6 - len(hard.items)
+
+
+def test_filtering_writes_no_empty_bench_and_takes_one_run_by_name(bench, tmp_path):
+    run = str(scored(bench, "one"))
+    with pytest.raises(BadInput, match=r"No item of bench is left.*6 × a baseline got it"):
+        kspeech.filter_items(run, out=tmp_path / "hard")
+    with pytest.raises(BadInput, match="Did you mean 'all-wrong'"):
+        kspeech.filter_items(run, out=tmp_path / "hard", keep="all_wrong")
+    assert not (tmp_path / "hard/items.jsonl").exists()
+
+
+def test_a_filtered_bench_does_not_repeat_its_sources_notes_as_its_own(bench, tmp_path):
+    write_bench(bench, open_bench(bench).items, Manifest(recipe="own", notes=["A is right in 6 of 6 items."]))
+    hard = kspeech.filter_items([scored(bench, "one", wrong=IDS[:2])], out=tmp_path / "hard")
+    assert hard.manifest.notes[0] == "Before filtering: A is right in 6 of 6 items."
 
 
 def test_filtering_does_not_take_a_failure_for_a_wrong_answer(bench, tmp_path):

@@ -5,7 +5,8 @@ import pytest
 
 from kspeech.bench import Bench
 from kspeech.errors import BadInput
-from kspeech.evals.scoring import check_scorable, remembered, score_replies
+from kspeech.evals.scorable import check_scorable
+from kspeech.evals.scoring import remembered, score_replies
 from kspeech.evals.scoring.rules import RULES
 from tests.support.scoring import row
 

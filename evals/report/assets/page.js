@@ -68,6 +68,7 @@ const FILTERS = {
   unparsed: either((outcomes, position) => outcomes.marks[position] === "u"),
   cut_off: either((outcomes, position) => outcomes.cut_off[position] === "1"),
   wrong_language: either((outcomes, position) => outcomes.wrong_language[position] === "1"),
+  level_falls: either((outcomes, position) => outcomes.level_falls[position] === "1"),
   unscored: either((outcomes, position) => "fsj".includes(outcomes.marks[position])),
   all: () => true,
 };
@@ -102,10 +103,10 @@ function facts(entries) {
 
 async function side(position, { catalog, outcomes, items, replies }) {
   const [id, transcript, prompt, choices, answers, audio, images] = await row(items, position);
-  const [reply, extracted, heard, reason, verdict, errorKind] = await row(replies, position);
+  const [reply, extracted, heard, reason, verdict, errorKind, level] = await row(replies, position);
   const language = catalog.korean[position] === "1" ? "ko" : "en";
   const mark = outcomes.marks[position];
-  const flags = ["cut_off", "wrong_language"].filter((flag) => outcomes[flag][position] === "1");
+  const flags = ["cut_off", "wrong_language", "level_falls"].filter((flag) => outcomes[flag][position] === "1");
   const option = (choice) => element("li", { className: answers.includes(choice) ? "right" : "" }, choice);
   return element(
     "div",
@@ -128,6 +129,7 @@ async function side(position, { catalog, outcomes, items, replies }) {
       ["heard", heard],
       ["reply", reply],
       ["read_as", extracted],
+      ["speech_level", level && say(level)],
       ["remark", reason],
       ["verdict", verdict],
       ["error_kind", errorKind && say(`error_${errorKind}`)],

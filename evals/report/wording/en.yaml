@@ -41,7 +41,7 @@ title:
   rates: Replies that went wrong, in percent
   error_kinds: Kinds of error, model-labelled
   politeness: Speech level of Korean replies
-  costs: Tokens and time on twins
+  costs: Tokens and time in each language
   official: Official scores
   judge_agreement: The judge against people
   leaderboard: Leaderboard on common items
@@ -56,11 +56,11 @@ note:
   gaps: >-
     Points, with 95% intervals. The gap is English minus Korean, in bold where its interval leaves 0 out. A family is
     the unweighted mean of its tasks. Complete replies were parsed and not cut off. Best constant: the score of always
-    giving one letter or one option. Two figures in a cell are English / Korean. Items needed: per language, to
+    giving one letter or one option, chosen for each task. Two figures in a cell are English / Korean. Items needed: per language, to
     resolve a gap of this size four times in five. * Partial: under 90% of a task's items count. † Not in the family's mean.
   scores: >-
     Points, with 95% intervals. A family is the unweighted mean of its tasks. Best constant: the score of always giving
-    one letter or one option. * Partial: under 90% of a task's items count. † Not in the family's mean.
+    one letter or one option, chosen for each task. * Partial: under 90% of a task's items count. † Not in the family's mean.
   transcription: >-
     Character and word error rates in percent; lower is better. There is no gap, since Korean and English characters
     are not alike. * Partial: under 90% of a task's items count.
@@ -82,7 +82,9 @@ note:
   rates: Of all items asked. An unparsed reply scores 0. A failed, skipped or unjudged item has no score.
   error_kinds: Percent of the wrong replies that the judge labelled. The labels are a model's, and nobody has checked them.
   politeness: Percent of the Korean replies that have a sentence ending. Falls means that a reply grows less polite as it goes on.
-  costs: Tokens are the model's own. Beside a clip, prompt tokens include the clip's. Time depends on batching and load.
+  costs: >-
+    On twins; without them, only characters per token, over each language's own items. Tokens are the model's own, and a
+    prompt's include the chat template and any clip. Time depends on batching and load.
   official: Each benchmark's own scales and averaging, over all of its items. They are not the scale of the gap.
   judge_agreement: Verdicts on a sample that people also judged. κ is Cohen's.
   leaderboard: >-
@@ -230,7 +232,10 @@ phrase:
   ranking_holds: "Ranking by {between}: the same"
   ranking_changes: "Ranking by {between}: changes; pairs swapped: {swaps}, significantly: {significant}"
   official: "Official overall, {benchmark} ({input}): {score}"
-  rotation: "{family}, {language} ({input}): {score} right in all {orders} orders; position bias {bias}"
+  rotation: "{family}, {language} ({input}): {score}% right in every order asked; position bias {bias}"
+  errors: "Kinds of error, model-labelled ({input}, {language}): {kinds}"
+  politeness: "Speech level ({input}): {levels}; it falls within {falls}% of replies"
+  difficulty: "The model's errors against people's error rates ({input}): r = {r}"
   specific: "{family} ({input}): other items minus Korean-specific ones, {gap}"
   kappa: "Judge against people, {scorer}: κ = {kappa} on {items} items"
   written: "Full report: {path}"
@@ -299,6 +304,8 @@ page:
   unparsed: unparsed
   cut_off: cut off
   wrong_language: wrong language
+  level_falls: politeness falls
+  speech_level: Speech level
   unscored: failed, skipped or unjudged
   all: all items
   count: "{from}–{to} of {total}"

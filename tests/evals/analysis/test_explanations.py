@@ -131,3 +131,15 @@ def test_official_scales_stand_apart_and_count_items_without_twins():
     assert report.gaps[0].en == 87.5
     assert (official["en", "commoneval"], official["en", None]) == (pytest.approx(11 / 3), None)
     assert (report.judge_agreement[0].judge, report.judge_agreement[0].kappa) == ("j", 0.25)
+
+
+def test_without_twins_there_are_characters_per_token_and_no_ratio():
+    usage = {"reply": "가나다라마바", "reply_tokens": 4, "prompt_tokens": 9, "seconds": 1}
+    (cost,) = found_in(run_of(task("a", ko="10"), reply=lambda *_: usage)).costs
+    assert (cost.measure, cost.n_pairs, cost.en, cost.ko, cost.ratio) == (
+        "reply_characters_per_token",
+        0,
+        None,
+        1.5,
+        None,
+    )

@@ -1,6 +1,8 @@
 import csv
+import errno
 import json
 import re
+from pathlib import Path
 from string import Formatter
 from xml.etree import ElementTree
 
@@ -84,6 +86,23 @@ def test_a_new_report_removes_the_last_ones_files_and_no_others(tmp_path):
     (tmp_path / "figures/mine.svg").write_text("mine")
     write_report([run_of(task("a", ko="10"))], tmp_path)
     assert sorted(path.name for path in (tmp_path / "figures").iterdir()) == ["dumbbell-audio.svg", "mine.svg"]
+
+
+def test_a_full_disk_leaves_the_last_report_whole(tmp_path, monkeypatch):
+    def files():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+    def until_the_page(path, data, write=Path.write_bytes):
+        if path.name.endswith("report.html"):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write(path, data)
+
+    write_report([full_run("x")], tmp_path)
+    before = files()
+    monkeypatch.setattr(Path, "write_bytes", until_the_page)
+    with pytest.raises(OSError, match="No space"):
+        write_report([run_of(task("a", ko="10"))], tmp_path)
+    assert files() == before
 
 
 @pytest.mark.parametrize("rows", [[], task("a", en="ff", ko="ss")])
