@@ -1,6 +1,6 @@
 """Coverage and width of the report's 95% intervals, by seeded simulation.
 
-    python benchmarks/intervals.py [--trials 1000]
+    python -m benchmarks.intervals [--trials 1000]
 
 Each trial draws new speakers and items. The oracle knows how the estimate varies between trials: its width is the
 distance between the 2.5th and 97.5th percentiles, or 3.92 standard deviations if that is more.

@@ -1,26 +1,25 @@
 """How long a report takes to build and to open, on made-up runs the size of the published suite.
 
-    python benchmarks/report.py [--runs 8] [--items 23000] [--keep FOLDER]
+    python -m benchmarks.report [--runs 8] [--items 23000] [--keep FOLDER]
 
 The build is the whole `kspeech report` command, from the start of Python. Opening needs `chromium` and Playwright.
 """
 
 import argparse
-import os
 import random
 import shutil
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from benchmarks.timing import KSPEECH, timed
 from kspeech.bench import Bench, Manifest
 from kspeech.evals.records import ModelInfo, Reply, RunInfo, Score
 from kspeech.evals.run import Run, describe_bench, write_run
 from kspeech.records import LANGUAGES, Item, Language
+from tests.support.browser import FLAGS
 
 # Task, family, scorer, share of the items, words in a reply.
 TASKS = (
@@ -97,20 +96,12 @@ def made_up_run(folder: Path, bench: Bench, seed: int) -> Run:
     )
 
 
-def build_seconds(runs: list[Path], out: Path) -> tuple[float, float]:
-    """By the clock, and on the processor."""
-    started, used = time.perf_counter(), sum(os.times()[2:4])
-    subprocess.run([sys.executable, "-m", "kspeech", "report", *runs, "--out", out], check=True, capture_output=True)
-    return time.perf_counter() - started, sum(os.times()[2:4]) - used
-
-
 def open_seconds(page_file: Path) -> float:
     """Until the page has loaded and the item browser shows its first items."""
     from playwright.sync_api import sync_playwright
 
-    flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS).new_page()
         started = time.perf_counter()
         page.goto(page_file.resolve().as_uri())
         page.wait_for_selector(".unit", state="attached")
@@ -132,10 +123,12 @@ def main() -> None:
                 write_run(made_up_run(folder, bench, seed))
         for chosen in (runs[:1], runs):
             out = root / f"report-{len(chosen)}"
-            (built, used), page = build_seconds(chosen, out), out / "report.html"
+            built, page = timed(*KSPEECH, "report", *chosen, "--out", out), out / "report.html"
             opened = f"opens in {open_seconds(page):.2f} s" if shutil.which("chromium") else "no chromium to open it"
             size = page.stat().st_size / 1e6
-            print(f"{len(chosen)} × {len(bench.items):,} items: built in {built:.2f} s ({used:.2f} s of CPU)")
+            print(
+                f"{len(chosen)} × {len(bench.items):,} items: built in {built.seconds:.2f} s, {built.megabytes:.0f} MB"
+            )
             print(f"  the page has {size:.0f} MB; {opened}")
 
 

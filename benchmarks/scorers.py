@@ -1,10 +1,11 @@
 """How fast replies are scored: a suite-sized run, and replies that loop.
 
-python benchmarks/scorers.py
-
+python -m benchmarks.scorers
 """
 
+import os
 import random
+import tempfile
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -119,4 +120,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    # Scores from an earlier run of this would otherwise come from the cache.
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["KSPEECH_CACHE"] = cache
+        main()
