@@ -1,6 +1,6 @@
 """English speakers re-voiced in Korean: source against rendered gender, pitch and rate.
 
-    python benchmarks/attributes.py LIBRISPEECH_FOLDER [--profile FILE]
+    python -m benchmarks.attributes LIBRISPEECH_FOLDER [--profile FILE]
 
 The folder has a metadata.csv with file_name, text, speaker and gender. Each speaker gives their first two clips.
 """

@@ -1,6 +1,6 @@
 """How many planted faults the checker catches, and how many clean clips it flags.
 
-    python benchmarks/planted_faults.py --korean DIR --english DIR [--part tuning|test] [--only real|rendered]
+    python -m benchmarks.planted_faults --korean DIR --english DIR [--part tuning|test] [--only real|rendered]
 
 The folders are corpora of real recordings. Their clips of up to 6 s are used, and each rendered clip is judged against
 four texts, so that few clips need recognition. Transcripts and takes are cached: a second run takes seconds.

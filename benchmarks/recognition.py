@@ -1,6 +1,6 @@
 """kspeech's recognizer beside faster-whisper (int8, greedy) and openai-whisper, on the same weights and clips.
 
-    python benchmarks/recognition.py KOREAN_CORPUS ENGLISH_CORPUS [--clips 24] [--reference-clips 6] [--keep FILE]
+    python -m benchmarks.recognition KOREAN_CORPUS ENGLISH_CORPUS [--clips 24] [--reference-clips 6] [--keep FILE]
 
 The engines take turns on each clip. Loading is not timed, and no transcript comes from the cache.
 """

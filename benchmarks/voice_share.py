@@ -1,6 +1,6 @@
 """The embedded voice's share of a gap: recognition error on human and rendered readings of the same sentences.
 
-    python benchmarks/voice_share.py COMMON_VOICE_KO COMMON_VOICE_EN [--count 25] [--out FILE]
+    python -m benchmarks.voice_share COMMON_VOICE_KO COMMON_VOICE_EN [--count 25] [--out FILE]
 
 Intervals come from resampling the human speakers, each with all of their sentences.
 """

@@ -1,6 +1,6 @@
 """How well the embedded voice's first take is understood, on Common Voice sentences that tuning never saw.
 
-    python benchmarks/voices.py COMMON_VOICE_KO [--count 100] [--listeners MODEL...] [--profile FILE]
+    python -m benchmarks.voices COMMON_VOICE_KO [--count 100] [--listeners MODEL...] [--profile FILE]
 
 Clips and transcripts are cached, so an interrupted run continues.
 """

@@ -39,7 +39,7 @@ class Graphs:
     """Each call uses one thread, so that the bytes do not depend on the number of cores. Clips run side by side."""
 
     def __init__(self, weights: Weights) -> None:
-        self.folder = weights.converted("cut1", lambda target: _cut(weights.folder, target))
+        self.folder = weights.converted("cut2", lambda target: _cut(weights.folder, target))
         with needs_extra("cpu", "The embedded voice"):
             self._prosody = open_session(self.folder / "prosody.onnx", threads=1)
             self._sound = open_session(self.folder / "sound.onnx", threads=1)
@@ -72,6 +72,8 @@ def _cut(source: Path, target: Path) -> None:
     with needs_extra("cpu", "The embedded voice"):
         import onnx
 
+        from kspeech.audio.voices.kokoro.convolutions import with_fast_convolutions
+
     whole, tokenizer = (source / name for name in MODEL_FILES)
     shutil.copyfile(tokenizer, target / tokenizer.name)
     model = onnx.load(whole)
@@ -81,6 +83,7 @@ def _cut(source: Path, target: Path) -> None:
     makers[_EMBEDDED].output[0] = "embedded"
     shifted = onnx.helper.make_node("Add", ["embedded", "offsets"], [_EMBEDDED])
     nodes = [part for node in model.graph.node for part in ([node, shifted] if "embedded" in node.output else [node])]
+    nodes = list(with_fast_convolutions(nodes, {weight.name: weight for weight in model.graph.initializer}))
     between = [_ALIGNMENT, _PITCH, _ENERGY]
     for name, inputs, outputs in (
         ("prosody.onnx", ["input_ids", "style", "speed"], between),
