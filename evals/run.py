@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -12,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from kspeech.bench import Bench
 from kspeech.errors import BadInput
 from kspeech.evals.records import RUN_FORMAT_VERSION, BenchInfo, Reply, RowKey, RunInfo, Score
-from kspeech.files import write_records, write_text
+from kspeech.files import replacing, write_records, write_text
 from kspeech.records import Item
 from kspeech.settings import validated
 from kspeech.tables import explain, read_json
@@ -43,11 +44,13 @@ def describe_bench(bench: Bench, total_items: int, run_folder: Path) -> BenchInf
 
 
 def write_run(run: Run) -> None:
-    for number, bench in enumerate(run.benches, 1):
-        write_records(run.folder / ASKED_FOLDER / f"{number}.jsonl", bench.items)
-    write_records(run.folder / REPLIES_FILE, run.replies.values())
-    write_records(run.folder / SCORES_FILE, run.scores)
-    write_text(run.folder / RUN_FILE, run.info.model_dump_json(indent=2) + "\n")
+    """No file takes its place until all are written, so that a full disk cannot mix two runs."""
+    asked = {f"{ASKED_FOLDER}/{number}.jsonl": bench.items for number, bench in enumerate(run.benches, 1)}
+    tables: dict[str, Iterable[BaseModel]] = {**asked, REPLIES_FILE: run.replies.values(), SCORES_FILE: run.scores}
+    with ExitStack() as written:
+        write_text(written.enter_context(replacing(run.folder / RUN_FILE)), run.info.model_dump_json(indent=2) + "\n")
+        for name, records in tables.items():
+            write_records(written.enter_context(replacing(run.folder / name)), records)
 
 
 def read_run_info(folder: Path) -> RunInfo:

@@ -1,6 +1,8 @@
 import base64
+import errno
 import json
 import re
+import resource
 import signal
 import subprocess
 import sys
@@ -13,6 +15,7 @@ import kspeech
 from kspeech import Judge, Model
 from kspeech.audio.sound import read_sound
 from kspeech.errors import BadInput, ModelUnavailable
+from kspeech.evals import run as run_files
 from tests.support.benches import edit_item, read_jsonl, tone, twin_bench
 from tests.support.server import FakeServer, Response
 
@@ -116,6 +119,41 @@ def test_kill_and_a_half_written_line_lose_nothing(server, tmp_path):
     subprocess.run(command, check=True)
     assert len(server.requests) == 21
     assert [row["score"] for row in read_jsonl(out / "scores.jsonl")] == [1] * 20
+
+
+def test_a_full_disk_gives_a_clear_message_and_costs_only_the_replies_in_flight(cli, server, tmp_path):
+    twin_bench(tmp_path / "bench", pairs=150)
+    server.respond = lambda request: "B" + " " * 1000
+    arguments = ["eval", "--model", "m", "--base-url", server.url, "--bench", "bench", "--concurrency", "4"]
+    full = subprocess.run(
+        [sys.executable, "-B", "-m", "kspeech", *arguments],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)),
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert full.returncode == 1 and "File too large" in full.stderr and "Traceback" not in full.stderr
+    assert 100 < len(server.requests) < 300
+    assert cli(*arguments).returncode == 0
+    assert len(server.requests) <= 304
+    assert {row["score"] for row in read_jsonl(tmp_path / "runs/m/scores.jsonl")} == {1}
+
+
+def test_a_run_that_cannot_be_written_whole_stays_as_it_was(run, bench, tmp_path, monkeypatch):
+    folder = run().run.folder
+    before = {path: path.read_bytes() for path in folder.rglob("*.json*")}
+    edit_item(bench, "ko-0", answers=["소"])
+    real = run_files.write_records
+
+    def full_at_the_scores(path, records):
+        if path.name.endswith("scores.jsonl"):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        real(path, records)
+
+    monkeypatch.setattr(run_files, "write_records", full_at_the_scores)
+    with pytest.raises(OSError, match="No space"):
+        run()
+    assert {path: path.read_bytes() for path in folder.rglob("*.json*")} == before
 
 
 def test_ctrl_c_ends_a_run_whose_server_hangs(server, bench, tmp_path):
