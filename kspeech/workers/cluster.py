@@ -82,6 +82,6 @@ def _join(address: str) -> None:
 def _require_listener(address: str) -> None:
     """Ray itself goes on trying a wrong address for minutes."""
     url = urllib3.util.parse_url(address)
-    if not (url.host and url.port):
-        raise ValueError("the address has no port")
+    if url.scheme or not (url.host and url.port):
+        raise ValueError("that is no HOST:PORT")
     socket.create_connection((url.host.strip("[]"), url.port), _CONNECT_SECONDS).close()
