@@ -140,7 +140,8 @@ def test_a_full_disk_gives_a_clear_message_and_costs_only_the_replies_in_flight(
 
 
 def test_a_run_that_cannot_be_written_whole_stays_as_it_was(run, bench, tmp_path, monkeypatch):
-    folder = run()[0].run.folder
+    run()
+    folder = tmp_path / "run"
     before = {path: path.read_bytes() for path in folder.rglob("*.json*")}
     edit_item(bench, "ko-0", answers=["소"])
     real = run_files.write_records
