@@ -4,7 +4,7 @@ import pytest
 import soundfile
 
 from kspeech.audio.effects import at_speed, with_noise
-from kspeech.audio.sound import BrokenAudio, read_header, read_sound
+from kspeech.audio.sound import BrokenAudio, Sound, read_header, read_sound
 from tests.support.benches import tone
 
 FORMATS = {
@@ -76,3 +76,12 @@ def test_noise_has_the_level_asked_for():
     clean = tone(440, 2)
     noise = with_noise(clean, 10, seed=1).samples - clean.samples
     assert 20 * np.log10(clean.samples.std() / noise.std()) == pytest.approx(10, abs=0.1)
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+def test_16_bit_wav_is_written_and_read_exactly_as_libsndfile_does(tmp_path, kind):
+    rng = np.random.default_rng(0)
+    samples = np.append(rng.standard_normal(50_000) * rng.random(50_000) ** 8, [-2, -1, 0, 1, 2]).astype(kind)
+    soundfile.write(tmp_path / "a.wav", np.clip(samples, -1, 1), 16_000, subtype="PCM_16")
+    assert Sound(samples, 16_000).encoded() == (tmp_path / "a.wav").read_bytes()
+    assert np.array_equal(read_sound(tmp_path / "a.wav").samples, soundfile.read(tmp_path / "a.wav")[0])
