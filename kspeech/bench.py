@@ -12,7 +12,7 @@ from pydantic import Field
 from kspeech import __version__
 from kspeech.cache import content_key, file_digest, file_digests
 from kspeech.errors import BadInput
-from kspeech.files import file_inside, write_records, write_text
+from kspeech.files import file_inside, replacing, write_records, write_text
 from kspeech.records import Basis, Item, Language, Record
 from kspeech.settings import validated
 from kspeech.tables import read_json, read_rows
@@ -158,14 +158,12 @@ def media_of(item: Item) -> list[str]:
 def write_bench(folder: Path, items: Sequence[Item], manifest: Manifest) -> Bench:
     """Write the items and the manifest, with its content hash. Audio and images are already in place."""
     root = folder.resolve()
-    if not (root / MANIFEST_FILE).exists():
-        # Items without a manifest would pass for a hand-made bench if the process died here.
-        write_text(root / MANIFEST_FILE, manifest.model_dump_json())
-    write_records(root / ITEMS_FILE, items)
-    media = (file_inside(root, name) for item in items for name in media_of(item))
-    digests = [file_digest(root / ITEMS_FILE), *filter(None, file_digests(media))]
-    manifest = manifest.model_copy(update={"content_hash": content_key(digests)})
-    write_text(root / MANIFEST_FILE, manifest.model_dump_json(indent=2) + "\n")
+    media = list(filter(None, file_digests(file_inside(root, name) for item in items for name in media_of(item))))
+    # Neither file is replaced until both are written, and items are never there without a manifest.
+    with replacing(root / ITEMS_FILE) as new_items:
+        write_records(new_items, items)
+        manifest = manifest.model_copy(update={"content_hash": content_key([file_digest(new_items), *media])})
+        write_text(root / MANIFEST_FILE, manifest.model_dump_json(indent=2) + "\n")
     return Bench(root.name, root, items, manifest)
 
 

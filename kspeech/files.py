@@ -8,8 +8,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import filelock
-from bs4.dammit import UnicodeDammit
 from pydantic import BaseModel
 
 from kspeech.errors import BadInput
@@ -20,11 +18,18 @@ _ENCODINGS = ("utf-8", "cp949", "utf-16le", "utf-16be")
 
 def decode_text(data: bytes, origin: Path | str) -> str:
     """The text of a file saved as UTF-8, CP949 or UTF-16, with Unix line ends."""
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp949"])
-    if decoded.unicode_markup is None or (data and decoded.original_encoding not in _ENCODINGS):
-        line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
-        raise BadInput("this is not UTF-8, CP949 or UTF-16 text. Save it as UTF-8.", origin, line)
-    return re.sub(r"\r(?:\r?\n)?", "\n", decoded.unicode_markup)
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        # Importing this takes a tenth of a second, which every command would spend.
+        from bs4.dammit import UnicodeDammit
+
+        decoded = UnicodeDammit(data, user_encodings=["cp949"])
+        if decoded.unicode_markup is None or decoded.original_encoding not in _ENCODINGS:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise BadInput("this is not UTF-8, CP949 or UTF-16 text. Save it as UTF-8.", origin, line) from error
+        text = decoded.unicode_markup
+    return re.sub(r"\r(?:\r?\n)?", "\n", text)
 
 
 def read_text(path: Path) -> str:
@@ -43,9 +48,21 @@ def file_inside(folder: Path, name: str) -> Path:
     spellings = (relative, unicodedata.normalize("NFC", relative), unicodedata.normalize("NFD", relative))
     paths = [os.path.join(folder, spelling) for spelling in dict.fromkeys(spellings)]  # noqa: PTH118
     found = paths[0] if len(paths) == 1 else next(filter(os.path.exists, paths), paths[0])
-    if "\0" in found or not (real := os.path.realpath(found)).startswith(f"{folder}{os.sep}"):
+    inside = f"{folder}{os.sep}"
+    if "\0" in found or not (real := _resolved(found, inside)).startswith(inside):
         raise BadInput(f"the path {name!r} leads outside {folder}.")
     return Path(real)
+
+
+def _resolved(path: str, resolved_start: str) -> str:
+    """`realpath`, which is slow, is needed only where the rest of the path has a link or a step back."""
+    step = path
+    while len(step) > len(resolved_start) and step.startswith(resolved_start):
+        above, _, last = step.rpartition(os.sep)
+        if last in ("", ".", "..") or os.path.islink(step):  # noqa: PTH114
+            break
+        step = above
+    return path if step + os.sep == resolved_start and os.sep == "/" else os.path.realpath(path)
 
 
 @contextmanager
@@ -81,6 +98,8 @@ def json_line(record: BaseModel) -> bytes:
 @contextmanager
 def working_in(folder: Path) -> Iterator[None]:
     """Create an output folder and keep other kspeech commands from writing to it."""
+    import filelock
+
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock = filelock.FileLock(folder / ".lock", timeout=0).acquire()

@@ -1,5 +1,7 @@
+import errno
 import json
 import unicodedata
+from pathlib import Path
 
 import pytest
 
@@ -7,6 +9,7 @@ from kspeech.bench import Manifest, open_bench, sample_items, write_bench
 from kspeech.errors import BadInput
 from kspeech.files import working_in
 from tests.support.benches import edit_item, read_jsonl, twin_bench
+from tests.support.corpora import files_of
 
 
 @pytest.mark.parametrize(
@@ -75,3 +78,16 @@ def test_a_sample_keeps_twins_together_and_grows_with_its_limit(tmp_path):
 def test_two_commands_cannot_write_one_folder(tmp_path):
     with working_in(tmp_path), pytest.raises(BadInput, match="another kspeech command"), working_in(tmp_path):
         pass
+
+
+def test_a_bench_stays_as_it_was_when_the_disk_fills(tmp_path, monkeypatch):
+    bench = write_bench(twin_bench(tmp_path), open_bench(tmp_path).items, Manifest(recipe="test"))
+    before = files_of(tmp_path)
+
+    def full(path, data):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", full)
+    with pytest.raises(OSError, match="No space"):
+        write_bench(tmp_path, bench.items[:2], Manifest(recipe="test", seed=1))
+    assert files_of(tmp_path) == before
