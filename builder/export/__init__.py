@@ -2,20 +2,24 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from kspeech.bench import Bench, media_of
+from kspeech.bench import Bench
 from kspeech.builder.export.card import CARD_MARK, card
 from kspeech.builder.export.parquet import shards_of, write_shard
 from kspeech.builder.export.sharing import Shared, sharing_of
 from kspeech.errors import BadInput
-from kspeech.files import read_text, working_in, write_text
+from kspeech.files import read_text, replacing, working_in, write_text
 from kspeech.progress import progress
 
 CARD_FILE = "README.md"
 DATA_FOLDER = "data"
+
+_UNFINISHED = f"{CARD_MARK}\n\nThis export did not finish. Repeat `kspeech export`.\n"
+"""Marks the folder as one that a repeat may write to."""
 
 
 @dataclass(frozen=True)
@@ -31,18 +35,11 @@ def export_bench(bench: Bench, out: Path) -> Export:
     _require_exportable(bench, out)
     rows = sharing_of(bench)
     configs = _by_config(rows)
-    with working_in(out), progress("Exporting", len(rows)) as advance:
-        # The card comes first, since it is what marks the folder as an export that a repeat may replace.
-        write_text(out / CARD_FILE, card(bench, configs, DATA_FOLDER))
-        stale = set(out.glob(f"{DATA_FOLDER}/*/test-*.parquet"))
-        for config, members in configs.items():
-            shards = shards_of(bench, members)
-            for number, shard in enumerate(shards):
-                path = out / DATA_FOLDER / config / f"test-{number:05}-of-{len(shards):05}.parquet"
-                write_shard(path, bench, shard, advance)
-                stale.discard(path)
-        for path in stale:
-            path.unlink()
+    with working_in(out):
+        if not (out / CARD_FILE).exists():
+            write_text(out / CARD_FILE, _UNFINISHED)
+        written = _write(bench, configs, out)
+        _remove_other_shards(out / DATA_FOLDER, written)
     counts = {config: len(members) for config, members in configs.items()}
     return Export(out, counts, Counter(row.withheld for row in rows if row.withheld))
 
@@ -50,13 +47,30 @@ def export_bench(bench: Bench, out: Path) -> Export:
 def _require_exportable(bench: Bench, out: Path) -> None:
     if not bench.items:
         raise BadInput("this bench has no items yet. `kspeech status` shows what waits.", bench.folder)
-    for item in bench.items:
-        for name in media_of(item):
-            if not bench.file(name).is_file():
-                raise BadInput(f"the item {item.id!r} refers to {name}, which is missing.", bench.folder)
     is_export = (out / CARD_FILE).is_file() and CARD_MARK in read_text(out / CARD_FILE)
     if not is_export and any(not path.name.startswith(".") for path in out.glob("*")):
         raise BadInput("this folder holds other files. Export to a new one.", out)
+
+
+def _write(bench: Bench, configs: Mapping[str, Sequence[Shared]], out: Path) -> set[Path]:
+    """Nothing of an earlier export is replaced until all of this one is written."""
+    written = set()
+    with ExitStack() as stack, progress("Exporting", len(bench.items)) as advance:
+        stack.enter_context(replacing(out / CARD_FILE)).write_bytes(card(bench, configs, DATA_FOLDER).encode())
+        for config, members in configs.items():
+            shards = shards_of(members)
+            for number, shard in enumerate(shards):
+                written.add(path := out / DATA_FOLDER / config / f"test-{number:05}-of-{len(shards):05}.parquet")
+                write_shard(stack.enter_context(replacing(path)), shard, advance)
+    return written
+
+
+def _remove_other_shards(folder: Path, kept: set[Path]) -> None:
+    """Those of an earlier export, and the hidden parts that one which was killed left behind."""
+    for path in {*folder.glob("*/test-*.parquet"), *folder.glob("*/.*-test-*.parquet")} - kept:
+        path.unlink()
+        if not any(path.parent.iterdir()):
+            path.parent.rmdir()
 
 
 def _by_config(rows: Sequence[Shared]) -> dict[str, list[Shared]]:

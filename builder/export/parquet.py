@@ -8,9 +8,9 @@ import orjson
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from kspeech.bench import Bench, media_of
+from kspeech.audio.sound import read_header, read_sound
 from kspeech.builder.export.sharing import Shared
-from kspeech.files import replacing
+from kspeech.records import Item
 
 _SHARD_BYTES, _ROW_GROUP_BYTES, _ROW_GROUP_ROWS = 400 * 2**20, 32 * 2**20, 100
 
@@ -24,24 +24,27 @@ _COLUMNS = {
     **dict.fromkeys(("choices", "answers", "sources", "speakers", "tags"), _TEXTS),
     **dict.fromkeys(("constraints", "licence", "review", "withheld", "details"), pa.string()),
 }
+_OWN_COLUMNS = set(_COLUMNS) & set(Item.model_fields)
 _IDENTIFYING = ("id", "language", "task", "family", "scorer", "pair", "sources", "licence", "withheld")
 _FEATURES = {"audio": {"_type": "Audio"}, "images": [{"_type": "Image"}]}
 _SCHEMA = pa.schema(_COLUMNS, metadata={"huggingface": orjson.dumps({"info": {"features": _FEATURES}})})
 
 
-def shards_of(bench: Bench, rows: Sequence[Shared]) -> list[list[Shared]]:
-    return _runs(bench, rows, _SHARD_BYTES, len(rows))
+def shards_of(rows: Sequence[Shared]) -> list[list[Shared]]:
+    return _runs(rows, _SHARD_BYTES, len(rows))
 
 
-def write_shard(path: Path, bench: Bench, rows: Sequence[Shared], advance: Callable[[], None]) -> None:
-    with replacing(path) as partial, pq.ParquetWriter(partial, _SCHEMA) as writer:
-        for group in _runs(bench, rows, _ROW_GROUP_BYTES, _ROW_GROUP_ROWS):
-            writer.write_table(pa.Table.from_pylist([_cells(bench, row) for row in group], _SCHEMA))
+def write_shard(path: Path, rows: Sequence[Shared], advance: Callable[[], None]) -> None:
+    # Recordings neither repeat nor shrink much, and trying takes longer than writing them.
+    packed = {name: "snappy" for name, kind in _COLUMNS.items() if kind == pa.string()}
+    with pq.ParquetWriter(path, _SCHEMA, compression=packed, use_dictionary=False, write_statistics=False) as writer:
+        for group in _runs(rows, _ROW_GROUP_BYTES, _ROW_GROUP_ROWS):
+            writer.write_table(pa.Table.from_pylist(list(map(_cells, group)), _SCHEMA))
             for _ in group:
                 advance()
 
 
-def _runs(bench: Bench, rows: Sequence[Shared], most_bytes: int, most_rows: int) -> list[list[Shared]]:
+def _runs(rows: Sequence[Shared], most_bytes: int, most_rows: int) -> list[list[Shared]]:
     runs: list[list[Shared]] = [[]]
     size = 0
     for row in rows:
@@ -49,31 +52,41 @@ def _runs(bench: Bench, rows: Sequence[Shared], most_bytes: int, most_rows: int)
             runs.append([])
             size = 0
         runs[-1].append(row)
-        size += 0 if row.withheld else sum(bench.file(name).stat().st_size for name in media_of(row.item))
+        size += row.size
     return runs
 
 
-def _cells(bench: Bench, row: Shared) -> dict[str, Any]:
+def _cells(row: Shared) -> dict[str, Any]:
     item = row.item
-    details = item.model_dump(mode="json", exclude=set(_COLUMNS) & set(type(item).model_fields), exclude_defaults=True)
+    cells = item.model_dump(mode="json", include=_OWN_COLUMNS) | {"withheld": row.withheld}
+    if row.withheld == "content":
+        return {name: cells[name] for name in _IDENTIFYING}
+    return cells | {
+        "audio": _clip(row.files[item.audio]) if item.audio in row.files else None,
+        "images": [_embedded(row.files[name]) for name in item.images],
+        "constraints": orjson.dumps(cells["constraints"]).decode() if item.constraints else None,
+        "review": item.provenance and item.provenance.review,
+        "details": orjson.dumps(_details(item)).decode(),
+    }
+
+
+def _details(item: Item) -> dict[str, Any]:
+    details = item.model_dump(mode="json", exclude=_OWN_COLUMNS, exclude_defaults=True)
     # Reviewers did not agree to have their names published.
     if details.get("check", {}).pop("accepted_by", None):
         details["check"]["accepted_by_a_person"] = True
     if item.provenance:
         private = {"approved_by"} if item.provenance.model_written else {"approved_by", "drafted_by"}
         details["provenance"] = item.provenance.model_dump(mode="json", exclude=private)
-    cells = item.model_dump(mode="json", include=set(_COLUMNS)) | {"withheld": row.withheld}
-    if row.withheld == "content":
-        return {name: cells[name] for name in _IDENTIFYING}
-    return cells | {
-        "audio": _embedded(bench, item.audio) if item.audio and not row.withheld else None,
-        "images": [_embedded(bench, name) for name in item.images],
-        "constraints": orjson.dumps(cells["constraints"]).decode() if item.constraints else None,
-        "review": item.provenance and item.provenance.review,
-        "details": orjson.dumps(details).decode(),
-    }
+    return details
 
 
-def _embedded(bench: Bench, name: str) -> dict[str, Any]:
-    path = bench.file(name)
+def _clip(path: Path) -> dict[str, Any]:
+    """Raises BrokenAudio. Only a WAV file's header tells whether it is whole."""
+    if not read_header(path).plain_wav:
+        read_sound(path)
+    return _embedded(path)
+
+
+def _embedded(path: Path) -> dict[str, Any]:
     return {"bytes": path.read_bytes(), "path": path.name}

@@ -7,7 +7,8 @@ from PIL import Image
 import kspeech
 from kspeech.bench import LeftOut, Licence, Manifest, open_bench, write_bench
 from kspeech.errors import BadInput
-from tests.support.benches import edit_item, twin_bench
+from tests.support.benches import edit_item, tone, twin_bench
+from tests.support.corpora import files_of
 
 LICENCES = [
     Licence(source="open", name="CC BY 4.0", credit="Someone | et al. <b>"),
@@ -72,3 +73,17 @@ def test_a_repeat_leaves_no_stale_config_and_other_folders_are_refused(bench, tm
     assert [path.parent.name for path in (tmp_path / "out").rglob("*.parquet")] == ["animals"]
     with pytest.raises(BadInput, match="holds other files"):
         kspeech.export(bench, out=bench)
+
+
+@pytest.mark.parametrize("container", ["WAV", "FLAC"])
+def test_a_clip_that_is_cut_short_stops_the_export_and_leaves_the_last_one_whole(bench, tmp_path, container):
+    before = files_of(kspeech.export(bench, out=tmp_path / "out").folder)
+    edit_item(bench, "en-0", task="first")
+    (bench / "audio/en-2.wav").write_bytes(tone(seconds=2).encoded(container)[:-2000])
+    for out in ("out", "new"):
+        with pytest.raises(BadInput, match=r"en-2\.wav: .*cut short"):
+            kspeech.export(bench, out=tmp_path / out)
+    assert files_of(tmp_path / "out") == before
+    assert "did not finish" in (tmp_path / "new/README.md").read_text()
+    (bench / "audio/en-2.wav").write_bytes(tone().encoded(container))
+    assert kspeech.export(bench, out=tmp_path / "new").configs["first"] == 1
