@@ -1,6 +1,6 @@
 """Time and memory to index 100,000 utterances, in the formats that cost most.
 
-    python benchmarks/corpora.py [--utterances N] [FORMAT...]
+    python -m benchmarks.corpora [--utterances N] [FORMAT...]
 
 The audio files are empty, which also shows that indexing opens none.
 """
@@ -8,19 +8,18 @@ The audio files are empty, which also shows that indexing opens none.
 import argparse
 import gzip
 import json
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.timing import show, timed
+
 TEXT = "오늘은 시장에서 사과와 감자를 사고 친구와 함께 집으로 돌아왔습니다"
 INDEX = """
-import re, sys
+import sys
 from kspeech.builder.corpora import read_corpora
-count = len(read_corpora(sys.argv[1:], "ko").utterances)
-print(count, int(re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1]) // 1024)
+print(len(read_corpora(sys.argv[1:], "ko").utterances))
 """
 
 Clips = list[tuple[str, str]]
@@ -70,13 +69,12 @@ FORMATS: dict[str, Callable[[Path, Clips], None]] = {
 }
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("formats", nargs="*", default=list(FORMATS), help=", ".join(FORMATS))
     parser.add_argument("--utterances", type=int, default=100_000)
-    options = parser.parse_args()
+    options = parser.parse_args(arguments)
     clips = [(str(number // 200), f"KsponSpeech_{number:06d}") for number in range(options.utterances)]
-    print("Whole process. Target for 100,000 utterances: under 30 s and 500 MB.")
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         for speaker, stem in clips:
@@ -84,13 +82,9 @@ def main() -> None:
             (root / f"audio/{speaker}/{stem}.wav").touch()
         for name in options.formats:
             FORMATS[name](root, clips)
-            started = time.perf_counter()
-            done = subprocess.run([sys.executable, "-c", INDEX, root], check=True, capture_output=True, text=True)
-            count, megabytes = done.stdout.split()
-            print(
-                f"{name:<13}{int(count):>9,} utterances {time.perf_counter() - started:5.1f} s {megabytes:>5} MB",
-                flush=True,
-            )
+            seconds, megabytes, count = timed(sys.executable, "-c", INDEX, root)
+            work, figure = f"indexing {int(count):,} utterances, {name}", f"{seconds:.1f} s, {megabytes:.0f} MB"
+            show(work, figure, "under 30 s and 500 MB for 100,000", seconds < 30 and megabytes < 500)
             for path in root.rglob("*"):
                 if path.suffix != ".wav" and path.is_file():
                     path.unlink()

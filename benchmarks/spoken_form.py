@@ -1,6 +1,6 @@
 """Accuracy of the Korean spoken form on cases written by others, and its speed.
 
-    python benchmarks/spoken_form.py --nemo DIR [--es-hangul FILE] [--click DIR] [--verbose]
+    python -m benchmarks.spoken_form --nemo DIR [--es-hangul FILE] [--click DIR] [--verbose]
 
 --nemo is NeMo's tests/nemo_text_processing/ko/data_text_normalization, with lines of `written~spoken`.
 --es-hangul is a table of `kind`, `number` and `reading`. --click is CLIcK's Dataset folder, as real mixed text.

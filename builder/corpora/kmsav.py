@@ -12,8 +12,8 @@ from kspeech.files import read_text
 # The licence covers the labels. The recordings belong to the videos' owners.
 LICENCE = Licence(source="KMSAV", name="CC-BY-NC-SA-4.0", credit="KMSAV (ETRI)", share_audio=False)
 
-_SCRIPT = re.compile(r"^# *Script *:(.*)$", re.MULTILINE)
-_TIMES = re.compile(r"^# *Audio Duration\(ms\) *: *(\d+(?:\.\d+)?) +(\d+(?:\.\d+)?)", re.MULTILINE)
+_SCRIPT = re.compile(r"#\s*Script\s*:(.*)")
+_TIMES = re.compile(r"#\s*Audio\sDuration\s?\(ms\)\s*:\s*(\d+(?:\.\d+)?)[^\S\n]+(\d+(?:\.\d+)?)")
 
 
 def read(folder: Folder, documents: Sequence[str]) -> Part | None:
@@ -24,6 +24,7 @@ def read(folder: Folder, documents: Sequence[str]) -> Part | None:
     for (video, _), name in cropped.items():
         said = resolve_kmsav(read_text(folder.root / name))
         part.add(name, folder.find(f"{stem_of(name)}.wav", name), said, session=video, topic=domains.get(video))
+    unread = []
     for name in documents:
         video, stem = _place(folder, name)
         # Beside cropped videos, the labels of those that were not fetched are of no use.
@@ -33,7 +34,14 @@ def read(folder: Folder, documents: Sequence[str]) -> Part | None:
         if (script := _SCRIPT.search(label)) and (times := _TIMES.search(label)):
             span = float(times[1]) / 1000, float(times[2]) / 1000
             part.add(video, audio, resolve_kmsav(script[1]), span=span, session=video, topic=domains.get(video))
-    return part if part.utterances or part.skipped else None
+        else:
+            unread.append(f"{video}-{stem}")
+    if not (part.utterances or part.skipped):
+        # Other corpora number their text files in the same way.
+        return None
+    for name in unread:
+        part.skip(name, "its label lacks the line `# Script:` or `# Audio Duration(ms):`")
+    return part
 
 
 def _place(folder: Folder, name: str) -> tuple[str, str]:

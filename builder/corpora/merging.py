@@ -36,6 +36,7 @@ def merged(parts: Sequence[Part], language: Language) -> Corpus:
             for name, why in sorted(skipped)[:_MOST_LISTED]
         ],
         list(dict.fromkeys(notes)),
+        {path for part in parts for path in part.looked_at},
     )
 
 

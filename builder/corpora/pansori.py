@@ -17,7 +17,7 @@ LICENCE = Licence(
     share_text=False,
 )
 
-_FIELD = re.compile(r"^[-*] *(Gender|Speakers?) *:(.*)$", re.MULTILINE | re.IGNORECASE)
+_FIELD = re.compile(r"^[-*]\s*(Gender|Speakers?)\s*:(.*)$", re.MULTILINE | re.IGNORECASE)
 _SEVERAL = re.compile(r"[,&/]| and ")
 
 

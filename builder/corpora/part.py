@@ -30,6 +30,8 @@ class Part:
     """Ids, each with the reason."""
     notes: list[str] = field(default_factory=list)
     unread_labels: Counter[str] = field(default_factory=Counter)
+    looked_at: set[str] = field(default_factory=set)
+    """See `Corpus.looked_at`."""
 
     @classmethod
     def of_unknown_terms(cls, kind: str) -> "Part":

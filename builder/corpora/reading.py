@@ -59,9 +59,10 @@ def read_corpora(sources: Sequence[str | Path], language: Language) -> Corpus:
 
 
 def refuse_output_inside(out: Path, sources: Iterable[str | Path]) -> None:
-    for source in sources:
-        if out.expanduser().resolve().is_relative_to(Path(source).expanduser().resolve()):
-            raise BadInput(f"nothing is written inside a corpus. Choose an output folder outside {source}.", out)
+    for source in (Path(source).expanduser() for source in sources):
+        corpus = source.parent if source.is_file() else source
+        if (out / "audio").resolve().is_relative_to(corpus.resolve()):
+            raise BadInput(f"nothing is written inside a corpus. Choose an output folder outside {corpus}.", out)
 
 
 def _read(source: str, language: Language) -> list[Part]:
@@ -97,6 +98,10 @@ def _read_path(path: Path, language: Language) -> list[Part]:
             f"with `file_name` and `text`. Known formats: {', '.join(each.name for each in FORMATS)}.",
             path,
         )
+    # A table that is named alone is read with the files around it.
+    around = [] if path.is_dir() else folder.contents()
+    for part in parts:
+        part.looked_at = folder.searched.union(around)
     return parts
 
 

@@ -16,8 +16,10 @@ LICENCE = Licence(
     source="Seoul Corpus", name="CC-BY-NC-2.0", credit="The Korean Corpus of Spontaneous Speech (Yun et al., 2015)"
 )
 
-_TIER = re.compile(r'name = "utt\.ortho\.?"')
-_INTERVAL = re.compile(r'xmin = ([\d.e+-]+)\s+xmax = ([\d.e+-]+)\s+text = "([^"]*(?:""[^"]*)*)"')
+_TIER = re.compile(r'name\s=\s"utt\.ortho\.?"')
+_SIZE = re.compile(r"intervals:\ssize\s=\s(\d+)")
+_TIME = r"(\d+(?:\.\d*)?(?:e[+-]?\d+)?)"
+_INTERVAL = re.compile(rf'xmin\s=\s{_TIME}\s+xmax\s=\s{_TIME}\s+text\s=\s"([^"]*(?:""[^"]*)*)"')
 _WORD_WHILE_LAUGHING = re.compile(r"<LAUGH-([^<>]*)>")
 _WORDLESS = re.compile("<(?:SIL|NOISE|VOCNOISE|LAUGH)>")
 _LONGEST_PAUSE: Seconds = 1.0
@@ -50,7 +52,12 @@ def _intervals(path: Path) -> Iterator[_Interval]:
     grid = read_text(path)
     if not (tier := _TIER.search(grid)):
         raise BadInput('no tier is named "utt.ortho.". Save the TextGrid in Praat\'s long text format.', path)
-    for start, end, text in _INTERVAL.findall(grid[tier.end() :].partition("class =")[0]):
+    own = grid[tier.end() :].partition("class =")[0]
+    found, size = _INTERVAL.findall(own), _SIZE.search(own)
+    if not found or (size and int(size[1]) != len(found)):
+        problem = f'only {len(found)} intervals of the tier "utt.ortho." can be read. The file is damaged or cut short.'
+        raise BadInput(problem, path)
+    for start, end, text in found:
         words = _WORDLESS.sub(" ", _WORD_WHILE_LAUGHING.sub(r"\1", text.replace('""', '"')))
         yield _Interval(float(start), float(end), words.strip())
 

@@ -1,7 +1,7 @@
 """The Utterance, and the Corpus that holds them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
@@ -95,6 +95,8 @@ class Corpus:
     licences: Sequence[Licence]
     left_out: Sequence[LeftOut] = ()
     notes: Sequence[str] = ()
+    looked_at: Set[str] = field(default=frozenset(), compare=False)
+    """Files and folders that decided what is in it, and may lie outside the folders that were named."""
 
 
 def _read_pcm(path: Path) -> Sound:

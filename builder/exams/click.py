@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from kspeech.builder.exams.exam import Exam, choice_item, chosen_tasks, open_exam, tables_in
+from kspeech.builder.exams.exam import Exam, choice_item, chosen_tasks, open_exam, rows_of, tables_in
 from kspeech.builder.recipes.request import BuildRequest
 from kspeech.hub import DataSet
 from kspeech.published.options import Gold, gold_positions, list_of, text_of
@@ -47,7 +47,7 @@ def _category_in(label: str) -> str | None:
 
 
 def _items(data_set: DataSet, name: str, unique: UniqueIds) -> Iterator[Item]:
-    rows = list(data_set.rows(name, ("id", "question", "choices", "answer")))
+    rows = list(rows_of(data_set, [name], ("id", "question", "choices", "answer")))
     golds = [Gold(row, text_of(row.values["answer"]), list_of(row.values["choices"], "|")) for row in rows]
     category = _category_of(data_set, name)
     for gold, right in zip(golds, gold_positions(golds), strict=True):

@@ -1,6 +1,6 @@
 """What each exam's reader gives, and what the readers have in common."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,8 @@ class Exam:
     left_out: list[LeftOut] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     failed: list[str] = field(default_factory=list)
+    may_improve: bool = False
+    """Another build could give more, from files that no option names."""
     unspeakable: dict[str, str] = field(default_factory=dict)
     """By id, the reasons that only the exam's own reader knows."""
     examples: dict[str, list[Item]] = field(default_factory=dict)
@@ -51,6 +53,18 @@ def tables_in(data_set: DataSet, *patterns: str) -> list[str]:
         if found := [name for name in data_set.matching(pattern) if name.lower().endswith(TABLES)]:
             return found
     return list(data_set.files) if Path(data_set.name).is_file() else []
+
+
+def rows_of(data_set: DataSet, names: Sequence[str], required: Sequence[str]) -> Iterator[Row]:
+    """Of the files that together hold one table. Neither an empty one nor a second copy passes unnoticed."""
+    if len({Path(name).suffix.lower() for name in names}) > 1:
+        raise BadInput(f"one table is there in two formats: {', '.join(names[:4])}. Keep one.", data_set.name)
+    for name in names:
+        rows = data_set.rows(name, required)
+        if (first := next(rows, None)) is None:
+            raise BadInput(f"{name} has no rows.", data_set.name)
+        yield first
+        yield from rows
 
 
 def chosen_tasks(request: BuildRequest, found: Iterable[str], expected: str) -> list[str]:

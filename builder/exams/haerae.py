@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from kspeech.builder.exams.exam import Exam, choice_item, chosen_tasks, exam_item, open_exam, tables_in
+from kspeech.builder.exams.exam import Exam, choice_item, chosen_tasks, exam_item, open_exam, rows_of, tables_in
 from kspeech.builder.recipes.request import BuildRequest
 from kspeech.hub import DataSet
 from kspeech.published.options import list_of, split_options, text_of, without_labels
@@ -40,7 +40,7 @@ def read(request: BuildRequest) -> Exam:
                 f"{task} has no published scoring and is not built. Name it in --tasks to have it judged."
             )
             continue
-        rows = (row for name in files[task] for row in data_set.rows(name, ("query", "answer")))
+        rows = rows_of(data_set, files[task], ("query", "answer"))
         items = [_item(row, task, number) for number, row in enumerate(rows, 1)]
         exam.items += items
         exam.unspeakable |= {item.id: "it asks to restore misspelled text" for item in items if task in DENOISING}

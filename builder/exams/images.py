@@ -43,9 +43,12 @@ class ImageLost(Exception):
 
 def store_image(data: bytes, bench_folder: Path) -> str:
     """Its path inside the bench, which is its SHA-256."""
-    name = f"images/{hashlib.sha256(data).hexdigest()}.{_suffix(data)}"
-    if not (bench_folder / name).exists():
-        write_bytes(bench_folder / name, data)
+    stem = f"images/{hashlib.sha256(data).hexdigest()}"
+    # Decoding takes most of the time, and a copy that is there already was decoded before.
+    for name in (f"{stem}.{suffix}" for suffix in _FORMATS.values()):
+        if (path := bench_folder / name).is_file() and path.read_bytes() == data:
+            return name
+    write_bytes(bench_folder / (name := f"{stem}.{_suffix(data)}"), data)
     return name
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from kspeech.builder.exams.exam import TABLES, Exam, choice_item, chosen_tasks, open_exam
+from kspeech.builder.exams.exam import TABLES, Exam, choice_item, chosen_tasks, open_exam, rows_of
 from kspeech.builder.recipes.request import BuildRequest
 from kspeech.hub import DataSet
 from kspeech.progress import tracked
@@ -54,8 +54,7 @@ def _files(data_set: DataSet) -> dict[tuple[str, str], list[str]]:
 
 
 def _items(data_set: DataSet, names: list[str], subject: str, exam: Exam) -> Iterator[Item]:
-    rows = (row for name in names for row in data_set.rows(name, ("question", "answer", *_OPTIONS)))
-    for number, row in enumerate(rows, 1):
+    for number, row in enumerate(rows_of(data_set, names, ("question", "answer", *_OPTIONS)), 1):
         item_id, question = f"{subject}-{number:04d}", text_of(row.values["question"])
         choices, right = [text_of(row.values[column]) for column in _OPTIONS], _right_option(row)
         if _VOIDED.search(question):

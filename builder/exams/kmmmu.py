@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from kspeech.answers.number import number_of
 from kspeech.answers.selection import labels_of
-from kspeech.builder.exams.exam import Exam, choice_item, chosen_tasks, exam_item, open_exam, tables_in
+from kspeech.builder.exams.exam import Exam, choice_item, chosen_tasks, exam_item, open_exam, rows_of, tables_in
 from kspeech.builder.exams.images import ImageLost, Loss, fetch_image, store_image
 from kspeech.builder.exams.labels import is_tag, labels_in
 from kspeech.builder.recipes.request import BuildRequest
@@ -40,8 +40,7 @@ _FETCHED_AT_ONCE = 8
 def read(request: BuildRequest) -> Exam:
     data_set, exam = open_exam(request, REPO)
     files = tables_in(data_set, "kmmmu.csv", "kmmmu*", "train*.parquet")
-    required = ("question", "answer", "question_type", "image_link")
-    rows = (row for name in files for row in data_set.rows(name, required))
+    rows = rows_of(data_set, files, ("question", "answer", "question_type", "image_link"))
     unique, links = UniqueIds(), {}
     for number, row in enumerate(rows, 1):
         item = _item(row, unique(text_of(row.values.get("id")) or f"kmmmu-{number:04d}"))
@@ -114,6 +113,7 @@ def _with_images(
             fields |= {"skip": f"an image is lost: {lost[gone[0]].reason}", "lost_images": gone}
         pictured.append(item.model_copy(update=fields))
     if lost:
+        exam.may_improve = True
         reasons = Counter(loss.reason for loss in lost.values()).most_common(3)
         skipped = sum(any(link in lost for link in links[item.id]) for item in items)
         exam.notes.append(

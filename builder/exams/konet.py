@@ -47,6 +47,7 @@ def read(request: BuildRequest) -> Exam:
     items = list(_items(copy))
     tasks = chosen_tasks(request, (item.task for item in items), "answers.json")
     exam = Exam([item for item in items if item.task in tasks], {"naver-ai/KoNET": copy.revision})
+    exam.may_improve = source.is_file()
     papers = Papers([copy, LocalDataSet(request.papers)] if request.papers else [copy])
     boxes = read_boxes(copy.path(found[0])) if (found := copy.matching("bboxes.json")) else {}
     if papers.has_pages and not boxes:

@@ -1,6 +1,7 @@
 """The user's own labels for an exam's items: groups such as a discipline, and tags such as `hard`."""
 
-from collections import defaultdict
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -60,6 +61,7 @@ def with_labels(items: Sequence[Item], path: Path, *, every_item: bool) -> list[
             raise row.error(f"no item has the id {item_id!r}. Ids look like {items[0].id!r}.")
         columns = [column for column in row.values if column != "id"]
         labels[item_id] = labels_in(row, columns, flags) if columns else {"groups": {}, "tags": [_tag_name(path.stem)]}
+    _spell_alike([each["groups"] for each in labels.values()])
     if not known & set(labels):
         raise BadInput(f"it names none of the items. Ids look like {items[0].id!r}.", path)
     return [_labelled(item, labels[item.id]) if item.id in labels else item for item in items]
@@ -78,6 +80,17 @@ def _flag_columns(rows: Sequence[Row]) -> set[str]:
         for column, value in row.values.items():
             seen[column].add(text_of(value).lower())
     return {column for column, values in seen.items() if values <= {"true", "false", "yes", "no", ""}}
+
+
+def _spell_alike(groups: Sequence[dict[str, str]]) -> None:
+    """`Law` and `law.` become the commoner of the two, or their items would be scored apart."""
+    usual: dict[tuple[str, str], str] = {}
+    spellings = {
+        (column, value): usual.setdefault((column, unicodedata.normalize("NFKC", value).casefold().rstrip(".")), value)
+        for (column, value), _ in Counter(cell for group in groups for cell in group.items()).most_common()
+    }
+    for group in groups:
+        group |= {column: spellings[column, value] for column, value in group.items()}
 
 
 def _labelled(item: Item, labels: Mapping[str, Any]) -> Item:

@@ -2,7 +2,6 @@
 
 from collections import OrderedDict
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -35,7 +34,8 @@ class Clips:
         self._samples_kept = 0
         self._lengths: dict[str, int] = {}
         self.broken: dict[str, LeftOut] = {}
-        self.files_read: set[Path] = set()
+        self.files: set[str] = set()
+        """Those that were considered."""
 
     def usable(self, utterance: Utterance) -> bool:
         if utterance.id not in self._lengths and utterance.id not in self.broken:
@@ -57,29 +57,33 @@ class Clips:
         """Of the speech in these usable utterances."""
         return sum(self._lengths[each.id] for each in utterances) / SPEECH_RATE
 
-    def joined(self, utterances: Sequence[Utterance], length: int | None = None) -> Sound:
-        """One after another. What is left of `length` samples is shared among the pauses and the two ends."""
-        pieces = [self._samples(each) for each in utterances]
-        needed = sum(map(len, pieces)) + _PAUSE * (len(pieces) - 1)
-        samples = np.zeros(length or needed, np.float32)
-        position = spare = (len(samples) - needed) // (len(pieces) + 1)
-        for piece in pieces:
-            samples[position : position + len(piece)] = piece
-            position += len(piece) + _PAUSE + spare
-        rms = np.sqrt(np.einsum("i,i->", samples, samples) / len(samples))
-        samples *= min(10 ** (LEVEL_DB / 20) / rms, _HIGHEST_PEAK / max(samples.max(), -samples.min()))
-        return Sound(samples, SPEECH_RATE)
+    def pieces(self, utterances: Sequence[Utterance]) -> list[Samples]:
+        """Of these usable utterances, for `joined`."""
+        return list(map(self._samples, utterances))
 
     def _samples(self, utterance: Utterance) -> Samples:
         if utterance.id not in self._recent:
-            if isinstance(utterance.audio, Path):
-                self.files_read.add(utterance.audio)
+            if isinstance(utterance.location, str):
+                self.files.add(utterance.location)
             self._recent[utterance.id] = samples = _speech_of(utterance.sound(SPEECH_RATE))
             self._samples_kept += len(samples)
             while self._samples_kept > _SAMPLES_KEPT:
                 self._samples_kept -= len(self._recent.popitem(last=False)[1])
         self._recent.move_to_end(utterance.id)
         return self._recent[utterance.id]
+
+
+def joined(pieces: Sequence[Samples], length: int | None = None) -> Sound:
+    """One after another. What is left of `length` samples is shared among the pauses and the two ends."""
+    needed = sum(map(len, pieces)) + _PAUSE * (len(pieces) - 1)
+    samples = np.zeros(length or needed, np.float32)
+    position = spare = (len(samples) - needed) // (len(pieces) + 1)
+    for piece in pieces:
+        samples[position : position + len(piece)] = piece
+        position += len(piece) + _PAUSE + spare
+    rms = np.sqrt(np.einsum("i,i->", samples, samples) / len(samples))
+    samples *= min(10 ** (LEVEL_DB / 20) / rms, _HIGHEST_PEAK / max(samples.max(), -samples.min()))
+    return Sound(samples, SPEECH_RATE)
 
 
 def _speech_of(sound: Sound) -> Samples:
@@ -98,7 +102,8 @@ def _speech_of(sound: Sound) -> Samples:
     least, most = (loud / 10 ** (below / 10) for below in _SPEECH_BELOW_PEAK_DB)
     active = np.flatnonzero(power > min(max(_OVER_NOISE * np.partition(power, 4)[4], least), most))
     kept = sound.samples[max(active[0] - _MARGIN_FRAMES, 0) * _FRAME : (active[-1] + 1 + _MARGIN_FRAMES) * _FRAME]
-    speech: Samples = (kept - kept.mean()) / np.sqrt(power[active].mean())
+    speech: Samples = kept - kept.mean()
+    speech /= np.sqrt(power[active].mean())
     speech[: len(_FADE)] *= _FADE
     speech[-len(_FADE) :] *= _FADE[::-1]
     return speech

@@ -5,22 +5,21 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field
-
-from kspeech.audio.sound import SPEECH_RATE, Sound
+from kspeech.audio.sound import SPEECH_RATE, Samples
 from kspeech.bench import LeftOut, TaskSummary, seeded
 from kspeech.builder.corpora import Corpus
 from kspeech.builder.kmmau import age, gender, speaker_count, word_count, word_order
-from kspeech.builder.kmmau.clips import Clips
+from kspeech.builder.kmmau.clips import Clips, joined
 from kspeech.builder.kmmau.question import Exhausted, Generator, Material, Question, Round
 from kspeech.builder.kmmau.wording import wording_of
 from kspeech.cache import content_key
 from kspeech.files import write_bytes
 from kspeech.progress import progress
-from kspeech.records import LANGUAGE_NAMES, Item, Language, Record
+from kspeech.records import LANGUAGE_NAMES, Item, Language
 
 RULE_TASKS: dict[str, tuple[str, Generator]] = {
     "gender": ("speaker", gender.generate),
@@ -35,17 +34,20 @@ _OWN_FILE = re.compile(r"(?:\.\d+-\d+-)?clip-[0-9a-f]{20}\.wav")
 _LONG_ITEM_SECONDS = 30
 _MOST_PENDING_FILES = 16
 
-Save = Callable[[str, Sound], None]
+Save = Callable[[str, Sequence[Samples], int], None]
+"""Takes a file's name, its pieces and its length."""
 
 
-class RuleItems(Record):
+@dataclass
+class RuleItems:
     """Everything that the generators made."""
 
-    items: list[Item] = Field(default_factory=list)
-    summaries: list[TaskSummary] = Field(default_factory=list)
-    left_out: list[LeftOut] = Field(default_factory=list)
-    notes: list[str] = Field(default_factory=list)
-    files_read: list[Path] = Field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
+    summaries: list[TaskSummary] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    recordings: set[str] = field(default_factory=set)
+    """The files that were decoded."""
 
 
 def rule_items(corpora: Mapping[Language, Corpus], tasks: Sequence[str], limit: int, seed: int, out: Path) -> RuleItems:
@@ -62,7 +64,7 @@ def rule_items(corpora: Mapping[Language, Corpus], tasks: Sequence[str], limit: 
                     _TaskWriter(task, materials[language], seed, save, advance).write(rounds, made)
     for each in clips.values():
         made.left_out.extend(each.broken[name] for name in sorted(each.broken))
-        made.files_read.extend(sorted(each.files_read))
+        made.recordings |= each.files
     return made
 
 
@@ -81,11 +83,11 @@ def _material(task: str, corpus: Corpus, clips: Clips, limit: int, seed: int) ->
 
 @contextmanager
 def _saving_into(out: Path) -> Iterator[Save]:
-    """Files are encoded and written on a second thread, while the next clips are decoded."""
+    """Files are joined, encoded and written on a second thread, while the next clips are decoded."""
     pending = deque[Future[None]]()
 
-    def save(name: str, sound: Sound) -> None:
-        pending.append(writer.submit(lambda: write_bytes(out / name, sound.encoded())))
+    def save(name: str, pieces: Sequence[Samples], length: int) -> None:
+        pending.append(writer.submit(lambda: write_bytes(out / name, joined(pieces, length).encoded())))
         if len(pending) > _MOST_PENDING_FILES:
             pending.popleft().result()
 
@@ -141,7 +143,7 @@ class _TaskWriter:
             heard = [each.id for each in question.utterances]
             key = content_key(self._seed, self._task, self._material.language, question.prompt, heard, length)
             name = f"{_AUDIO_FOLDER}/clip-{key[:20]}.wav"
-            self._save(name, clips.joined(question.utterances, length))
+            self._save(name, clips.pieces(question.utterances), length)
             self._written.append((question, name))
             self._advance()
 

@@ -5,7 +5,6 @@ import random
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count, islice
-from operator import itemgetter
 
 from kspeech.audio.sound import Seconds
 from kspeech.builder.corpora import Utterance
@@ -84,13 +83,12 @@ class Stock:
         known = voice if voice in self._likely_seconds else _EVERYONE
         pace = (self._true_seconds[known] + 1) / (self._likely_seconds[known] + 1)
         queue = self._queues[voice]
-        fits = sorted(
-            ((abs(likely_seconds(each) * pace - seconds), each) for each in queue[-_COMPARED:]),
-            key=itemgetter(0),
-            reverse=True,
-        )
-        queue[-_COMPARED:] = [each for _, each in fits]
-        return sum(misfit for misfit, _ in fits[-number:])
+
+        def misfit(each: Utterance) -> Seconds:
+            return abs(likely_seconds(each) * pace - seconds)
+
+        queue[-_COMPARED:] = sorted(queue[-_COMPARED:], key=misfit, reverse=True)
+        return sum(map(misfit, queue[-number:]))
 
     def learn_pace(self, dealt: Sequence[Utterance], seconds: Seconds) -> None:
         """Some people speak slowly. What their decoded clips last corrects the guess for their others."""

@@ -15,7 +15,7 @@ from kspeech.agents.store import REVIEW_FOLDER
 from kspeech.audio.sound import Seconds
 from kspeech.bench import LeftOut, TaskSummary
 from kspeech.builder.corpora import Corpus, Utterance
-from kspeech.builder.kmmau.clips import Clips
+from kspeech.builder.kmmau.clips import Clips, joined
 from kspeech.builder.kmmau.stock import likely_seconds, voice_of
 from kspeech.builder.recipes.drafted import agent_models, drafting_for, provenance_of, sorted_drafts
 from kspeech.builder.recipes.request import BuildRequest
@@ -40,6 +40,8 @@ class Written:
     left_out: list[LeftOut] = field(default_factory=list)
     summaries: list[TaskSummary] = field(default_factory=list)
     models: dict[str, str] = field(default_factory=dict)
+    recordings: set[str] = field(default_factory=set)
+    """The files of the passages that were considered."""
 
 
 def written_items(request: BuildRequest, corpora: Mapping[Language, Corpus], tasks: Sequence[str]) -> Written:
@@ -58,6 +60,7 @@ def written_items(request: BuildRequest, corpora: Mapping[Language, Corpus], tas
                 every_id += ids
                 _add(written, drafting, request, ids, TaskSummary(task=task, language=language, items=0))
             written.left_out += clips.broken.values()
+            written.recordings |= clips.files
         store.shelve_all_but(["question", "written"], every_id)
         store.release_audio([item.audio for item in written.items if item.audio])
     written.models = agent_models(item.provenance for item in written.items)
@@ -103,10 +106,11 @@ def _jobs(task: str, corpus: Corpus, clips: Clips, seed: int, folder: Path) -> I
     for passage in _in_turn(_passages(corpus.utterances, one_speaker=task == "role_profession"), task, seed):
         key = content_key([(each.id, each.text, each.role, _file_size(each)) for each in passage])
         audio = f"audio/{key}.wav"
+        clips.files.update(each.location for each in passage if isinstance(each.location, str))
         if not (folder / REVIEW_FOLDER / audio).exists():
             if not all(map(clips.usable, passage)):
                 continue
-            write_bytes(folder / REVIEW_FOLDER / audio, clips.joined(passage).encoded())
+            write_bytes(folder / REVIEW_FOLDER / audio, joined(clips.pieces(passage)).encoded())
         name = f"{task}-{corpus.language}-{content_key([each.id for each in passage])[:10]}"
         yield Job(name, key, partial(_start, name, task, corpus.language, passage, audio))
 

@@ -10,6 +10,7 @@ from kspeech.builder.exams.exam import Exam
 from kspeech.builder.exams.labels import HARD, with_labels
 from kspeech.builder.exams.ocr import Ocr
 from kspeech.builder.exams.prompts import as_speech, as_text
+from kspeech.builder.recipes.repeat import Inputs, repeatable
 from kspeech.builder.recipes.request import BuildRequest, BuildResult
 from kspeech.errors import BadInput, CallFailed
 from kspeech.published.catalogue import licences_of
@@ -17,10 +18,9 @@ from kspeech.records import KOREAN_SPECIFIC, OPTION_LABELS, Item
 
 READERS = {"click": click.read, "kmmlu": kmmlu.read, "haerae": haerae.read, "kmmmu": kmmmu.read, "konet": konet.read}
 
-_WITH_IMAGES = ("kmmmu", "konet")
 
-
-def build(request: BuildRequest) -> BuildResult:
+@repeatable
+def build(request: BuildRequest, inputs: Inputs) -> BuildResult:
     shots = _shots(request)
     # KoNET has no text at all until its images are read.
     ocr = Ocr() if request.ocr or (request.spoken and request.bench == "konet") else None
@@ -44,15 +44,13 @@ def build(request: BuildRequest) -> BuildResult:
     else:
         items = [as_text(item, _examples(item, exam, shots)) for item in items]
     items = with_approved_tags(request.out, items)
+    inputs.may_improve = exam.may_improve
     return BuildResult(write_bench(request.out, items, _completed(manifest, items, request, exam)), failed=exam.failed)
 
 
 def _shots(request: BuildRequest) -> int:
-    """Also refuses the options that this exam cannot honour."""
-    if request.ocr and request.bench not in _WITH_IMAGES:
-        raise BadInput(f"--ocr is for {' and '.join(_WITH_IMAGES)}: {request.bench} has no images.")
-    if request.shots and (request.shots < 0 or request.bench != "kmmlu"):
-        raise BadInput("--shots takes a number from 0, and only kmmlu has worked examples.")
+    if request.shots and request.shots < 0:
+        raise BadInput("--shots takes a number from 0.")
     if request.shots and request.spoken:
         raise BadInput("A spoken question is asked without worked examples. Leave out --shots or --spoken.")
     usual = kmmlu.SHOTS if request.bench == "kmmlu" and not request.spoken else 0

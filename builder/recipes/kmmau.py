@@ -7,8 +7,8 @@ from pathlib import Path
 from kspeech.agents.store import Store, has_store
 from kspeech.bench import Manifest, write_bench
 from kspeech.builder.corpora import Corpus, read_corpora
-from kspeech.builder.kmmau.repeat import current_rule_items
-from kspeech.builder.kmmau.rules import RULE_TASKS, remove_unused_audio
+from kspeech.builder.kmmau.rules import RULE_TASKS, remove_unused_audio, rule_items
+from kspeech.builder.recipes.repeat import Inputs, repeatable
 from kspeech.builder.recipes.request import BuildRequest, BuildResult
 from kspeech.errors import BadInput
 from kspeech.progress import say
@@ -33,18 +33,20 @@ class _Made:
     """The bench so far."""
 
     manifest: Manifest
-    items: list[Item] = field(default_factory=list)
+    items: list[Item]
+    recordings: set[str]
+    """The files that it depends on."""
     waiting: int = 0
     failed: list[str] = field(default_factory=list)
 
 
-def build(request: BuildRequest) -> BuildResult:
-    if request.source:
-        raise BadInput("kmmau is made from speech corpora. Name them with --corpus, not with --source.")
+@repeatable
+def build(request: BuildRequest, inputs: Inputs) -> BuildResult:
     tasks = _tasks(request)
     sources: dict[Language, Sequence[Path]] = {"ko": request.corpora, "en": request.english_corpora}
     corpora = {language: read_corpora(named, language) for language, named in sources.items() if named}
     made = _from_corpora(request, tasks, corpora) if corpora else _from_dialogues(request, tasks)
+    inputs.add([*made.recordings, *(path for corpus in corpora.values() for path in corpus.looked_at)])
     if not (made.items or made.waiting or made.failed):
         raise BadInput(_why_nothing(made.manifest))
     bench = write_bench(request.out, _settled_with_review(request.out, made.items), made.manifest)
@@ -64,9 +66,7 @@ def _tasks(request: BuildRequest) -> list[str]:
 
 def _from_corpora(request: BuildRequest, tasks: Sequence[str], corpora: Mapping[Language, Corpus]) -> _Made:
     limit = request.limit or DEFAULT_LIMIT
-    by_rule = current_rule_items(
-        corpora, [each for each in tasks if each in RULE_TASKS], limit, request.seed, request.out
-    )
+    by_rule = rule_items(corpora, [each for each in tasks if each in RULE_TASKS], limit, request.seed, request.out)
     notes = [f"{LANGUAGE_NAMES[language]}: {note}" for language, corpus in corpora.items() for note in corpus.notes]
     if len(corpora) == 1:
         notes.append(_ONE_LANGUAGE_NOTES[next(iter(corpora))])
@@ -79,7 +79,7 @@ def _from_corpora(request: BuildRequest, tasks: Sequence[str], corpora: Mapping[
         left_out=[*(entry for corpus in corpora.values() for entry in corpus.left_out), *by_rule.left_out],
         notes=[*notes, *by_rule.notes],
     )
-    made = _Made(manifest, by_rule.items)
+    made = _Made(manifest, by_rule.items, by_rule.recordings)
     written = [task for task in tasks if task in WRITTEN_TASKS]
     return _with_written(made, request, written, corpora) if written else made
 
@@ -99,7 +99,8 @@ def _with_written(
         "left_out": made.manifest.left_out
         + [each for each in written.left_out if (each.id, each.language) not in listed],
     }
-    return _Made(made.manifest.model_copy(update=about), made.items + written.items, written.waiting, written.failed)
+    items, recordings = made.items + written.items, made.recordings | written.recordings
+    return _Made(made.manifest.model_copy(update=about), items, recordings, written.waiting, written.failed)
 
 
 def _from_dialogues(request: BuildRequest, tasks: Sequence[str]) -> _Made:
@@ -122,7 +123,9 @@ def _from_dialogues(request: BuildRequest, tasks: Sequence[str]) -> _Made:
         "notes": [SAMPLE_NOTE, *renderer.notes, *made.manifest.notes],
     }
     items = list(map(dialogues.with_rendering, made.items))
-    return _Made(made.manifest.model_copy(update=about), items, made.waiting, dialogues.failed + made.failed)
+    return replace(
+        made, manifest=made.manifest.model_copy(update=about), items=items, failed=dialogues.failed + made.failed
+    )
 
 
 def _settled_with_review(out: Path, items: list[Item]) -> list[Item]:

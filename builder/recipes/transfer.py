@@ -12,11 +12,12 @@ from kspeech.agents.drafts import Content, DraftClip, Filter
 from kspeech.agents.listening import Voicing, recording_of
 from kspeech.agents.rule_loop import apply_readings, propose_rules
 from kspeech.agents.rulebook import open_rulebook, rules_key
-from kspeech.agents.store import Store
+from kspeech.agents.store import REVIEW_FOLDER, Store
 from kspeech.agents.transfer.author import TransferAuthor, start
 from kspeech.agents.transfer.finishing import Finishing
 from kspeech.bench import LeftOut, Manifest, sample_items
 from kspeech.builder.recipes.drafted import drafting_for, sorted_drafts
+from kspeech.builder.recipes.repeat import Inputs, repeatable
 from kspeech.builder.recipes.request import BuildRequest, BuildResult
 from kspeech.builder.recipes.transfer_bench import assemble
 from kspeech.cache import content_key, file_digest
@@ -30,9 +31,8 @@ from kspeech.records import Item
 RULEBOOK_FILE = "rulebook.yaml"
 
 
-def build(request: BuildRequest) -> BuildResult:
-    if request.corpora or request.english_corpora:
-        raise BadInput(f"{request.bench} is made from English questions. Name them with --source, not with --corpus.")
+@repeatable
+def build(request: BuildRequest, inputs: Inputs) -> BuildResult:
     with collector_paused():
         sources = read_sources(request.bench, request.source, request.tasks)
     chosen = sample_items(sources.items, request.limit, request.seed)
@@ -54,7 +54,7 @@ def build(request: BuildRequest) -> BuildResult:
         failed = drafting.draft(author, jobs)
         apply_readings(store, rulebook)
         if request.review == "human":
-            _propose_rules(drafting, agent)
+            inputs.may_improve = not _proposed_rules(drafting, agent)
         if accepted := sorted_drafts(store, (item.id for item in chosen), request).accepted:
             finishing = Finishing(drafting, author, voicing, request.profile)
             finishing.finish({name: entry.version for name, entry in accepted.items()}, recordings)
@@ -68,6 +68,8 @@ def build(request: BuildRequest) -> BuildResult:
             request.out / RULEBOOK_FILE, yaml.safe_dump(rulebook.as_document(), allow_unicode=True, sort_keys=False)
         )
         waiting += store.count(Filter("waiting", "rule")) + store.count(Filter("disputed", "rule"))
+    inputs.add(filter(None, (sources.media[name].local_file for name in (*recordings, *unreadable))))
+    inputs.add(request.out / name for name in (RULEBOOK_FILE, f"{REVIEW_FOLDER}/audio", *map(recording_of, recordings)))
     return BuildResult(bench, waiting, failed)
 
 
@@ -103,7 +105,7 @@ def _voicing(request: BuildRequest) -> Voicing:
     )
 
 
-def _propose_rules(drafting: Drafting, agent: Agent) -> None:
+def _proposed_rules(drafting: Drafting, agent: Agent) -> bool:
     """Proposals are advice, so the build goes on without them, and the next one asks again."""
     try:
         problems = propose_rules(drafting, agent)
@@ -111,6 +113,7 @@ def _propose_rules(drafting: Drafting, agent: Agent) -> None:
         problems = [str(error)]
     if problems:
         say(f"The agent could not propose a rule this time: {problems[0]}", style="yellow")
+    return not problems
 
 
 def _require_recordings(request: BuildRequest, sources: Sources, chosen: Sequence[Item]) -> None:

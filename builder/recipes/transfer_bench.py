@@ -10,10 +10,9 @@ from kspeech.agents.store import Entry, Store
 from kspeech.agents.tagging import with_approved_tags
 from kspeech.agents.transfer.fields import CORRECTED
 from kspeech.agents.transfer.finishing import failed_its_check, finished_twins
-from kspeech.bench import ITEMS_FILE, MANIFEST_FILE, Bench, LeftOut, Licence, Manifest, TaskSummary, write_bench
+from kspeech.bench import Bench, LeftOut, Licence, Manifest, TaskSummary, write_bench
 from kspeech.builder.recipes.drafted import agent_models, provenance_of, sorted_drafts
 from kspeech.builder.recipes.request import BuildRequest
-from kspeech.cache import content_key, file_digest
 from kspeech.collector import collector_paused
 from kspeech.records import LANGUAGES, REDESIGNED, Item, Language, Provenance
 
@@ -31,15 +30,7 @@ class _Twins:
 
 @collector_paused()
 def assemble(store: Store, request: BuildRequest, chosen: Sequence[Item], start: Manifest) -> tuple[Bench, int]:
-    """Write the bench, unless it is up to date. Also gives the number of drafts and clips that wait."""
-    state = content_key(
-        store.newest(),
-        [item.id for item in chosen],
-        store.db.rows("SELECT draft, key FROM finished ORDER BY draft"),
-        start.model_dump(),
-    )
-    if unchanged := _as_written(store, state):
-        return unchanged
+    """Write the bench. Also gives the number of drafts and clips that wait."""
     drafts = sorted_drafts(store, (item.id for item in chosen), request)
     twins, entries = _Twins(), store.entries()
     for name, entry in drafts.accepted.items():
@@ -48,24 +39,7 @@ def assemble(store: Store, request: BuildRequest, chosen: Sequence[Item], start:
     items = with_approved_tags(store.folder, twins.items)
     store.release_audio([item.audio for item in items if item.audio])
     manifest = _completed(start, store, items, chosen, twins, drafts.left_out)
-    bench, waiting = write_bench(store.folder, items, manifest), len(drafts.waiting) + twins.waiting
-    store.remember("written", {"state": state, "files": _files(store), "waiting": waiting})
-    return bench, waiting
-
-
-def _as_written(store: Store, state: str) -> tuple[Bench, int] | None:
-    """Writing a bench reads all of its audio for the content hash, which a repeated build should not."""
-    written = store.setting("written", {})
-    if written.get("state") != state or written["files"] != _files(store):
-        return None
-    items = list(map(Item.model_validate_json, (store.folder / ITEMS_FILE).read_bytes().splitlines()))
-    store.release_audio([item.audio for item in items if item.audio])
-    manifest = Manifest.model_validate_json((store.folder / MANIFEST_FILE).read_bytes())
-    return Bench(store.folder.name, store.folder, items, manifest), written["waiting"]
-
-
-def _files(store: Store) -> list[str]:
-    return [file_digest(path) for name in (ITEMS_FILE, MANIFEST_FILE) if (path := store.folder / name).exists()]
+    return write_bench(store.folder, items, manifest), len(drafts.waiting) + twins.waiting
 
 
 def _add(twins: _Twins, draft: Draft, entry: Entry, store: Store, entries: Mapping[str, Entry]) -> None:

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 from kspeech.cache import content_key
 from kspeech.hub.data_set import DataSet
+from kspeech.hub.local import LocalDataSet
 
 Key = TypeVar("Key")
 
@@ -23,6 +25,10 @@ class Media:
     @property
     def key(self) -> str:
         return content_key(self.data_set.stamp(self.file), self.column, self.line)
+
+    @property
+    def local_file(self) -> Path | None:
+        return self.data_set.folder / self.file if isinstance(self.data_set, LocalDataSet) else None
 
 
 def read_media(wanted: Iterable[tuple[Key, Media]]) -> Iterator[tuple[Key, bytes | None]]:

@@ -104,6 +104,9 @@ def test_seoul_corpus_joins_across_silence_but_not_across_the_interviewer(root):
     first = corpus.utterances[0]
     assert (first.source, first.speaker, first.gender, first.age) == ("s17f24m3", "seoul-corpus:s17", "female", "20s")
     assert first.sound().seconds == 1.5
+    write(root / "label/s17f24m3.TextGrid", grid.replace('ortho."', 'ortho."\n intervals: size = 8')[:-30])
+    with pytest.raises(BadInput, match=r"s17f24m3\.TextGrid: only 7 intervals"):
+        read_corpora([root], "ko")
 
 
 def test_kmsav_cropped_and_from_whole_audio(root):
@@ -121,6 +124,10 @@ def test_kmsav_cropped_and_from_whole_audio(root):
         ("000012", "오늘은 어 맑아요", "inte", None),
         ("Zz81kPq0_aa@0.50-1.25", "주제: 어 날씨", "issu", None),
     ]
+    write(root / "kmsav_asd_v0.2/Zz81kPq0_aa/000012.txt", label.replace(" ", "\xa0"))
+    write(root / "kmsav_asd_v0.2/Zz81kPq0_aa/000013.txt", label[:30])
+    rows, corpus = read(root, "text")
+    assert (rows[1], [entry.id for entry in corpus.left_out]) == (("주제: 어 날씨",), ["Zz81kPq0_aa-000013"])
 
 
 def test_ksponspeech(root):

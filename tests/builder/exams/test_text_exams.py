@@ -127,8 +127,10 @@ def test_labels_become_groups_and_tags(click, tmp_path):
 @pytest.mark.parametrize(
     ("bench", "options", "said"),
     [
-        ("click", {"ocr": True}, "has no images"),
-        ("click", {"shots": 2}, "only kmmlu"),
+        ("click", {"ocr": True}, "--ocr is only for kmmmu, konet"),
+        ("click", {"shots": 2}, "only for kmmlu"),
+        ("click", {"corpus": "recordings"}, "--corpus is only for kmmau. The options of click are: --source, "),
+        ("kmmau", {}, "--source is only for .* The options of kmmau are: --corpus, --english-corpus"),
         ("click", {"tasks": ["gramar"]}, "Did you mean 'grammar'"),
         ("kmmlu", {"shots": 5, "spoken": True}, "without worked examples"),
         ("kmmlu", {}, "found no kmmlu items"),
@@ -140,3 +142,22 @@ def test_labels_become_groups_and_tags(click, tmp_path):
 def test_what_cannot_be_built_is_refused(click, tmp_path, bench, options, said):
     with pytest.raises(BadInput, match=said):
         build(bench, source=click, out=tmp_path / "bench", **options)
+
+
+def test_a_table_that_is_empty_or_there_twice_is_refused(tmp_path):
+    copy = kmmlu(tmp_path / "copy", [kmmlu_row("첫째")])
+    (copy / "data/Math-test.csv").write_text("question,answer,A,B,C,D\n")
+    with pytest.raises(BadInput, match=r"Math-test\.csv has no rows"):
+        built("kmmlu", copy, tmp_path)
+    write_parquet(copy / "data/Korean-History-test.parquet", [kmmlu_row("첫째")])
+    with pytest.raises(BadInput, match="two formats"):
+        built("kmmlu", copy, tmp_path, tasks=["korean_history"])
+
+
+def test_one_label_in_two_spellings_is_one_group(click, tmp_path):
+    rows = [
+        {"id": name, "field": field}
+        for name, field in (("law-K_1", "Law."), ("law-K_2", "law"), ("grammar-K_1", "law"))
+    ]
+    _, items = built("click", click, tmp_path, labels=write_csv(tmp_path / "l.csv", rows))
+    assert [items[row["id"]].groups["field"] for row in rows] == ["law"] * 3
