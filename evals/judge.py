@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
 from typing import Any, NamedTuple
 
-from kspeech.cache import Cache
+import orjson
+
+from kspeech.cache import Cache, content_key
 from kspeech.calls import in_parallel
 from kspeech.errors import CallFailed, ModelUnavailable
 from kspeech.evals.judge_prompts import VERDICTS, Question, judge_chat, read_verdict
@@ -14,7 +14,6 @@ from kspeech.evals.records import Reply, Score, Verdict
 from kspeech.progress import say, tracked
 from kspeech.records import Item, ScorerName
 from kspeech.text_models import Chat, Completion, TextModel
-from kspeech.text_models.cached import CachedTextModel
 
 QUESTIONS: dict[ScorerName, Question] = {"rating": "rating", "reference": "reference", "short": "reference"}
 _RIGHT_OR_WRONG: frozenset[ScorerName] = frozenset({"choice", "yes_no", "short", "reference", "number", "selection"})
@@ -25,12 +24,6 @@ class _Ruling(NamedTuple):
     value: str | None
     verdict: Verdict | None
     problem: str | None
-
-
-@dataclass
-class _NoVerdict(Exception):
-    problem: str
-    raw: str | None = None
 
 
 def judged(
@@ -98,47 +91,43 @@ class _Judge:
             )
 
     def _each(self, question: Question, chats: Iterable[Chat]) -> Iterator[tuple[Chat, _Ruling]]:
-        source = _ReadableVerdicts(self._model, question)
-        ask, waiting = partial(_ruling, CachedTextModel(source, self._cache), question), dict.fromkeys(chats)
+        waiting = dict.fromkeys(chats)
+        stored = ((chat, self._cache.get(self._key(chat))) for chat in waiting)
+        known = {chat: self._read(question, chat, Completion(**orjson.loads(data))) for chat, data in stored if data}
+        # Known verdicts keep their places, or the few prompts that always fail would pass for a judge that is down.
+        jobs = [] if self._gone or len(known) == len(waiting) else list(waiting)
+
+        def ask(chat: Chat) -> _Ruling:
+            return known.get(chat) or self._ask(question, chat)
+
         try:
-            for chat, outcome in in_parallel(ask, [] if self._gone else list(waiting), self._model.concurrency):
+            for chat, outcome in in_parallel(ask, jobs, self._model.concurrency):
                 del waiting[chat]
-                yield (
-                    chat,
-                    _Ruling(None, None, f"the judge failed: {outcome}") if isinstance(outcome, CallFailed) else outcome,
-                )
+                yield chat, _failed(f"the judge failed: {outcome}") if isinstance(outcome, CallFailed) else outcome
         except ModelUnavailable as error:
             self._gone = f"the judge is unavailable: {error}"
             say(f"The judge is unavailable, so the rest stays unjudged: {error}", style="yellow")
-        # Verdicts from earlier runs still count.
-        source.refuses_with = self._gone
-        yield from ((chat, ask(chat)) for chat in waiting)
+        yield from ((chat, known.get(chat) or _failed(self._gone)) for chat in waiting)
 
-
-def _ruling(judge: TextModel, question: Question, chat: Chat) -> _Ruling:
-    try:
-        raw = judge.complete(chat).text
-    except _NoVerdict as failure:
-        kept = None if failure.raw is None else Verdict(judge=judge.name, prompt=chat.user, raw=failure.raw)
-        return _Ruling(None, kept, failure.problem)
-    return _Ruling(read_verdict(question, raw), Verdict(judge=judge.name, prompt=chat.user, raw=raw), None)
-
-
-class _ReadableVerdicts:
-    """A judge that raises rather than return an unreadable verdict, so that the cache never keeps one."""
-
-    def __init__(self, model: TextModel, question: Question) -> None:
-        self._model, self._question = model, question
-        self.name, self.identity, self.concurrency = model.name, model.identity, model.concurrency
-        self.refuses_with: str | None = None
-
-    def complete(self, chat: Chat) -> Completion:
-        if self.refuses_with:
-            raise _NoVerdict(self.refuses_with)
+    def _ask(self, question: Question, chat: Chat) -> _Ruling:
+        """Only a readable verdict is kept, so that repeating the command asks for the others again."""
         completion = self._model.complete(chat)
+        ruling = self._read(question, chat, completion)
+        if ruling.value is not None:
+            self._cache.put(self._key(chat), orjson.dumps(completion))
+        return ruling
+
+    def _read(self, question: Question, chat: Chat, completion: Completion) -> _Ruling:
+        verdict = Verdict(judge=self._model.name, prompt=chat.user, raw=completion.text)
         if completion.cut_off:
-            raise _NoVerdict("the judge's verdict was cut off", completion.text)
-        if read_verdict(self._question, completion.text) is None:
-            expected = ", ".join(VERDICTS[self._question])
-            raise _NoVerdict(f"the judge's verdict is not one of: {expected}", completion.text)
-        return completion
+            return _Ruling(None, verdict, "the judge's verdict was cut off")
+        if (value := read_verdict(question, completion.text)) is None:
+            return _Ruling(None, verdict, f"the judge's verdict is not one of: {', '.join(VERDICTS[question])}")
+        return _Ruling(value, verdict, None)
+
+    def _key(self, chat: Chat) -> str:
+        return content_key(self._model.identity, chat)
+
+
+def _failed(problem: str | None) -> _Ruling:
+    return _Ruling(None, None, problem)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kspeech.agreement import cohens_kappa
+from kspeech.errors import BadInput
 from kspeech.evals.judge import QUESTIONS
 from kspeech.evals.judge_prompts import VERDICTS, Question, as_verdict
 from kspeech.evals.records import JudgeAgreement, RowKey, Score
@@ -36,6 +37,8 @@ def judge_agreement(path: Path, rows: Sequence[tuple[Item, Score]]) -> list[Judg
             pairs[item.scorer].append((persons, judges))
         else:
             left_out += 1
+    if not lines:
+        raise BadInput("there are no verdicts in this file.", path)
     if left_out:
         say(
             f"{left_out} of the {len(lines)} rows of {path} lack the person's or the judge's verdict, and do not count."

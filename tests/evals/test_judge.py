@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable
@@ -117,3 +119,21 @@ def test_a_bad_verdict_names_its_line(tmp_path, judged_rows, line, cause):
     path.write_text(f"id,verdict\nq0,yes\n{line}\n")
     with pytest.raises(BadInput, match=f"line 3: .*{cause}"):
         judge_agreement(path, judged_rows)
+
+
+def test_a_file_without_verdicts_is_not_taken_for_no_file(tmp_path, judged_rows):
+    (tmp_path / "people.csv").write_text("id,verdict\n")
+    with pytest.raises(BadInput, match="no verdicts"):
+        judge_agreement(tmp_path / "people.csv", judged_rows)
+
+
+def test_prompts_that_always_fail_do_not_keep_the_judge_from_new_ones():
+    def respond(prompt):
+        if re.search(r"reply \d?1\n", prompt):
+            raise CallFailed("the prompt is too long")
+        return "Verdict: 5"
+
+    score_replies(rated(100), ScriptedJudge(respond))
+    judge = ScriptedJudge(respond)
+    assert [score.score for score in score_replies(rated(103), judge)[100:]] == [1, 1, 1]
+    assert len(judge.prompts) == 13
