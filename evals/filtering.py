@@ -8,6 +8,7 @@ from typing import Literal
 
 from kspeech.bench import Bench, LeftOut, Manifest, media_of, write_bench
 from kspeech.errors import BadInput
+from kspeech.evals.analysis.identity import content_of
 from kspeech.evals.run import Run
 from kspeech.files import file_inside, replacing
 from kspeech.progress import tracked
@@ -81,9 +82,15 @@ def _same_items(runs: Sequence[Run], asked: Sequence[Bench]) -> list[Item]:
     items: dict[str, Item] = {}
     for run, bench in zip(runs, asked, strict=True):
         for item in bench.items:
-            if items.setdefault(item.id, item) != item:
+            first = items.setdefault(item.id, item)
+            if first is not item and _question(first) != _question(item):
                 raise BadInput(f"the item {item.id!r} differs from the one that {runs[0].folder} asked.", run.folder)
     return list(items.values())
+
+
+def _question(item: Item) -> object:
+    """Without tags and other labels, which may have been added between two runs."""
+    return content_of(item), item.pair, media_of(item)
 
 
 def _outcomes(run: Run, name: str, input_label: str) -> dict[str, bool]:

@@ -84,6 +84,16 @@ def test_filtering_keeps_twins_together(bench, tmp_path, keep, pairs):
     assert len(hard.manifest.left_out) == 6 - len(hard.items)
 
 
+def test_filtering_allows_for_a_tag_added_between_runs_but_not_for_another_question(bench, tmp_path):
+    first = scored(bench, "one", wrong=IDS[:2])
+    edit_item(bench, "ko-0", tags=["korean-specific"])
+    hard = kspeech.filter_items([scored(bench, "two", wrong=IDS), first], out=tmp_path / "hard")
+    assert [(item.id, item.tags) for item in hard.items] == [("en-0", []), ("ko-0", ["korean-specific"])]
+    edit_item(bench, "ko-0", prompt="다른 질문")
+    with pytest.raises(BadInput, match="'ko-0' differs"):
+        kspeech.filter_items([first, scored(bench, "three")], out=tmp_path / "hard")
+
+
 def test_filtering_writes_no_empty_bench_and_takes_one_run_by_name(bench, tmp_path):
     run = str(scored(bench, "one"))
     with pytest.raises(BadInput, match=r"No item of bench is left.*6 × a baseline got it"):
