@@ -65,7 +65,8 @@ class Database:
             if self._format() != FORMAT_VERSION:
                 self._migrate()
         except sqlite3.DatabaseError as error:
-            raise BadInput(f"the review store cannot be opened: {error}.", path) from error
+            advice = " Even reading it needs a little free disk space." * isinstance(error, sqlite3.OperationalError)
+            raise BadInput(f"the review store cannot be opened: {error}.{advice}", path) from error
 
     def close(self) -> None:
         with self._lock:

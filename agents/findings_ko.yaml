@@ -170,5 +170,6 @@
 "the draft {} is also on line {}.": "{0} 초안이 {1}행에도 있습니다."
 "the decision {} is not one of: {}.": "결정 칸의 {0}을(를) 알 수 없습니다. 승인, 반려, 돌려보냄 가운데 하나를 적어 주세요."
 "{}: no column {}. The nearest thing to a header has: {}": "{0}: {1} 열이 없습니다. 내려받은 파일의 첫 행을 그대로 두세요."
+"{}: save the sheet as .xlsx or .csv.": "{0}: .xlsx나 .csv 형식으로 저장해 주세요."
 "{}: cannot be read as an Excel workbook: {}": "{0}: 엑셀 파일로 읽을 수 없습니다."
 "{}: the review store failed ({}), and nothing more was saved. If the disk is full, make room and try again.": "저장하지 못했습니다 ({1}). 디스크가 가득 찼을 수 있으니 담당자에게 알린 뒤 다시 해 주세요."

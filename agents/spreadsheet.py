@@ -1,6 +1,7 @@
 """Drafts out to a spreadsheet, and the decisions and edits made there back in."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -63,7 +64,7 @@ def write_sheet(store: Store, path: Path, which: Filter, language: Language) -> 
     rows = ([printable(cells.get(name, "")) for name in columns] for cells in drafts)
     with replacing(path) as unfinished:
         if path.suffix.lower() == ".xlsx":
-            _write_workbook(unfinished, headings, rows, language)
+            unfinished.write_bytes(_workbook(headings, rows, language))
         else:
             # Excel takes a CSV file for UTF-8 only when it has the byte order mark.
             with unfinished.open("w", encoding="utf-8-sig", newline="") as file:
@@ -73,6 +74,8 @@ def write_sheet(store: Store, path: Path, which: Filter, language: Language) -> 
 
 def apply_sheet(desk: Desk, path: Path, reviewer: str | None) -> SheetResult:
     """A fault in the file applies nothing. A row whose draft has changed since, or fails a gate, is refused alone."""
+    if path.suffix.lower() not in (".xlsx", ".csv", ".tsv", ".txt"):
+        raise BadInput("save the sheet as .xlsx or .csv.", path)
     aliases = {column_name(heading): name for name, heading in _KOREAN_HEADINGS.items()}
     rows = list(read_rows(path, ["id", "revision", "decision"], aliases=aliases))
     _require_sound(rows, desk.store, reviewer)
@@ -114,10 +117,12 @@ def _id_of(row: Row) -> str:
     return _unguarded(row.values["id"])
 
 
-def _write_workbook(path: Path, headings: Sequence[str], rows: Iterable[Sequence[str]], language: Language) -> None:
+def _workbook(headings: Sequence[str], rows: Iterable[Sequence[str]], language: Language) -> bytes:
     import xlsxwriter
 
-    with xlsxwriter.Workbook(path, {"constant_memory": True}) as book:
+    # In memory, because XlsxWriter hides a failed write behind an error of its own.
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
         sheet = book.add_worksheet("drafts")
         text = book.add_format({"num_format": "@", "text_wrap": True, "valign": "top"})
         for column in range(len(headings)):
@@ -130,6 +135,7 @@ def _write_workbook(path: Path, headings: Sequence[str], rows: Iterable[Sequence
         choices = [words[language == "ko"] for words in _DECISION_WORDS.values()]
         sheet.data_validation(1, 2, last, 2, {"validate": "list", "source": choices})
         sheet.freeze_panes(1, 3)
+    return data.getvalue()
 
 
 def _require_sound(rows: Sequence[Row], store: Store, reviewer: str | None) -> None:

@@ -1,5 +1,6 @@
 """The app's routes. They decide nothing themselves: `Desk` does."""
 
+import re
 import tempfile
 from collections import Counter
 from dataclasses import asdict
@@ -221,7 +222,7 @@ def sheet_out(asking: Asking, desk: TheDesk, language: Language = "en") -> Respo
 @api.post("/sheet/in")
 def sheet_in(sheet: Annotated[bytes, Body()], reviewer: str, name: str, desk: TheDesk) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "sheet.xlsx" if name.lower().endswith(".xlsx") else "sheet.csv")
+        path = Path(folder, "sheet" + re.sub(r"[^.\w]", "", Path(name).suffix[:8]))
         path.write_bytes(sheet)
         try:
             result = apply_sheet(desk, path, reviewer)

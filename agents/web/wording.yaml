@@ -139,6 +139,9 @@ hint-written:
 hint-tag:
   en: Approve if answering needs knowledge particular to Korea.
   ko: 답하는 데 한국 고유의 지식이 필요하면 승인하세요.
+hint-dropped:
+  en: This was left out. To have it back, send it back with your reason; it then returns for approval.
+  ko: 제외된 항목입니다. 되살리려면 이유를 적어 돌려보내세요. 다시 작성된 뒤에 승인할 수 있습니다.
 hint-disputed:
   en: Reviewers disagree. Your decision settles it.
   ko: 검토자들의 의견이 다릅니다. 지금 내리는 결정으로 확정됩니다.

@@ -72,3 +72,12 @@ def test_text_stays_text_and_an_untouched_sheet_changes_nothing(shop, tmp_path, 
         assert (result.edited, result.decided, result.refused) == (0, 0, [])
     with pytest.raises(BadInput, match="exists"):
         kspeech.drafts_to_sheet(shop.out, tmp_path / "out.csv")
+
+
+def test_a_korean_sheet_explains_a_failed_check_in_korean(shop, tmp_path):
+    shop.write("legs").build()
+    shop.decide("edit", "legs", {"question": "다리가 6개인 동물은 무엇인가요?"})
+    (row,) = as_csv(shop, tmp_path / "out.csv", "ko").values()
+    assert "✗ 숫자와 단위가 같음: 빠지거나 바뀐 숫자가 있습니다: 8" in row["검사 결과와 근거"]
+    with pytest.raises(BadInput, match=r"save the sheet as \.xlsx"):
+        kspeech.decisions_from_sheet(shop.out, tmp_path / "old.xls", reviewer="Kim")
