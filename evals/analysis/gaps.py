@@ -12,11 +12,10 @@ import numpy as np
 from kspeech.evals.analysis.catalog import COMPARED, Catalog, Task
 from kspeech.evals.analysis.contrast import Contrast, basis_of, contrast, family_tasks
 from kspeech.evals.analysis.outcomes import Outcomes
+from kspeech.evals.official import LEAST_COVERAGE
 from kspeech.evals.statistics.intervals import Estimate, items_needed
 from kspeech.evals.statistics.samples import Indices
 from kspeech.records import OPTION_LABELS, Basis, Item, Language
-
-FULL_COVERAGE = 90.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +127,7 @@ def _language_figures(outcomes: Outcomes, tasks: Sequence[Task], full: Contrast,
 def _is_partial(outcomes: Outcomes, task: Task) -> bool:
     counted = contrast(outcomes.catalog, [task], outcomes.values)
     shares = (percent(counted.size(language), outcomes.asked[task.sides[language]].sum()) for language in COMPARED)
-    return any(share is not None and share < FULL_COVERAGE for share in shares)
+    return any(share is not None and share < 100 * LEAST_COVERAGE for share in shares)
 
 
 def _error_rate(outcomes: Outcomes, positions: Indices, unit: str) -> float | None:

@@ -4,7 +4,7 @@ import re
 from enum import Flag, auto
 from functools import lru_cache
 
-from kspeech.answers.text import MARKED
+from kspeech.answers.text import MARKED, either
 
 NEIGHBOUR = "§"
 """Stands for the mention before or after, at the edge of a context."""
@@ -29,10 +29,6 @@ class Role(Flag):
     """A sentence or line by itself."""
     CLOSED = auto()
     """Nothing of its clause follows it."""
-
-
-def _pattern(*alternatives: str) -> re.Pattern[str]:
-    return re.compile("|".join(f"(?:{alternative})" for alternative in alternatives), re.IGNORECASE)
 
 
 _OPEN = rf"""[\s:=\-–—>→"'(\[「『<#.…{MARKED}]*"""
@@ -61,9 +57,9 @@ _CORRECTION = (
     r"|다시 (?:생각|보|들어|확인|계산)"
     r"|죄송|착각했|수정하"
 )
-CORRECTION = _pattern(_CORRECTION)
+CORRECTION = either(_CORRECTION)
 
-_STATED_BEFORE = _pattern(
+_STATED_BEFORE = either(
     rf"\b{_ANSWER}(?: (?:here|to|for|in|based on|from|among|of)\b[^.!?\n{NEIGHBOUR}]{{0,60}}?)?,? ?"
     rf"(?:{_SURELY}{{0,2}}{_IS}\b|[\"']? ?[:=\-–—→\n])(?:{_OPEN}{_SURELY}){{0,3}}{_OPEN}\Z",
     r"\b(?:i|we)(?:'d|'ll|'m| would| will| am)?(?: \w+ly| going to| have to)? "
@@ -77,7 +73,7 @@ _STATED_BEFORE = _pattern(
     rf"(?:가장|제일) [가-힣]{{1,5}} (?:것|보기|선택지)[은는](?:{_OPEN}{_SURELY}){{0,3}}{_OPEN}\Z",
     rf"{MARKED}{_OPEN}\Z",
 )
-_STATED_AFTER = _pattern(
+_STATED_AFTER = either(
     rf"{_SHUT},? ?{_SURELY}{{0,2}}{_IS} {_SURELY}{{0,3}}(?:only )?{_ANSWER}\b",
     rf"{_SHUT}(?:[이가은는도] ?|만이 )?{_SURELY}?(?:정답|답)(?:입|이(?! ?아[니닙닌님])|임|으로|{_SHUT}(?:\.|\n))",
     rf"{_SHUT}(?:[을를] |으?로 )"
@@ -85,10 +81,10 @@ _STATED_AFTER = _pattern(
     r"(?![가-힣]*(?:지만|는데))",
     r" ?(?:[(\[:\-–—←] ?)+(?:correct |the )?(?:answer|정답)(?: ?[)\]]|\n)",
 )
-_TRUE_BEFORE = _pattern(
+_TRUE_BEFORE = either(
     rf"(?:(?<![가-힣])(?:옳은|맞는|올바른|알맞은|적절한) (?:것|보기|선택지|문장)[은는]|[✓✔✅]){_OPEN}\Z"
 )
-_TRUE_AFTER = _pattern(
+_TRUE_AFTER = either(
     rf"{_SHUT},? ?{_SURELY}{{0,2}}(?:{_IS}|seems|looks|sounds|has|[:\-–—(→]) ?{_SURELY}{{0,3}}(?:more )?"
     r"(?:correct|right(?! [a-z])|true|accurate|best|better|appropriate)\b",
     rf"{_SHUT} (?:fits|matches)\b",
@@ -96,7 +92,7 @@ _TRUE_AFTER = _pattern(
     r"(?:맞|옳|올바|올바른|적절|적합|알맞|타당|정확|참(?:입|이|\b))(?![가-힣]*(?:지[는도]? ?(?:않|못)|[는은한]지))",
     rf"{_SHUT}(?:[✓✔✅]|\(O\))",
 )
-_FALSE_AFTER = _pattern(
+_FALSE_AFTER = either(
     rf"{_SHUT},? ?{_SURELY}{{0,2}}(?:{_IS}|was|seems|[:\-–—(→]) ?{_SURELY}{{0,2}}(?:both |all )?"
     r"(?:incorrect|wrong|false|inaccurate|not (?:correct|true|right|accurate))\b(?! (?:answer|option|choice))",
     rf"{_SHUT}(?:[이가은는도]| ?[:\-–—(→]) ?(?:모두 |둘 다 )?"
@@ -108,7 +104,7 @@ _DENIED = (
     rf"{_NEGATION}(?! (?:only|just|sure|certain))(?: (?:think|believe|say)(?: that)? (?:\w+ ){{0,2}}\w+(?:'s| is))?"
     rf"(?: (?!is\b|are\b|but\b|so\b|because\b|and\b|was\b|since\b)[a-z]+){{0,3}} {_OPEN}\Z"
 )
-_OUT_BEFORE = _pattern(
+_OUT_BEFORE = either(
     _DENIED,
     r"\b(?:rather than|instead of|other than|unlike|except|as opposed to|rul(?:es?|ed|ing) out|eliminat\w+|exclud\w+"
     rf"|(?:wrong|incorrect) (?:answer|option|choice)s?(?: is| are)?|than) ?{_SURELY}{{0,2}}{_OPEN}\Z",
@@ -116,7 +112,7 @@ _OUT_BEFORE = _pattern(
 )
 _IS_NOT = "아(?:니(?!면)|닙니다|닌(?!가)|님|냐|녜)"
 _DENIED_AFTER = rf"{_SHUT}(?:[이가은는도]|이?라고[는도]?|일)? ?(?:(?:정답|답)[이은] |절대 )?(?:{_IS_NOT}|말고|대신)"
-_OUT_AFTER = _pattern(
+_OUT_AFTER = either(
     _DENIED_AFTER,
     rf"{_SHUT},? ?(?:[:\-–—] ?)?(?:is|are|was|does|do|did|can|could|would|should|wo|has|seems)"
     rf"(?: \w+ly| also)? ?(?:not\b|n?'t\b|out\b|(?:be )?(?:ruled out|eliminated|excluded)|unlikely|impossible"
@@ -129,11 +125,11 @@ _OUT_AFTER = _pattern(
     rf"[가-힣]*(?:않(?!을까|나요)|(?<!틀림)(?<!밖에 )없|{_IS_NOT}|어렵|어려)",
     rf" [가-힣]+[이가은는] {_IS_NOT}",
 )
-DENIED_BEFORE = _pattern(rf"(?:{_NEGATION}(?: be)?|\brather than|\binstead of)(?: in| the| an?)* {_OPEN}\Z")
-DENIED_AFTER = _pattern(_DENIED_AFTER, rf"{_SHUT} (?:is not|isn't) (?:the answer|correct|right)")
+DENIED_BEFORE = either(rf"(?:{_NEGATION}(?: be)?|\brather than|\binstead of)(?: in| the| an?)* {_OPEN}\Z")
+DENIED_AFTER = either(_DENIED_AFTER, rf"{_SHUT} (?:is not|isn't) (?:the answer|correct|right)")
 
 _CLAUSE_START = re.compile(r".*(?:[.!?;]\s|\n|\bbut\b|\bhowever\b|\bso\b|지만|는데|그러나)", re.DOTALL | re.IGNORECASE)
-_SUPPOSED_BEFORE = _pattern(
+_SUPPOSED_BEFORE = either(
     r"\b(?:if|whether|suppose|supposing|assum(?:e|ing)|unless)\b[^,]*\Z",
     r"\b(?:at first|initially|originally|first thought|tempt\w+ to|going to say|(?:one|you|some|people|many) "
     r"(?:might|may|could|would))\b[^,]*,?[^,]*\Z",
@@ -143,34 +139,34 @@ _SUPPOSED_BEFORE = _pattern(
     rf"(?: the| options| choices)*{_OPEN}\Z",
     r"처음에|처음엔|얼핏|언뜻|만약|예를 들",
 )
-_SUPPOSED_AFTER = _pattern(
+_SUPPOSED_AFTER = either(
     rf"{_SHUT}(?:[이가] 정답)?(?:이?라면|이면|이?라고 가정|인지|일지|일까|인가|이려면)",
     rf"{_SHUT}(?:이?라고 생각|처럼|으?로 보|일 수|인 줄|인 것 같|도 그럴듯| 같)[가-힣 ]{{0,10}}(?:지만|는데|으나)",
     rf"{_SHUT} (?:seems|looks|sounds|is tempting|might|may|could)\b[^.!?\n]{{0,40}}\bbut\b",
     rf"{_SHUT} ?(?:중(?:에서?)?는?|가운데)(?![가-힣])",
     rf"{_SHUT} (?:is|be) (?:the )?(?:correct|right|answer)(?: answer)?\?",
 )
-_ASIDE_BEFORE = _pattern(r"\b(?:although|though|while|whereas|despite)\b[^,]*\Z")
-_ASIDE_AFTER = _pattern(r"[^.!?,\n]{0,30}(?:지만|으나|반면|가능성[은이] 낮|, but\b|\bless likely)")
-_COPULA_BEFORE = _pattern(rf"(?<!\bso )(?:\b|(?=')){_IS} {_SURELY}{{0,3}}{_OPEN}\Z")
-_COPULA_AFTER = _pattern(rf"{_SHUT} ?{_COPULA}")
-_ALSO = _pattern(r"\b(?:also|too|as well|equally|so is)\b", rf"{NEIGHBOUR}(?:도|일 수도) ")
-_CONCLUDING = _pattern(
+_ASIDE_BEFORE = either(r"\b(?:although|though|while|whereas|despite)\b[^,]*\Z")
+_ASIDE_AFTER = either(r"[^.!?,\n]{0,30}(?:지만|으나|반면|가능성[은이] 낮|, but\b|\bless likely)")
+_COPULA_BEFORE = either(rf"(?<!\bso )(?:\b|(?=')){_IS} {_SURELY}{{0,3}}{_OPEN}\Z")
+_COPULA_AFTER = either(rf"{_SHUT} ?{_COPULA}")
+_ALSO = either(r"\b(?:also|too|as well|equally|so is)\b", rf"{NEIGHBOUR}(?:도|일 수도) ")
+_CONCLUDING = either(
     r"(?:^|[.!?,;]\s|\n)(?:therefore|thus|hence|so|consequently|in conclusion|overall|finally|ultimately)\b[^.!?\n]*\Z",
     r"(?:따라서|그러므로|그래서|결론적으로|결국|그러니|종합하면|최종적으로|므로)[^.!?\n]*\Z",
     rf"(?:\bfinal|최종){_OPEN}[^.!?\n]{{0,30}}{_OPEN}\Z|{MARKED}{_OPEN}\Z",
 )
-_CORRECTED = _pattern(
+_CORRECTED = either(
     rf"(?:{_CORRECTION})[가-힣]*[ ,.!:…—-]*"
     rf"(?:(?:i think|it's|it is|it should be|that's|that should be|no|보니) ?){{0,2}}"
     rf"{_SURELY}{{0,2}}{_OPEN}\Z"
 )
-_STARTS = _pattern(
+_STARTS = either(
     r"(?:[.!?]\s|\n)(?:(?:well|hmm+|um+|ok(?:ay)?|sure|so|therefore|thus|hence|i think|i believe|it's|it is|that's"
     r"|there (?:is|are)|음+|아|네"
     rf"|따라서|그러므로|제 생각에는|제 생각엔)[,.!]* ){{0,3}}{_SURELY}{{0,2}}[ \"'(\[「#>•*-]*\Z"
 )
-_CLOSED = _pattern(
+_CLOSED = either(
     rf"{_SHUT} ?{_COPULA}?{_SHUT}(?:[.!?;:,…(~–—]|\n|- |(?:because|since|as)\b|왜냐|[^\w\s{NEIGHBOUR}+*/^=<>%\\-])"
     r"(?<![.,:](?=\d))",
     r"[)\]] ",

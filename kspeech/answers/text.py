@@ -36,6 +36,11 @@ _NARROW = {
 }
 
 
+def either(*patterns: str) -> re.Pattern[str]:
+    """Any one of the patterns, in any letter case."""
+    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns), re.IGNORECASE)
+
+
 def without_thinking(reply: str) -> str:
     """What the reply says to its reader. Reasoning that was never closed is reasoning to the end."""
     text = composed(reply)
