@@ -3,6 +3,7 @@
 import io
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -21,6 +22,8 @@ MAX_SECONDS = 4 * 3600
 
 _BLOCK = 2**14
 """Samples that stay in the processor's cache."""
+_MPEG1_KILOBITS = (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0)
+_MPEG2_KILOBITS = (0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160, 0)
 _UNKNOWN_LENGTH = 0x7FFF0000
 """Programs that write WAV to a pipe leave a size at least this large in the header."""
 
@@ -89,7 +92,7 @@ def read_sound(
             except soundfile.LibsndfileError as error:
                 raise _broken(source, f"it is damaged or cut short ({error.error_string})") from error
             # An MP3 without a length tag has only an estimated length.
-            if len(channels) < 0.9 * wanted:
+            if len(channels) < 0.9 * wanted or (file.format == "MP3" and end is None and _ends_inside_a_frame(source)):
                 raise _broken(source, "it is cut short")
             sound = Sound(channels[:, 0] if file.channels == 1 else channels.mean(axis=1), file.samplerate)
     if not len(sound.samples):
@@ -141,6 +144,26 @@ def _frames_of(file: soundfile.SoundFile, count: int) -> Samples:
     frames = file.read(count, dtype="int16" if is_pcm else "float32", always_2d=True)
     samples: Samples = frames * np.float32(2**-15) if is_pcm else frames
     return samples
+
+
+def _ends_inside_a_frame(source: Path | bytes) -> bool:
+    """The only sign that an MP3 without a length tag, such as Common Voice's, was cut short."""
+    data = source if isinstance(source, bytes) else source.read_bytes()
+    position = 10 + sum(byte << 7 * (3 - n) for n, byte in enumerate(data[6:10])) if data[:3] == b"ID3" else 0
+    while position + 3 <= len(data) and (size := _frame_size(data[position : position + 3])):
+        position += size
+    return position > len(data)
+
+
+@lru_cache(maxsize=1024)
+def _frame_size(header: bytes) -> int:
+    """Of the Layer III frame that starts with these three bytes. 0 for anything else, such as a closing tag."""
+    version, rate_code = header[1] >> 3 & 3, header[2] >> 2 & 3
+    if header[0] != 0xFF or header[1] & 0xE6 != 0xE2 or version == 1 or rate_code == 3:
+        return 0
+    kilobits = (_MPEG1_KILOBITS if version == 3 else _MPEG2_KILOBITS)[header[2] >> 4]
+    rate = (44_100, 48_000, 32_000)[rate_code] // {3: 1, 2: 2, 0: 4}[version]
+    return kilobits and (144_000 if version == 3 else 72_000) * kilobits // rate + (header[2] >> 1 & 1)
 
 
 def _is_cut_short(log: str) -> bool:

@@ -1,3 +1,5 @@
+import io
+
 import av
 import numpy as np
 import pytest
@@ -52,6 +54,19 @@ def test_a_file_that_was_cut_short_is_not_taken_for_a_shorter_clip(tmp_path, kin
     data = save(tmp_path / "clip", kind, 48_000, 1).read_bytes()
     with pytest.raises(BrokenAudio):
         read_sound(data[: len(data) * 3 // 4])
+
+
+@pytest.mark.parametrize("rate", [8000, 22_050, 44_100])
+def test_nor_is_an_mp3_that_does_not_tell_its_length(rate):
+    with av.open(buffer := io.BytesIO(), "w", format="mp3", options={"write_xing": "0"}) as file:
+        stream = file.add_stream("mp3", rate=rate, layout="mono")
+        frame = av.AudioFrame.from_ndarray(tone(440, 2, rate).samples[None], format="fltp", layout="mono")
+        frame.sample_rate = rate
+        file.mux([*stream.encode(frame), *stream.encode(None)])
+    for closing_tag in (b"", b"TAG".ljust(128)):
+        assert read_sound(buffer.getvalue() + closing_tag).seconds == pytest.approx(2, abs=0.25)
+    with pytest.raises(BrokenAudio, match="cut short"):
+        read_sound(buffer.getvalue()[:-1001])
 
 
 @pytest.mark.parametrize("data", [b"", b"<html>not found</html>" * 20, tone(seconds=0).encoded()])
