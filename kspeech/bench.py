@@ -11,6 +11,7 @@ from pydantic import Field
 
 from kspeech import __version__
 from kspeech.cache import content_key, file_digest, file_digests
+from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
 from kspeech.files import file_inside, replacing, write_records, write_text
 from kspeech.records import Basis, Item, Language, Record
@@ -110,14 +111,20 @@ def read_manifest(folder: Path) -> Manifest | None:
 
 
 def require_own_folder(folder: Path, recipe: str) -> None:
-    """Refuse to write a bench over one that something else made."""
-    manifest = read_manifest(folder)
+    """Refuse to write a bench over one that something else made, or through a link that leads out of it."""
+    for name in ("audio", "images"):
+        file_inside(folder.resolve(), name)
+    try:
+        manifest = read_manifest(folder)
+    except BadInput as error:
+        raise BadInput(f"{error} To build here anyway, delete it and {ITEMS_FILE}. Review decisions stay.") from error
     if manifest and manifest.recipe != recipe:
         raise BadInput(f"this folder holds a '{manifest.recipe}' bench. Change --out.", folder)
     if not manifest and is_bench(folder):
         raise BadInput("this folder holds a hand-made bench, which would be replaced. Change --out.", folder)
 
 
+@collector_paused()
 def open_bench(folder: Path) -> Bench:
     if not is_bench(folder):
         raise BadInput(f"this is not a bench: it has no {ITEMS_FILE}.", folder)

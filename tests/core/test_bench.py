@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from kspeech.bench import Manifest, open_bench, sample_items, write_bench
+from kspeech.bench import Manifest, open_bench, require_own_folder, sample_items, write_bench
 from kspeech.errors import BadInput
 from kspeech.files import working_in
 from tests.support.benches import edit_item, read_jsonl, twin_bench
@@ -91,3 +91,12 @@ def test_a_bench_stays_as_it_was_when_the_disk_fills(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         write_bench(tmp_path, bench.items[:2], Manifest(recipe="test", seed=1))
     assert files_of(tmp_path) == before
+
+
+def test_nothing_is_built_through_a_link_or_over_a_damaged_manifest(tmp_path):
+    (tmp_path / "manifest.json").write_text('{"recipe": "km')
+    with pytest.raises(BadInput, match=r"manifest\.json, line 1: .* delete it and items\.jsonl"):
+        require_own_folder(tmp_path, "kmmau")
+    (tmp_path / "audio").symlink_to(tmp_path.parent)
+    with pytest.raises(BadInput, match="'audio' leads outside"):
+        require_own_folder(tmp_path, "kmmau")
