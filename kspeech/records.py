@@ -45,6 +45,16 @@ OPTION_LABELS = ascii_uppercase
 REDESIGNED = "redesigned"
 KOREAN_SPECIFIC = "korean-specific"
 
+_GENDERS: dict[str, Gender] = {
+    **dict.fromkeys(("f", "female", "female_feminine", "woman", "여", "여성", "여자"), "female"),
+    **dict.fromkeys(("m", "male", "male_masculine", "man", "남", "남성", "남자"), "male"),
+}
+
+
+def gender_of(label: str) -> Gender | None:
+    """As corpora and users spell it."""
+    return _GENDERS.get(unicodedata.normalize("NFKC", label).lower().rstrip("."))
+
 
 class Record(BaseModel):
     """Base of everything that is stored. Fields that a user added are kept."""

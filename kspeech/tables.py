@@ -19,6 +19,9 @@ from kspeech.records import composed
 
 R = TypeVar("R", bound=BaseModel)
 
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", *JSON_SUFFIXES)
+
 _DELIMITERS = ",\t;|"
 _HEADER_SEARCH_ROWS = 20
 _MAX_CELL_CHARACTERS = 2**24
@@ -74,7 +77,7 @@ def read_rows(
     if suffix == ".xlsx":
         return _rows_below_header(path, _sheet_cells(path), required, names)
     text = read_text(path)
-    if suffix in (".json", ".jsonl", ".ndjson"):
+    if suffix in JSON_SUFFIXES:
         return _json_rows(path, text, required, names)
     top = text[:100_000].split("\n")[:_HEADER_SEARCH_ROWS]
     delimiter = max(_DELIMITERS, key=lambda mark: _header_fit(top, mark, required, names))

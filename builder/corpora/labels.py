@@ -1,17 +1,13 @@
-"""Gender and age, as corpora spell them."""
+"""Ages, lengths and blanks, as corpora spell them."""
 
 import re
 from functools import lru_cache
 from typing import get_args
 
-from kspeech.records import AgeBand, Gender
+from kspeech.records import AgeBand
 
 AGE_BANDS: tuple[AgeBand, ...] = get_args(AgeBand)
 
-_GENDERS: dict[str, Gender] = {
-    **dict.fromkeys(("f", "female", "female_feminine", "woman", "여", "여성", "여자"), "female"),
-    **dict.fromkeys(("m", "male", "male_masculine", "man", "남", "남성", "남자"), "male"),
-}
 _DECADES = {
     "teens": 10,
     "twenties": 20,
@@ -36,10 +32,6 @@ def filled(value: object) -> str | None:
     """A cell's text, or None for the ways in which tables say that they do not know."""
     text = "" if value is None else str(value).strip()
     return None if text.lower() in _BLANKS else text
-
-
-def gender_of(label: str) -> Gender | None:
-    return _GENDERS.get(label.lower().rstrip("."))
 
 
 @lru_cache(maxsize=1024)

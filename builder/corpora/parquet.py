@@ -11,11 +11,11 @@ from typing import IO, Any
 import orjson
 
 from kspeech.audio.sound import BrokenAudio
-from kspeech.builder.corpora.folder import Folder, in_language_folders, stem_of
+from kspeech.builder.corpora.folder import AUDIO_SUFFIXES, Folder, in_language_folders, stem_of
 from kspeech.builder.corpora.metadata import ALIASES, LABELS, TEXT_COLUMNS
 from kspeech.builder.corpora.part import Part, hashed_id
 from kspeech.errors import BadInput
-from kspeech.hub import DataSet, Media, open_data_set, read_media
+from kspeech.hub import DataSet, HubDataSet, LocalDataSet, Media, read_media
 from kspeech.progress import tracked
 from kspeech.records import Language
 from kspeech.tables import column_name
@@ -24,14 +24,17 @@ _NAME_COLUMNS = ("path", "file_name", "file")
 
 
 def read(folder: Folder, files: Sequence[str]) -> Part | None:
-    return _read(open_data_set("", folder.root), files, Part.of_unknown_terms("Parquet data set"))
+    data_set, part = LocalDataSet(folder.root), Part.of_unknown_terms("Parquet data set")
+    # A row may hold only the path of its recording.
+    part.looked_at = {f"{folder.root}/{name}" for name in data_set.files if name.lower().endswith(AUDIO_SUFFIXES)}
+    return _read(data_set, files, part)
 
 
 def read_hub(name: str, language: Language) -> Part:
     """`name` is `owner/name[/config][@revision]`. Without a config, the language picks one where it can."""
     place, _, revision = name.partition("@")
     owner, repository, config = [*place.split("/", 2), "", ""][:3]
-    data_set = open_data_set(f"{owner}/{repository}", f"hub@{revision}")
+    data_set = HubDataSet(f"{owner}/{repository}", revision)
     files = data_set.matching("*.parquet")
     chosen = [file for file in files if f"/{config}/" in f"/{file}"] if config else in_language_folders(files, language)
     if not chosen:
@@ -95,7 +98,8 @@ class _Shard:
             about = parquet.metadata
             self._ends = list(accumulate(about.row_group(group).num_rows for group in range(about.num_row_groups)))
             self._class_names = _class_names(parquet.schema_arrow.metadata or {})
-            paths = parquet.read(["audio.path"], use_threads=False).flatten()
+            heading = next(name for name in parquet.schema_arrow.names if column_name(name) == "audio")
+            paths = parquet.read([f"{heading}.path"], use_threads=False).flatten()
             self.paths = paths.column(0).to_pylist() if paths.num_columns else [None] * about.num_rows
         self._touched: set[int] = set()
 

@@ -93,15 +93,17 @@ def _read_path(path: Path, language: Language) -> list[Part]:
     parts = list(_recognized(folder, None if path.is_dir() else path.name, language))
     if not parts:
         packed = " Unpack its archives first." if folder.documents(_ARCHIVE) else ""
+        tables = " A Parquet file needs the columns `audio` and `text`." if folder.documents(r".+\.parquet") else ""
         raise BadInput(
-            f"no Korean or English corpus was recognized here.{packed} The simplest is audio beside a metadata.csv "
+            f"no Korean or English corpus was recognized here.{packed}{tables} "
+            "The simplest is audio beside a metadata.csv "
             f"with `file_name` and `text`. Known formats: {', '.join(each.name for each in FORMATS)}.",
             path,
         )
     # A table that is named alone is read with the files around it.
     around = [] if path.is_dir() else folder.contents()
     for part in parts:
-        part.looked_at = folder.searched.union(around)
+        part.looked_at.update(folder.searched, around)
     return parts
 
 

@@ -37,7 +37,7 @@ def read(request: BuildRequest) -> Exam:
 
 
 def _category_of(data_set: DataSet, name: str) -> str | None:
-    path = Path(data_set.name) if Path(data_set.name).is_file() else Path(data_set.name, name)
+    path = data_set.only_file or Path(data_set.name, name)
     return _category_in(path.stem) or _category_in(path.absolute().parent.name)
 
 

@@ -12,9 +12,9 @@ from kspeech.hub import HUB, DataSet, open_data_set
 from kspeech.progress import say
 from kspeech.published.options import MAX_QUESTION_CHARACTERS
 from kspeech.records import OPTION_LABELS, Item
-from kspeech.tables import Row, column_name
+from kspeech.tables import TABLE_SUFFIXES, Row, column_name
 
-TABLES = (".parquet", ".csv", ".tsv", ".xlsx", ".json", ".jsonl")
+TABLES = (".parquet", *TABLE_SUFFIXES)
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Exam:
     notes: list[str] = field(default_factory=list)
     failed: list[str] = field(default_factory=list)
     may_improve: bool = False
-    """Another build could give more, from files that no option names."""
+    """Another build could give more: an image was lost, or files that no option names were read."""
     unspeakable: dict[str, str] = field(default_factory=dict)
     """By id, the reasons that only the exam's own reader knows."""
     examples: dict[str, list[Item]] = field(default_factory=dict)
@@ -52,7 +52,7 @@ def tables_in(data_set: DataSet, *patterns: str) -> list[str]:
     for pattern in patterns:
         if found := [name for name in data_set.matching(pattern) if name.lower().endswith(TABLES)]:
             return found
-    return list(data_set.files) if Path(data_set.name).is_file() else []
+    return list(data_set.files) if data_set.only_file else []
 
 
 def rows_of(data_set: DataSet, names: Sequence[str], required: Sequence[str]) -> Iterator[Row]:

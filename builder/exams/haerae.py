@@ -1,7 +1,6 @@
 """HAE-RAE Bench 1.1: Korean vocabulary, history, general knowledge and reading."""
 
 import re
-from pathlib import Path
 
 from kspeech.builder.exams.exam import Exam, choice_item, chosen_tasks, exam_item, open_exam, rows_of, tables_in
 from kspeech.builder.recipes.request import BuildRequest
@@ -49,8 +48,7 @@ def read(request: BuildRequest) -> Exam:
 
 def _files(data_set: DataSet) -> dict[str, list[str]]:
     known = (*MULTIPLE_CHOICE, *DENOISING)
-    if Path(data_set.name).is_file():
-        path = Path(data_set.name).absolute()
+    if path := data_set.only_file:
         named = (task for task in known if column_name(path.stem).startswith(task) or path.parent.name == task)
         return {next(named, column_name(path.stem)): list(data_set.files)}
     found = {task: tables_in(data_set, f"{task}/test*", f"{task}[-_.]*") for task in known}

@@ -48,7 +48,7 @@ def _files(data_set: DataSet) -> dict[tuple[str, str], list[str]]:
     for name in data_set.files:
         if (match := _FILE.fullmatch(name)) and name.lower().endswith(TABLES):
             files[column_name(match[1]), match[2].lower()].append(name)
-        elif Path(data_set.name).is_file():
+        elif data_set.only_file:
             files[column_name(Path(name).stem), "test"].append(name)
     return dict(sorted(files.items()))
 

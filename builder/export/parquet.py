@@ -35,9 +35,8 @@ def shards_of(rows: Sequence[Shared]) -> list[list[Shared]]:
 
 
 def write_shard(path: Path, rows: Sequence[Shared], advance: Callable[[], None]) -> None:
-    # Recordings neither repeat nor shrink much, and trying takes longer than writing them.
-    packed = {name: "snappy" for name, kind in _COLUMNS.items() if kind == pa.string()}
-    with pq.ParquetWriter(path, _SCHEMA, compression=packed, use_dictionary=False, write_statistics=False) as writer:
+    # A dictionary and statistics would each copy every recording.
+    with pq.ParquetWriter(path, _SCHEMA, use_dictionary=False, write_statistics=False) as writer:
         for group in _runs(rows, _ROW_GROUP_BYTES, _ROW_GROUP_ROWS):
             writer.write_table(pa.Table.from_pylist(list(map(_cells, group)), _SCHEMA))
             for _ in group:

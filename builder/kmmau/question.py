@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from kspeech.builder.corpora import Utterance
 from kspeech.builder.kmmau.clips import Clips
@@ -40,6 +41,20 @@ Round = Sequence[Question]
 
 Generator = Callable[[Mapping[Language, Material]], Mapping[Language, Iterator[Round]]]
 """Rounds are made as they are asked for, so that no more clips are decoded than needed."""
+
+
+def origin_of(heard: Sequence[Utterance]) -> dict[str, Any]:
+    """The fields of an item that say which recordings its clip was made of."""
+    licences = list(dict.fromkeys(each.licence for each in heard))
+    fields: dict[str, Any] = {
+        "sources": list(dict.fromkeys(each.source for each in heard)),
+        "speakers": list(dict.fromkeys(each.speaker for each in heard if each.speaker)),
+        "licence": licences[0],
+        "licences": licences if len(licences) > 1 else [],
+    }
+    if any(each.is_part for each in heard):
+        fields["segments"] = [{"source": each.source, "start": each.start, "end": each.end} for each in heard]
+    return fields
 
 
 class Exhausted(Exception):

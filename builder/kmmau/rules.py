@@ -7,14 +7,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from kspeech.audio.sound import SPEECH_RATE, Samples
 from kspeech.bench import LeftOut, TaskSummary, seeded
 from kspeech.builder.corpora import Corpus
 from kspeech.builder.kmmau import age, gender, speaker_count, word_count, word_order
 from kspeech.builder.kmmau.clips import Clips, joined
-from kspeech.builder.kmmau.question import Exhausted, Generator, Material, Question, Round
+from kspeech.builder.kmmau.question import Exhausted, Generator, Material, Question, Round, origin_of
 from kspeech.builder.kmmau.wording import wording_of
 from kspeech.cache import content_key
 from kspeech.files import write_bytes
@@ -149,10 +148,6 @@ class _TaskWriter:
 
     def _item(self, number: int, question: Question, audio: str) -> Item:
         heard = question.utterances
-        more: dict[str, Any] = {}
-        if any(each.is_part for each in heard):
-            more["segments"] = [{"source": each.source, "start": each.start, "end": each.end} for each in heard]
-        licences = list(dict.fromkeys(each.licence for each in heard))
         return Item(
             id=f"{self._task}-{self._material.language}-{number:04d}",
             language=self._material.language,
@@ -164,12 +159,8 @@ class _TaskWriter:
             prompt=question.prompt,
             choices=list(question.choices),
             answers=[question.answer],
-            sources=list(dict.fromkeys(each.source for each in heard)),
-            speakers=list(dict.fromkeys(each.speaker for each in heard if each.speaker)),
             attributes=heard[0].attributes if len(heard) == 1 else None,
-            licence=licences[0],
-            licences=licences if len(licences) > 1 else [],
-            **more,
+            **origin_of(heard),
         )
 
     def _summary(self, shortfall: str | None) -> TaskSummary:

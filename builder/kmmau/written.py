@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
-from typing import Any
 
 from kspeech.agents.drafting import Drafting, Job
 from kspeech.agents.drafts import Content, DraftClip
@@ -16,6 +15,7 @@ from kspeech.audio.sound import Seconds
 from kspeech.bench import LeftOut, TaskSummary
 from kspeech.builder.corpora import Corpus, Utterance
 from kspeech.builder.kmmau.clips import Clips, joined
+from kspeech.builder.kmmau.question import origin_of
 from kspeech.builder.kmmau.stock import likely_seconds, voice_of
 from kspeech.builder.recipes.drafted import agent_models, drafting_for, provenance_of, sorted_drafts
 from kspeech.builder.recipes.request import BuildRequest
@@ -157,9 +157,6 @@ def _seconds(passage: Passage) -> Seconds:
 
 def _start(name: str, task: str, language: Language, passage: Passage, audio: str) -> Content:
     transcript, first = "\n".join(each.text for each in passage), passage[0]
-    licences = list(dict.fromkeys(each.licence for each in passage))
-    segments = [{"source": each.source, "start": each.start, "end": each.end} for each in passage]
-    more: dict[str, Any] = {"segments": segments} if any(each.is_part for each in passage) else {}
     item = Item(
         id=name,
         language=language,
@@ -168,12 +165,8 @@ def _start(name: str, task: str, language: Language, passage: Passage, audio: st
         scorer="transcript",
         audio=audio,
         transcript=transcript,
-        sources=list(dict.fromkeys(each.source for each in passage)),
-        speakers=list(dict.fromkeys(each.speaker for each in passage if each.speaker)),
         attributes=first.attributes if len(set(map(voice_of, passage))) == 1 else None,
-        licence=first.licence,
-        licences=licences if len(licences) > 1 else [],
-        **more,
+        **origin_of(passage),
     )
     role = {"role": first.role} if task == "role_profession" and first.role else {}
     return Content(

@@ -12,6 +12,7 @@ from kspeech.builder.exams.ocr import Ocr
 from kspeech.builder.exams.prompts import as_speech, as_text
 from kspeech.builder.recipes.repeat import Inputs, repeatable
 from kspeech.builder.recipes.request import BuildRequest, BuildResult
+from kspeech.collector import collector_paused
 from kspeech.errors import BadInput, CallFailed
 from kspeech.published.catalogue import licences_of
 from kspeech.records import KOREAN_SPECIFIC, OPTION_LABELS, Item
@@ -24,25 +25,27 @@ def build(request: BuildRequest, inputs: Inputs) -> BuildResult:
     shots = _shots(request)
     # KoNET has no text at all until its images are read.
     ocr = Ocr() if request.ocr or (request.spoken and request.bench == "konet") else None
-    exam = READERS[request.bench](request)
+    with collector_paused():
+        exam = READERS[request.bench](request)
     if not exam.items:
         raise BadInput(" ".join(["it has no item that can be used.", *exam.notes]), request.source)
-    items = [item.model_copy(update={"reasoning": request.chain_of_thought}) for item in _labelled(request, exam)]
+    items = _labelled(request, exam)
+    if request.chain_of_thought:
+        items = [item.model_copy(update={"reasoning": True}) for item in items]
     # Where images decide what can be spoken, the sample comes first, so that only its images are fetched.
     if exam.add_images or not request.spoken:
         items = sample_items(items, request.limit, request.seed)
     if exam.add_images:
         items = exam.add_images(items, request.out)
-    manifest = Manifest(recipe=request.bench, seed=request.seed, revisions=exam.revisions)
+    models = {"ocr": ocr.name} if ocr else {}
+    manifest = Manifest(recipe=request.bench, seed=request.seed, revisions=exam.revisions, models=models)
     if ocr:
-        items, manifest = (
-            _with_ocr(items, ocr, request, exam),
-            manifest.model_copy(update={"models": {"ocr": ocr.name}}),
-        )
+        items = _with_ocr(items, ocr, request, exam)
     if request.spoken:
         items, manifest = _spoken(items, request, exam, manifest)
     else:
-        items = [as_text(item, _examples(item, exam, shots)) for item in items]
+        with collector_paused():
+            items = [as_text(item, _examples(item, exam, shots)) for item in items]
     items = with_approved_tags(request.out, items)
     inputs.may_improve = exam.may_improve
     return BuildResult(write_bench(request.out, items, _completed(manifest, items, request, exam)), failed=exam.failed)

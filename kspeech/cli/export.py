@@ -12,7 +12,8 @@ def command(
     from kspeech.api.export import export
 
     done = export(bench, out=out)
-    print(f"{sum(done.configs.values())} items in {len(done.configs)} configs: {', '.join(done.configs)}")
+    configs = "1 config" if len(done.configs) == 1 else f"{len(done.configs)} configs"
+    print(f"{sum(done.configs.values())} items in {configs}: {', '.join(done.configs)}")
     for part, count in done.withheld.items():
-        print(f"The {part} of {count} items is exported as references: its licence does not allow sharing it.")
+        print(f"The {part} of {count} items is exported as references: its licence is unknown or forbids sharing.")
     print(f"Data set and card: {done.folder}")

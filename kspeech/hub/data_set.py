@@ -24,6 +24,8 @@ class DataSet(ABC):
     """Files are named by their path inside the data set, with forward slashes."""
 
     name: str
+    only_file: Path | None = None
+    """Set when the user named one file, and not a folder."""
 
     @property
     @abstractmethod
@@ -70,6 +72,8 @@ class DataSet(ABC):
         names = [column_name(column) for column in table.column_names]
         if missing := [column for column in required if column not in names]:
             raise BadInput(f"no column `{missing[0]}`. The file has: {', '.join(names)}.", place)
+        if repeated := [column for column in names if names.count(column) > 1]:
+            raise BadInput(f"two columns mean `{repeated[0]}`. Keep one.", place)
         rows = (values for batch in table.rename_columns(names).to_batches(1024) for values in batch.to_pylist())
         for number, values in enumerate(rows, 1):
             text = {key: composed(cell) if isinstance(cell, str) else cell for key, cell in values.items()}

@@ -22,8 +22,8 @@ class LocalDataSet(DataSet):
         if not path.exists():
             raise BadInput("there is no such file or folder.", path)
         self.name = str(path)
-        self._single = path.name if path.is_file() else None
-        self.folder = path.parent if self._single else path
+        self.only_file = path.absolute() if path.is_file() else None
+        self.folder = path.parent if self.only_file else path
 
     @cached_property
     def revision(self) -> str:
@@ -35,8 +35,8 @@ class LocalDataSet(DataSet):
 
     @cached_property
     def files(self) -> dict[str, int]:
-        if self._single:
-            return {self._single: (self.folder / self._single).stat().st_size}
+        if self.only_file:
+            return {self.only_file.name: self.only_file.stat().st_size}
         sizes = {}
         for root, folders, names in os.walk(self.folder):
             folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]

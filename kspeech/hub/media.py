@@ -1,5 +1,7 @@
 """The clips of a data set, as undecoded bytes."""
 
+import io
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -38,7 +40,7 @@ def read_media(wanted: Iterable[tuple[Key, Media]]) -> Iterator[tuple[Key, bytes
         keys[media.data_set, media.file, media.column][media.line].append(key)
     for (data_set, name, column), by_line in keys.items():
         for line, cell in data_set.cells(name, column, by_line) if column else [(0, _whole(data_set, name))]:
-            data = _cell_bytes(data_set, cell)
+            data = _cell_bytes(data_set, name, cell)
             yield from ((key, data) for key in by_line[line])
 
 
@@ -47,10 +49,16 @@ def _whole(data_set: DataSet, name: str) -> bytes:
         return file.read()
 
 
-def _cell_bytes(data_set: DataSet, cell: object) -> bytes | None:
-    """An audio cell holds the file itself, or the path of one in the same data set."""
+def _cell_bytes(data_set: DataSet, table: str, cell: object) -> bytes | None:
+    """An audio cell holds a file, its samples, or its path from the data set's root or from the table."""
+    if isinstance(cell, dict) and cell.get("sampling_rate") and isinstance((cell.get("array") or [None])[0], float):
+        import soundfile
+
+        soundfile.write(wav := io.BytesIO(), cell["array"], cell["sampling_rate"], "FLOAT", format="WAV")
+        return wav.getvalue()
     if isinstance(cell, dict):
         cell = cell.get("bytes") or cell.get("path")
-    if isinstance(cell, str) and cell in data_set.files:
-        return _whole(data_set, cell)
+    if isinstance(cell, str):
+        names = (posixpath.normpath(posixpath.join(start, cell)) for start in ("", posixpath.dirname(table)))
+        return next((_whole(data_set, name) for name in names if name in data_set.files), None)
     return cell if isinstance(cell, bytes) and cell else None

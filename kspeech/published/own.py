@@ -1,7 +1,6 @@
 """A user's own questions, in a table with whatever column names came naturally."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, cast
@@ -12,8 +11,8 @@ from kspeech.hub import LocalDataSet, Media
 from kspeech.published.catalogue import Subset
 from kspeech.published.options import list_of, parsed_literal, split_options, text_of, without_labels, yes_or_no
 from kspeech.published.questions import Question, constraints_in
-from kspeech.records import Attributes, ScorerName
-from kspeech.tables import Row, column_name, read_rows
+from kspeech.records import Attributes, ScorerName, gender_of
+from kspeech.tables import JSON_SUFFIXES, Row, column_name, read_rows
 
 OWN_LICENCE = "own items"
 
@@ -33,7 +32,6 @@ _NAMES = {
 }
 _ALIASES = {other: name for name, others in _NAMES.items() for other in others.split()}
 _OPTION_COLUMN = re.compile(r"(?:(?:option|choice|opt|보기|선택지)_?([a-j]|\d\d?)|([a-j]|[1-9])번?)")
-_GENDERS = {"female": "female f woman 여 여성 여자", "male": "male m man 남 남성 남자"}
 _FAMILIES: dict[str, str] = {
     "rating": "open-ended",
     "short": "short-answer",
@@ -52,7 +50,7 @@ class NoQuestions(BadInput):
 
 def own_rows(path: Path) -> list[Row]:
     """The rows under their own column names, below the header that names a column of questions."""
-    if path.suffix.lower() in (".json", ".jsonl", ".ndjson"):
+    if path.suffix.lower() in JSON_SUFFIXES:
         return list(read_rows(path))
     names = ["question", *_NAMES["question"].split(), "goal", "qtext", "context"]
     if path.suffix.lower() != ".xlsx":
@@ -214,8 +212,8 @@ def _recording(row: Row) -> Media | None:
 
 def _speaker(row: Row) -> dict[str, Any]:
     given = {name: text_of(row.values.get(name)) for name in ("gender", "age", "accent", "emotion")}
-    if gender := unicodedata.normalize("NFKC", given["gender"]).lower().rstrip("."):
-        given["gender"] = next((name for name, words in _GENDERS.items() if gender in words.split()), "")
+    if gender := given["gender"].lower().rstrip("."):
+        given["gender"] = gender_of(gender) or ""
         if not given["gender"] and gender not in ("unknown", "other", "n/a", "-"):
             raise row.error(f"the gender {gender!r} is not female or male. Leave it empty when it is unknown.")
     attributes = Attributes.model_validate({name: value for name, value in given.items() if value})

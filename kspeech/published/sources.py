@@ -16,9 +16,7 @@ from kspeech.published.own import NoQuestions, has_questions, own_questions, own
 from kspeech.published.questions import BBH, Question, entries_of
 from kspeech.records import Item, Provenance
 from kspeech.settings import CONFIGS
-from kspeech.tables import column_name
-
-_TABLES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson")
+from kspeech.tables import TABLE_SUFFIXES, column_name
 
 
 @dataclass(frozen=True)
@@ -102,13 +100,13 @@ def _samples(bench: str) -> list[Entry]:
 
 def _file_entries(copy: LocalDataSet, bench: str, tasks: Sequence[str], notes: list[str]) -> list[Entry]:
     """Each file is an original data set, known by its content, or else the user's own table."""
-    subsets, alone = subsets_of(bench), Path(copy.name).is_file()
+    subsets, alone = subsets_of(bench), copy.only_file is not None
     every = {task: subset for name in SPOKEN_QA for task, subset in subsets_of(name).items()}
     originals: list[Question] = []
     own: dict[str, list[Question]] = defaultdict(list)
     passed = []
     for name in copy.files:
-        if not (alone or name.lower().endswith(_TABLES)):
+        if not (alone or name.lower().endswith(TABLE_SUFFIXES)):
             continue
         path = copy.path(name)
         if is_bbh(path):

@@ -294,3 +294,15 @@ def test_parts_that_overlap_lose_their_labels(root):
     write(root / "wav.scp", "talk talk.wav")
     write(root / "spk2gender", "s1 m")
     assert read(root, "gender", "exact")[0] == [(None, False)] * 3 + [("male", True)]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [{"path": "a.wav"}, {"path": "data/a.wav"}, {"path": "a.wav", "array": [0.25] * 4000, "sampling_rate": 8000}],
+)
+def test_a_parquet_row_may_hold_a_path_or_samples(root, cell):
+    write_parquet(root / "data/train-0.parquet", [{"Audio": cell, "Text": "안녕"}])
+    if "array" not in cell:
+        write_clip(root / "data/a.wav")
+    rows, corpus = read(root, "id")
+    assert (rows, corpus.utterances[0].sound().seconds) == ([("a",)], 0.5)

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 
 from kspeech.audio.sound import BrokenAudio
 from kspeech.builder.corpora import read_corpora, refuse_output_inside
-from kspeech.builder.corpora.labels import age_band_of, gender_of
+from kspeech.builder.corpora.labels import age_band_of
 from kspeech.builder.corpora.marks import resolve_ai_hub, resolve_kmsav
 from kspeech.errors import BadInput
+from kspeech.records import gender_of
 from tests.support.corpora import metadata_rows, plain_corpus, write, write_clip, write_metadata
 
 
