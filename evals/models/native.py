@@ -26,7 +26,7 @@ class NativeModel(InProcessModel):
         self._batch_size = access.batch_size or _BATCH_SIZE[self._device]
 
     def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
-        model = self._loaded
+        model, questions = self._loaded, list(questions)
         model.load(vision=any(question.images for question in questions))
         for alike in _by_kind_and_length(questions):
             failed: list[Answered] = []

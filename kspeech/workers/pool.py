@@ -5,7 +5,8 @@ import os
 import socket
 import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,7 @@ class Pool:
         self._actors: list[Any] = []
         self._calls: Counter[Any] = Counter()
         """Those under way, for each actor that is ready."""
+        self._reserved: set[Any] = set()
         self._stopped: KspeechError | None = None
         say(f"Starting {count} worker{'s' * (count > 1)}.")
         for _ in range(count):
@@ -59,16 +61,13 @@ class Pool:
 
     def call(self, recipe: bytes, job: Callable[[Any], Any]) -> Any:
         parcel = parcels.packed(job)
-        for _ in range(_TRIES):
-            actor = self._take()
-            try:
-                return parcels.outcome_of(ray.get(actor.run.remote(recipe, parcel)))
-            except (RayActorError, OutOfMemoryError):
-                self._replace(actor)
-            finally:
-                with self._changed:
-                    if actor in self._calls:
-                        self._calls[actor] -= 1
+        for attempt in range(1, _TRIES + 1):
+            # Otherwise a call that kills its worker would take the calls beside it along every time.
+            with self._turn(alone=attempt == _TRIES) as actor:
+                try:
+                    return parcels.outcome_of(ray.get(actor.run.remote(recipe, parcel)))
+                except (RayActorError, OutOfMemoryError):
+                    self._replace(actor)
         raise CallFailed(f"{_TRIES} workers in a row died during this call. They may have run out of memory.")
 
     def close(self) -> None:
@@ -76,15 +75,36 @@ class Pool:
         for actor in self._actors:
             ray.kill(actor)
 
-    def _take(self) -> Any:
+    @contextmanager
+    def _turn(self, *, alone: bool) -> Iterator[Any]:
         with self._changed:
-            if not self._changed.wait_for(lambda: self._calls or self._stopped, _PATIENCE_SECONDS):
-                raise ModelUnavailable(f"The Ray cluster has had no room for a worker for {_PATIENCE_SECONDS} s.")
-            if self._stopped:
-                raise self._stopped
-            actor = min(self._calls, key=self._calls.__getitem__)
+            actor = self._least_busy()
+            while alone and not self._reserve(actor):
+                actor = self._least_busy()
             self._calls[actor] += 1
-            return actor
+        try:
+            yield actor
+        finally:
+            with self._changed:
+                if actor in self._calls:
+                    self._calls[actor] -= 1
+                if alone:
+                    self._reserved.discard(actor)
+                self._changed.notify_all()
+
+    def _least_busy(self) -> Any:
+        while not (self._stopped or (free := self._calls.keys() - self._reserved)):
+            if not (self._changed.wait(_PATIENCE_SECONDS) or self._calls):
+                raise ModelUnavailable(f"The Ray cluster has had no room for a worker for {_PATIENCE_SECONDS} s.")
+        if self._stopped:
+            raise self._stopped
+        return min(free, key=self._calls.__getitem__)
+
+    def _reserve(self, actor: Any) -> bool:
+        """Wait for its other calls to end. False if it died meanwhile."""
+        self._reserved.add(actor)
+        self._changed.wait_for(lambda: not self._calls[actor] or self._stopped)
+        return actor in self._calls and not self._stopped
 
     def _replace(self, actor: Any) -> None:
         with self._changed:
