@@ -8,6 +8,7 @@ gone and no voice to load: a call to either would end it with an error.
 
 import argparse
 import csv
+import math
 import sys
 import tempfile
 from collections.abc import Callable
@@ -30,7 +31,8 @@ class Trial:
 
     def kmmau(self) -> None:
         enlarge(self.corpus.resolve(), self.folder / "corpus", as_wav=True, size=4 * self.items)
-        tasks, limit = "gender,age,number_of_speakers", -(-self.items // 3)
+        # Rounds have two, three or four items.
+        tasks, limit = "gender,age,number_of_speakers", 12 * math.ceil(self.items / 36)
         self._finish(self._build("kmmau", corpus=self.folder / "corpus", tasks=tasks, limit=limit))
 
     def exam(self) -> None:
@@ -42,7 +44,7 @@ class Trial:
 
     def transfer(self) -> None:
         with FakeServer(keep_requests=False) as server:
-            shop = Workshop(self.folder, server).write(*map(numbered_row, range(-(-self.items // 2))))
+            shop = Workshop(self.folder, server).write(*map(numbered_row, range(math.ceil(self.items / 2))))
             agent = {"base_url": server.url, "agent_model": "scripted", "review": "none"}
             built = self._build("kvoicebench", SCRIPTED_VOICE, source=shop.source, profile=shop.profile, **agent)
         self._finish(built)
