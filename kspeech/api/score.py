@@ -1,6 +1,7 @@
 """Score replies that were made elsewhere, or earlier, and report the gap."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from kspeech.api.benches import find_benches
@@ -58,7 +59,8 @@ def score(
         limit=limit,
         seed=seed,
     )
-    with working_in(folder):
+    # A judge may work for hours, which is too long to go without the collector.
+    with working_in(folder), nullcontext() if judging.model else collector_paused():
         in_place = (folder / REPLIES_FILE).exists() and path.samefile(folder / REPLIES_FILE)
         log = ReplyLog(folder, read_current=not in_place)
         rows = [_reply_for(slot, given) for slot in slots]
