@@ -1,20 +1,28 @@
 """What kspeech tells its user while it works. All of it goes to standard error."""
 
 import re
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+if TYPE_CHECKING:
+    from rich.console import Console
 
 T = TypeVar("T")
 
-_console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _LOG_LINE_SECONDS = 15
+
+
+@cache
+def _console() -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def printable(text: str) -> str:
@@ -23,15 +31,17 @@ def printable(text: str) -> str:
 
 
 def say(message: str, style: str | None = None) -> None:
-    _console.print(printable(message), style=style)
+    _console().print(printable(message), style=style)
 
 
 @contextmanager
 def progress(what: str, total: int) -> Iterator[Callable[[], None]]:
     """Show how far the work is and the time left; yields the function to call after each step."""
-    if not _console.is_terminal or not total:
+    if not (total and sys.stderr.isatty()):
         yield _LogLines(what, total)
         return
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(),
@@ -39,7 +49,7 @@ def progress(what: str, total: int) -> Iterator[Callable[[], None]]:
         TimeRemainingColumn(elapsed_when_finished=True),
     )
     # Local models finish in batches, so the estimate has to look further back than Rich's 30 s.
-    with Progress(*columns, console=_console, refresh_per_second=2, speed_estimate_period=600) as bar:
+    with Progress(*columns, console=_console(), refresh_per_second=2, speed_estimate_period=600) as bar:
         task = bar.add_task(printable(what), total=total)
         yield lambda: bar.advance(task)
 

@@ -9,7 +9,6 @@ from kspeech.bench import BENCHES_FOLDER, Bench, is_bench, open_bench, read_mani
 from kspeech.errors import BadInput
 from kspeech.evals.scorable import check_scorable
 from kspeech.progress import say
-from kspeech.published import PUBLISHED, RECOVERED_CONSTRAINTS, open_published
 
 PUBLISHED_PREFIX = "published:"
 
@@ -42,7 +41,10 @@ def find_benches(
 
 
 def _every_bench(published_only: bool) -> list[str]:
-    local = [str(path) for path in sorted(BENCHES_FOLDER.glob("*")) if _holds_questions(path)]
+    from kspeech.published import PUBLISHED, RECOVERED_CONSTRAINTS
+
+    folders = filter(is_bench, sorted(BENCHES_FOLDER.glob("*")))
+    local = [str(path) for path in folders if _recipe_of(path) != RECOVERED_CONSTRAINTS]
     if local and not published_only:
         say(f"Using every bench under ./{BENCHES_FOLDER}: {', '.join(local)}")
         return local
@@ -50,14 +52,16 @@ def _every_bench(published_only: bool) -> list[str]:
     return [PUBLISHED_PREFIX + name for name in PUBLISHED]
 
 
-def _holds_questions(folder: Path) -> bool:
-    manifest = read_manifest(folder) if folder.is_dir() else None
-    return is_bench(folder) and not (manifest and manifest.recipe == RECOVERED_CONSTRAINTS)
+def _recipe_of(folder: Path) -> str | None:
+    manifest = read_manifest(folder)
+    return manifest.recipe if manifest else None
 
 
 def _find(name: str, limit: int | None, seed: int, copies: Path | None) -> Sampled:
     folder, suite = Path(name), name.lower().removeprefix(PUBLISHED_PREFIX)
     if not is_bench(folder):
+        from kspeech.published import PUBLISHED, open_published
+
         if is_bench(BENCHES_FOLDER / name) and not (copies and suite in PUBLISHED):
             folder = BENCHES_FOLDER / name
             say(f"Using {folder}." + (f" The published set is {PUBLISHED_PREFIX}{suite}." * (suite in PUBLISHED)))
