@@ -2,9 +2,10 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, Literal
 
 from pydantic import Field
@@ -162,10 +163,16 @@ def media_of(item: Item) -> list[str]:
     return [item.audio, *item.images] if item.audio else item.images
 
 
-def write_bench(folder: Path, items: Sequence[Item], manifest: Manifest) -> Bench:
-    """Write the items and the manifest, with its content hash. Audio and images are already in place."""
-    root = folder.resolve()
-    media = list(filter(None, file_digests(file_inside(root, name) for item in items for name in media_of(item))))
+def write_bench(
+    folder: Path, items: Sequence[Item], manifest: Manifest, digests: Mapping[str, str] = MappingProxyType({})
+) -> Bench:
+    """Write the items and the manifest, with its content hash.
+
+    Audio and images are already in place. `digests` has those that the caller knows, by the items' names for them.
+    """
+    root, names = folder.resolve(), [name for item in items for name in media_of(item)]
+    others = iter(file_digests(file_inside(root, name) for name in names if name not in digests))
+    media = list(filter(None, (digests.get(name) or next(others) for name in names)))
     # Neither file is replaced until both are written, and items are never there without a manifest.
     with replacing(root / ITEMS_FILE) as new_items:
         write_records(new_items, items)

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -25,12 +26,31 @@ _HIGHEST_PEAK = 0.99
 _SAMPLES_KEPT = 300 * SPEECH_RATE
 
 
+@dataclass(frozen=True, slots=True)
+class Speech:
+    """A recording without the silence at either end."""
+
+    samples: Samples
+    rms: np.float32
+    """Of the speech itself, without its pauses."""
+
+    def __len__(self) -> int:
+        return len(self.samples)
+
+    def level_into(self, target: Samples) -> None:
+        """At an RMS of 1, and faded in and out."""
+        np.subtract(self.samples, self.samples.mean(), out=target)
+        target /= self.rms
+        target[: len(_FADE)] *= _FADE
+        target[-len(_FADE) :] *= _FADE[::-1]
+
+
 class Clips:
     """Decodes an utterance when it is first considered, and lists those that cannot be used."""
 
     def __init__(self, language: Language) -> None:
         self._language = language
-        self._recent: OrderedDict[str, Samples] = OrderedDict()
+        self._recent: OrderedDict[str, Speech] = OrderedDict()
         self._samples_kept = 0
         self._lengths: dict[str, int] = {}
         self.broken: dict[str, LeftOut] = {}
@@ -40,7 +60,7 @@ class Clips:
     def usable(self, utterance: Utterance) -> bool:
         if utterance.id not in self._lengths and utterance.id not in self.broken:
             try:
-                self._lengths[utterance.id] = len(self._samples(utterance))
+                self._lengths[utterance.id] = len(self._speech(utterance))
             except BrokenAudio as error:
                 # Without the file's path, which would tie the manifest to one machine.
                 reason = str(error).removeprefix(f"{utterance.audio}: ").rstrip(".")
@@ -57,37 +77,36 @@ class Clips:
         """Of the speech in these usable utterances."""
         return sum(self._lengths[each.id] for each in utterances) / SPEECH_RATE
 
-    def pieces(self, utterances: Sequence[Utterance]) -> list[Samples]:
+    def pieces(self, utterances: Sequence[Utterance]) -> list[Speech]:
         """Of these usable utterances, for `joined`."""
-        return list(map(self._samples, utterances))
+        return list(map(self._speech, utterances))
 
-    def _samples(self, utterance: Utterance) -> Samples:
+    def _speech(self, utterance: Utterance) -> Speech:
         if utterance.id not in self._recent:
             if isinstance(utterance.location, str):
                 self.files.add(utterance.location)
-            self._recent[utterance.id] = samples = _speech_of(utterance.sound(SPEECH_RATE))
-            self._samples_kept += len(samples)
+            self._recent[utterance.id] = speech = _speech_of(utterance.sound(SPEECH_RATE))
+            self._samples_kept += len(speech)
             while self._samples_kept > _SAMPLES_KEPT:
                 self._samples_kept -= len(self._recent.popitem(last=False)[1])
         self._recent.move_to_end(utterance.id)
         return self._recent[utterance.id]
 
 
-def joined(pieces: Sequence[Samples], length: int | None = None) -> Sound:
+def joined(pieces: Sequence[Speech], length: int | None = None) -> Sound:
     """One after another. What is left of `length` samples is shared among the pauses and the two ends."""
     needed = sum(map(len, pieces)) + _PAUSE * (len(pieces) - 1)
     samples = np.zeros(length or needed, np.float32)
     position = spare = (len(samples) - needed) // (len(pieces) + 1)
     for piece in pieces:
-        samples[position : position + len(piece)] = piece
+        piece.level_into(samples[position : position + len(piece)])
         position += len(piece) + _PAUSE + spare
     rms = np.sqrt(np.einsum("i,i->", samples, samples) / len(samples))
     samples *= min(10 ** (LEVEL_DB / 20) / rms, _HIGHEST_PEAK / max(samples.max(), -samples.min()))
     return Sound(samples, SPEECH_RATE)
 
 
-def _speech_of(sound: Sound) -> Samples:
-    """Without the silence at either end, and with the speech itself at an RMS of 1."""
+def _speech_of(sound: Sound) -> Speech:
     if sound.seconds > LONGEST_CLIP:
         raise BrokenAudio(f"the audio cannot be used: it is longer than {LONGEST_CLIP:.0f} s.")
     frames = sound.samples[: len(sound.samples) // _FRAME * _FRAME].reshape(-1, _FRAME)
@@ -102,8 +121,4 @@ def _speech_of(sound: Sound) -> Samples:
     least, most = (loud / 10 ** (below / 10) for below in _SPEECH_BELOW_PEAK_DB)
     active = np.flatnonzero(power > min(max(_OVER_NOISE * np.partition(power, 4)[4], least), most))
     kept = sound.samples[max(active[0] - _MARGIN_FRAMES, 0) * _FRAME : (active[-1] + 1 + _MARGIN_FRAMES) * _FRAME]
-    speech: Samples = kept - kept.mean()
-    speech /= np.sqrt(power[active].mean())
-    speech[: len(_FADE)] *= _FADE
-    speech[-len(_FADE) :] *= _FADE[::-1]
-    return speech
+    return Speech(kept, np.sqrt(power[active].mean()))

@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kspeech.audio.sound import SPEECH_RATE, Samples
+from kspeech.audio.sound import SPEECH_RATE
 from kspeech.bench import LeftOut, TaskSummary, seeded
 from kspeech.builder.corpora import Corpus
 from kspeech.builder.kmmau import age, gender, speaker_count, word_count, word_order
-from kspeech.builder.kmmau.clips import Clips, joined
+from kspeech.builder.kmmau.clips import Clips, Speech, joined
 from kspeech.builder.kmmau.question import Exhausted, Generator, Material, Question, Round, origin_of
 from kspeech.builder.kmmau.wording import wording_of
-from kspeech.cache import content_key
+from kspeech.cache import content_key, file_digest
 from kspeech.files import write_bytes
 from kspeech.progress import progress
 from kspeech.records import LANGUAGE_NAMES, Item, Language
@@ -31,9 +31,9 @@ RULE_TASKS: dict[str, tuple[str, Generator]] = {
 _AUDIO_FOLDER = "audio"
 _OWN_FILE = re.compile(r"(?:\.\d+-\d+-)?clip-[0-9a-f]{20}\.wav")
 _LONG_ITEM_SECONDS = 30
-_MOST_PENDING_FILES = 16
+_MOST_PENDING_FILES = 48
 
-Save = Callable[[str, Sequence[Samples], int], None]
+Save = Callable[[str, Sequence[Speech], int], None]
 """Takes a file's name, its pieces and its length."""
 
 
@@ -47,12 +47,14 @@ class RuleItems:
     notes: list[str] = field(default_factory=list)
     recordings: set[str] = field(default_factory=set)
     """The files that were decoded."""
+    digests: dict[str, str] = field(default_factory=dict)
+    """Of the files that were written, by name."""
 
 
 def rule_items(corpora: Mapping[Language, Corpus], tasks: Sequence[str], limit: int, seed: int, out: Path) -> RuleItems:
     """Make the items of these tasks, and write their audio into `out`."""
     made, clips = RuleItems(), {language: Clips(language) for language in corpora}
-    with _saving_into(out) as save:
+    with _saving_into(out, made.digests) as save:
         for task in tasks:
             materials = {
                 language: _material(task, corpus, clips[language], limit, seed) for language, corpus in corpora.items()
@@ -81,12 +83,16 @@ def _material(task: str, corpus: Corpus, clips: Clips, limit: int, seed: int) ->
 
 
 @contextmanager
-def _saving_into(out: Path) -> Iterator[Save]:
-    """Files are joined, encoded and written on a second thread, while the next clips are decoded."""
+def _saving_into(out: Path, digests: dict[str, str]) -> Iterator[Save]:
+    """Files are joined, encoded, hashed and written on a second thread, while the next clips are decoded."""
     pending = deque[Future[None]]()
 
-    def save(name: str, pieces: Sequence[Samples], length: int) -> None:
-        pending.append(writer.submit(lambda: write_bytes(out / name, joined(pieces, length).encoded())))
+    def write(name: str, pieces: Sequence[Speech], length: int) -> None:
+        write_bytes(out / name, joined(pieces, length).encoded())
+        digests[name] = file_digest(out / name)
+
+    def save(name: str, pieces: Sequence[Speech], length: int) -> None:
+        pending.append(writer.submit(write, name, pieces, length))
         if len(pending) > _MOST_PENDING_FILES:
             pending.popleft().result()
 

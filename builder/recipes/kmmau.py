@@ -36,6 +36,7 @@ class _Made:
     items: list[Item]
     recordings: set[str]
     """The files that it depends on."""
+    digests: dict[str, str]
     waiting: int = 0
     failed: list[str] = field(default_factory=list)
 
@@ -49,7 +50,7 @@ def build(request: BuildRequest, inputs: Inputs) -> BuildResult:
     inputs.add([*made.recordings, *(path for corpus in corpora.values() for path in corpus.looked_at)])
     if not (made.items or made.waiting or made.failed):
         raise BadInput(_why_nothing(made.manifest))
-    bench = write_bench(request.out, _settled_with_review(request.out, made.items), made.manifest)
+    bench = write_bench(request.out, _settled_with_review(request.out, made.items), made.manifest, made.digests)
     remove_unused_audio(request.out, made.items)
     return BuildResult(bench, made.waiting, made.failed)
 
@@ -79,7 +80,7 @@ def _from_corpora(request: BuildRequest, tasks: Sequence[str], corpora: Mapping[
         left_out=[*(entry for corpus in corpora.values() for entry in corpus.left_out), *by_rule.left_out],
         notes=[*notes, *by_rule.notes],
     )
-    made = _Made(manifest, by_rule.items, by_rule.recordings)
+    made = _Made(manifest, by_rule.items, by_rule.recordings, by_rule.digests)
     written = [task for task in tasks if task in WRITTEN_TASKS]
     return _with_written(made, request, written, corpora) if written else made
 
@@ -100,7 +101,9 @@ def _with_written(
         + [each for each in written.left_out if (each.id, each.language) not in listed],
     }
     items, recordings = made.items + written.items, made.recordings | written.recordings
-    return _Made(made.manifest.model_copy(update=about), items, recordings, written.waiting, written.failed)
+    return _Made(
+        made.manifest.model_copy(update=about), items, recordings, made.digests, written.waiting, written.failed
+    )
 
 
 def _from_dialogues(request: BuildRequest, tasks: Sequence[str]) -> _Made:
