@@ -6,10 +6,8 @@ python -m benchmarks.published
 import random
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-
-import pyarrow
-import pyarrow.parquet
 
 from benchmarks.timing import timed
 
@@ -24,6 +22,8 @@ clips = [row['audio']['bytes'] for row in rows.shuffle(seed=0).select(range({sam
 
 
 def write_speech(folder: Path) -> None:
+    import pyarrow.parquet
+
     draw = random.Random(0)
     question = {"question": "화자의 성별은?\n(A) 남성\n(B) 여성", "answer": "여성"}
     rows = [{"id": f"gender-{n}", "audio": {"bytes": draw.randbytes(CLIP_BYTES)}, **question} for n in range(ROWS)]
@@ -39,7 +39,9 @@ def measure(what: str, code: str, scratch: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        write_speech(scratch / "KMMAU")
+        # In a process of its own, since a child's peak memory starts at its parent's.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(write_speech, scratch / "KMMAU").result()
         for turn in ("first", "repeat"):
             for tool, code in (("kspeech", OURS), ("datasets", PEER)):
                 what = f"{SAMPLE} of {ROWS} clips, {tool}, {turn}"

@@ -57,7 +57,7 @@ class Trial:
 
     def _exam_files(self) -> Path:
         (folder := self.folder / "KMMLU").mkdir()
-        for subject in range(SUBJECTS):
+        for subject in range(min(SUBJECTS, self.items)):
             for split, numbers in (("test", range(subject, self.items, SUBJECTS)), ("dev", range(5))):
                 question = "다음 가운데 {} 번째 창고에 보관하기에 가장 알맞은 {}은 무엇인가?"
                 thing = "물건" if split == "test" else "곡물"
