@@ -101,6 +101,8 @@ def time_the_key(url):
         page.add_init_script("localStorage.setItem('reviewer', 'benchmark')")
         timed("open the page", lambda: (page.goto(url), page.wait_for_selector("#queue button")))
         page.select_option("select[name=passed]", "true")
+        # A key that is pressed while the page is busy is ignored.
+        page.wait_for_selector("#draft .failure", state="detached")
         times = []
         for _ in range(PRESSES):
             page.wait_for_timeout(250)

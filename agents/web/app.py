@@ -3,6 +3,8 @@
 import re
 import tempfile
 from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -76,9 +78,17 @@ class ApprovingAll(Asking):
 
 
 def create_app(store: Store, token: str | None = None) -> FastAPI:
+    # Counting every draft has a connection of its own, so that it never holds up a decision.
+    overview = Store(store.folder)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with overview:
+            yield
+
     # The generated API pages would load their scripts from another site.
-    app = FastAPI(openapi_url=None)
-    app.state.desk, app.state.listener = Desk(store), Listener(store)
+    app = FastAPI(openapi_url=None, lifespan=lifespan)
+    app.state.desk, app.state.overview, app.state.listener = Desk(store), Desk(overview), Listener(store)
     app.include_router(api)
     app.mount("/", StaticFiles(directory=_HERE / "static", html=True))
     for failure in (KspeechError, OSError, RequestValidationError):
@@ -102,7 +112,13 @@ async def _desk(request: Request) -> Desk:
     return desk
 
 
+async def _overview(request: Request) -> Desk:
+    desk: Desk = request.app.state.overview
+    return desk
+
+
 TheDesk = Annotated[Desk, Depends(_desk)]
+Overview = Annotated[Desk, Depends(_overview)]
 
 
 def _shown(desk: Desk, draft: Draft | None, asking: Asking) -> dict[str, Any]:
@@ -117,7 +133,7 @@ def setup(desk: TheDesk) -> dict[str, Any]:
 
 
 @api.post("/queue")
-def queue(asking: Asking, desk: TheDesk) -> dict[str, Any]:
+def queue(asking: Asking, desk: Overview) -> dict[str, Any]:
     counts, states = desk.store.counts(), Counter[str]()
     for (_, _, state), count in counts.items():
         states[state] += count
@@ -132,7 +148,7 @@ def queue(asking: Asking, desk: TheDesk) -> dict[str, Any]:
 
 
 @api.get("/coverage")
-def coverage(desk: TheDesk) -> dict[str, Any]:
+def coverage(desk: Overview) -> dict[str, Any]:
     return {"approvals": desk.store.approvals(), "reviewers": desk.store.reviewers, **asdict(desk.agreement())}
 
 
@@ -212,7 +228,7 @@ def media(draft: str, desk: TheDesk, clip: str | None = None, image: int = 0) ->
 
 
 @api.post("/sheet/out")
-def sheet_out(asking: Asking, desk: TheDesk, language: Language = "en") -> Response:
+def sheet_out(asking: Asking, desk: Overview, language: Language = "en") -> Response:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "drafts.xlsx")
         write_sheet(desk.store, path, asking.filter, language)

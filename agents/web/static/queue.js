@@ -4,11 +4,15 @@ import { ask, asking, byId, dialog, element, finding, label, notice, send, sessi
 
 let present = { kinds: [], tasks: [] };
 let latest = 0;
+let asked = Promise.resolve();
 
+// One request at a time, and only the latest, so that a quick reviewer does not pile up counts of a large bench.
 export async function refreshQueue(currentId, onOpen) {
   const turn = ++latest;
-  const { drafts, matching, states, kinds, tasks } = await ask("queue");
+  await asked.catch(() => {});
   if (turn !== latest) return;
+  asked = ask("queue");
+  const { drafts, matching, states, kinds, tasks } = await asked;
   const open = (states.waiting ?? 0) + (states.disputed ?? 0) + (states["sent-back"] ?? 0);
   const done = (states.approved ?? 0) + (states.rejected ?? 0);
   Object.assign(byId("progress"), { max: open + done || 1, value: done });
