@@ -68,19 +68,26 @@ def open_runs(folders: Sequence[Path]) -> Iterator[Run]:
     shared: dict[bytes, list[Item]] = {}
     for folder in folders:
         info = read_run_info(folder)
-        benches = []
-        for number, bench in enumerate(info.benches, 1):
-            path = folder / ASKED_FOLDER / f"{number}.jsonl"
-            digest = hashlib.sha256(_read(path)).digest()
-            if digest not in shared:
-                shared[digest] = list(read_own_records(path, Item))
-            benches.append(Bench(bench.name, (folder / bench.folder).resolve(), shared[digest], bench.manifest))
         replies = {reply.key: reply for reply in read_own_records(folder / REPLIES_FILE, Reply)}
-        yield Run(folder, info, benches, replies, list(read_own_records(folder / SCORES_FILE, Score)))
+        scores = list(read_own_records(folder / SCORES_FILE, Score))
+        if replies.keys() != {score.key for score in scores}:
+            raise BadInput(
+                f"this run is damaged: its {len(replies)} replies and {len(scores)} scores do not match. "
+                "Repeat the command that made it.",
+                folder,
+            )
+        yield Run(folder, info, asked_benches(folder, info, shared), replies, scores)
 
 
-def open_run(folder: Path) -> Run:
-    return next(open_runs([folder]))
+def asked_benches(folder: Path, info: RunInfo, shared: dict[bytes, list[Item]] | None = None) -> list[Bench]:
+    benches, known = [], {} if shared is None else shared
+    for number, bench in enumerate(info.benches, 1):
+        path = folder / ASKED_FOLDER / f"{number}.jsonl"
+        digest = hashlib.sha256(_read(path)).digest()
+        if digest not in known:
+            known[digest] = list(read_own_records(path, Item))
+        benches.append(Bench(bench.name, (folder / bench.folder).resolve(), known[digest], bench.manifest))
+    return benches
 
 
 def read_own_records(path: Path, record: type[R]) -> Iterator[R]:

@@ -9,7 +9,7 @@ import kspeech
 from kspeech.agents.desk import Desk
 from kspeech.agents.store import Store
 from kspeech.bench import open_bench, write_bench
-from kspeech.evals.run import open_run
+from kspeech.evals.run import open_runs
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_a_review_store_keeps_its_decisions_and_takes_more(stored):
 
 
 def test_a_run_keeps_its_replies_and_is_reported_again(stored):
-    run = open_run(stored / "run")
+    [run] = open_runs([stored / "run"])
     assert [reply.reply for reply in run.replies.values()] == ["네", "네"]
     (gap,) = kspeech.report([stored / "run"], stored / "report").gaps
     assert (gap.family, gap.basis, gap.ko, gap.n_pairs) == ("reasoning", "twins", 100, 1)

@@ -31,3 +31,4 @@ class Judge:
     """Also have the judge say why each wrong reply is wrong."""
     verdicts: str | Path | None = None
     """People's verdicts on a sample, to measure the judge against."""
+    timeout: float = 300.0

@@ -57,7 +57,7 @@ def open_judge(
     if judge.base_url or (base_url and judge.name != "local"):
         # The model's key is not sent to the judge's server.
         key_variable = KEY_VARIABLE if judge.base_url in (None, base_url) else JUDGE_KEY_VARIABLE
-        options = {"concurrency": concurrency, "key_variable": key_variable}
+        options = {"concurrency": concurrency, "timeout": judge.timeout, "key_variable": key_variable}
         engine = Engine(engine="served", model=judge.name, base_url=judge.base_url or base_url, options=options)
         return Judging(open_text_model(engine), judge.label_errors, verdicts)
     if judge.name != "local" and "/" not in judge.name:

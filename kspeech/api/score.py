@@ -15,7 +15,7 @@ from kspeech.evals.outside_replies import read_replies
 from kspeech.evals.planning import Slot, slots_of
 from kspeech.evals.records import ModelInfo, Reply, RowKey, RunInfo
 from kspeech.evals.reply_log import ReplyLog
-from kspeech.evals.run import REPLIES_FILE, RUN_FILE, Run, describe_bench, open_run
+from kspeech.evals.run import REPLIES_FILE, RUN_FILE, asked_benches, describe_bench, read_run_info
 from kspeech.evals.scorable import reason_to_skip
 from kspeech.files import working_in
 from kspeech.records import Language
@@ -41,17 +41,19 @@ def score(
     path, folder = Path(replies), Path(out)
     judging = open_judge(judge, base_url, concurrency, profile)
     with collector_paused():
-        earlier = open_run(path.parent) if path.name == REPLIES_FILE and (path.parent / RUN_FILE).is_file() else None
-        limit, seed = (earlier.info.limit, earlier.info.seed) if earlier else (None, 0)
+        earlier = (
+            read_run_info(path.parent) if path.name == REPLIES_FILE and (path.parent / RUN_FILE).is_file() else None
+        )
+        limit, seed = (earlier.limit, earlier.seed) if earlier else (None, 0)
         sampled = find_benches(benches, limit, seed, published)
         scored_benches = [each.bench for each in sampled]
         given = read_replies(path, scored_benches)
     if earlier:
-        _require_same_questions(earlier, scored_benches)
+        _require_same_questions(path.parent, earlier, scored_benches)
 
     inputs = list(dict.fromkeys(reply.input for reply in given.values())) or ["audio"]
     slots = list(slots_of(scored_benches, [parse_condition(label) for label in inputs]))
-    model = earlier.info.model if earlier else ModelInfo(name=folder.resolve().name)
+    model = earlier.model if earlier else ModelInfo(name=folder.resolve().name)
     info = RunInfo(
         model=model.model_copy(update={"name": name or model.name}),
         benches=[describe_bench(each.bench, each.total_items, folder) for each in sampled],
@@ -74,15 +76,15 @@ def _reply_for(slot: Slot, given: Mapping[RowKey, Reply]) -> Reply:
     return slot.reply(skipped=reason) if reason else slot.reply(failed="there is no reply to this item")
 
 
-def _require_same_questions(earlier: Run, benches: Sequence[Bench]) -> None:
+def _require_same_questions(run: Path, earlier: RunInfo, benches: Sequence[Bench]) -> None:
     """A corrected gold answer may be scored again; a changed question has to be asked again."""
-    asked = {(bench.name, item.id): item for bench in earlier.benches for item in bench.items}
+    asked = {(bench.name, item.id): item for bench in asked_benches(run, earlier) for item in bench.items}
     for bench in benches:
         for item in bench.items:
             before = asked.get((bench.name, item.id), item)
             if changed := [field for field in _WHAT_THE_MODEL_MET if getattr(before, field) != getattr(item, field)]:
                 raise BadInput(
-                    f"the `{changed[0]}` of item {item.id!r} has changed since {earlier.folder} asked it. "
+                    f"the `{changed[0]}` of item {item.id!r} has changed since {run} asked it. "
                     "Repeat `kspeech eval`, which asks only what has changed.",
                     bench.folder,
                 )

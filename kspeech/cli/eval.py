@@ -36,7 +36,7 @@ def command(
         int | None, Option(metavar="N", min=1, help="Reply budget in English. Korean gets three times as much.")
     ] = None,
     batch_size: Annotated[int | None, Option(metavar="N", min=1, help="Clips per batch of a local model.")] = None,
-    timeout: Annotated[float, Option(metavar="S", help="How long to wait for one reply from a server.")] = 300,
+    timeout: options.Timeout = 300,
     trust_remote_code: Annotated[
         bool, Option("--trust-remote-code", help="Allow code from the model's hub repository to run.")
     ] = False,
@@ -66,7 +66,7 @@ def command(
         profile=profile,
         workers=workers,
         ray=ray,
-        judge=chosen_judge(judge, judge_base_url, label_errors, verdicts),
+        judge=chosen_judge(judge, judge_base_url, label_errors, verdicts, timeout),
         published=published,
         language=language,
     )

@@ -10,6 +10,7 @@ Profile = Annotated[
 ]
 Seed = Annotated[int, Option(metavar="N", min=0, max=2**63 - 1, help="The same seed gives the same result.")]
 Concurrency = Annotated[int, Option(metavar="N", min=1, help="Requests to a server at once.")]
+Timeout = Annotated[float, Option(metavar="S", help="How long to wait for one reply from a server.")]
 Workers = Annotated[
     int | None, Option(metavar="N", min=1, help="Processes that share the work, one to a GPU. Needs the `ray` extra.")
 ]

@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     from kspeech.api.choices import Judge
 
 
-def chosen_judge(name: str | None, base_url: str | None, label_errors: bool, verdicts: Path | None) -> "Judge | None":
+def chosen_judge(
+    name: str | None, base_url: str | None, label_errors: bool, verdicts: Path | None, timeout: float
+) -> "Judge | None":
     from kspeech.api.choices import Judge
 
     if name is None and (base_url or label_errors or verdicts):
         raise BadInput("--judge-base-url, --label-errors and --verdicts need --judge NAME.")
-    return Judge(name, base_url, label_errors, verdicts) if name else None
+    return Judge(name, base_url, label_errors, verdicts, timeout) if name else None
 
 
 def exit_on_failures(failures: Counter[str], reasons_shown: int = 5) -> None:

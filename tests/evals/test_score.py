@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 import kspeech
@@ -18,6 +20,28 @@ def scored(bench, name, wrong=(), missing=()):
     out = bench.parent / name
     kspeech.score([bench], write_jsonl(bench.parent / f"{name}.jsonl", rows), out=out)
     return out
+
+
+@pytest.mark.parametrize("name", ["replies.jsonl", "scores.jsonl"])
+def test_a_run_that_lost_its_last_line_is_not_reported_but_can_be_scored_again(bench, name):
+    run = scored(bench, "run")
+    (run / name).write_bytes((run / name).read_bytes()[:-9].rpartition(b"\n")[0] + b"\n")
+    with pytest.raises(BadInput, match="damaged"):
+        kspeech.report([run], out=run.parent / "report")
+    again = kspeech.score([bench], run / "replies.jsonl", out=run)
+    assert (len(again.run.scores), again.failures.total()) == (6, name == "replies.jsonl")
+
+
+def test_a_judge_that_hangs_is_given_up_after_the_timeout(cli, server, tmp_path):
+    twin_bench(tmp_path / "bench", pairs=1, scorer="rating")
+    write_jsonl(tmp_path / "replies.jsonl", [{"id": name, "reply": "Hello."} for name in IDS[:2]])
+    released = threading.Event()
+    server.respond = lambda request: released.wait() and "3"
+    judge = ("--judge", "j", "--judge-base-url", server.url, "--timeout", 0.1)
+    done = cli("score", "--bench", "bench", "--replies", "replies.jsonl", "--out", "run", *judge)
+    released.set()
+    assert done.returncode == 1 and "did not answer within 0.1 s" in done.stderr
+    assert {row["status"] for row in read_jsonl(tmp_path / "run/scores.jsonl")} == {"unjudged"}
 
 
 def test_a_missing_reply_is_failed_and_an_unreadable_one_is_unparsed(cli, bench, tmp_path):
