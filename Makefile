@@ -26,6 +26,31 @@ lint: setup
 demo: setup
 	$(BIN)/kspeech demo
 
+# CORPUS is a Korean Common Voice folder with a metadata.csv. PEER_ITEMS shortens the slowest peer, openai-whisper.
+CORPUS ?= $(wildcard $(or $(KSPEECH_TEST_DATA),../shared/data)/common_voice_ko)
+PEER_ITEMS ?= 100
+
+bench: .venv/bench-installed build/inspect/bin/inspect
+	$(BIN)/python -m benchmarks.served --inspect build/inspect/bin/inspect
+	$(BIN)/python -m benchmarks.repeated_eval
+ifeq ($(CORPUS),)
+	@echo "The other benchmarks need real speech: make bench CORPUS=a_korean_corpus_folder"
+else
+	$(BIN)/python -m benchmarks.repeat "$(CORPUS)"
+	$(BIN)/python -m benchmarks.kmmau "$(CORPUS)"
+	$(BIN)/python -m benchmarks.local_models "$(CORPUS)"
+	$(BIN)/python -m benchmarks.render "$(CORPUS)" --peer-items $(PEER_ITEMS)
+endif
+
+.venv/bench-installed: .venv/installed
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[bench]"
+	@touch $@
+
+# Inspect's requirements conflict with the pins, so it has an environment of its own.
+build/inspect/bin/inspect:
+	$(PYTHON) -m venv build/inspect
+	build/inspect/bin/python -m pip install --quiet inspect-ai==0.3.299 openai==3.77.0
+
 # The pins are whatever a fresh resolution of the CPU and development extras gives.
 pins:
 	$(PYTHON) -m venv --clear .venv
