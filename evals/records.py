@@ -6,8 +6,7 @@ from pydantic import Field
 
 from kspeech import __version__
 from kspeech.bench import Manifest
-from kspeech.korean.politeness import SpeechLevel
-from kspeech.records import Record
+from kspeech.records import Record, SpeechLevel
 
 RUN_FORMAT_VERSION = 1
 

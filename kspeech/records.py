@@ -36,6 +36,7 @@ ScorerName = Literal[
     "number",
     "selection",
 ]
+SpeechLevel = Literal["hapsyo", "haeyo", "hae", "plain"]
 Basis = Literal["twins", "same-task", "different-tests"]
 Outcome = Literal["kept", "changed", "beyond-engine", "unverified"]
 

@@ -7,12 +7,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal
 
 from kspeech.korean.hangul import INITIALS, VOWELS, join_syllable
+from kspeech.records import SpeechLevel as SpeechLevel
 from kspeech.sentences import sentences
 
-SpeechLevel = Literal["hapsyo", "haeyo", "hae", "plain"]
 POLITE: frozenset[SpeechLevel] = frozenset({"hapsyo", "haeyo"})
 
 
