@@ -12,8 +12,7 @@ from kspeech.evals.analysis.catalog import COMPARED
 from kspeech.evals.analysis.outcomes import Outcomes
 from kspeech.evals.records import ErrorKind
 from kspeech.evals.statistics.samples import Flags, Floats
-from kspeech.korean.politeness import SpeechLevel
-from kspeech.records import Language
+from kspeech.records import Language, SpeechLevel
 
 Measure = Literal[
     "prompt_tokens", "reply_tokens", "prompt_characters_per_token", "reply_characters_per_token", "seconds"

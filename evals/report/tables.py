@@ -11,7 +11,7 @@ from kspeech.evals.conditions import parse_condition
 from kspeech.evals.records import ErrorKind
 from kspeech.evals.report.table import Cell, Column, Table, build_table, count, gap_cell, score_cell, table_per_input
 from kspeech.evals.report.words import NOTHING, Words, both, coverage, interval, number, once, signed
-from kspeech.korean.politeness import SpeechLevel
+from kspeech.records import SpeechLevel
 
 PARTIAL_MARK, APART_MARK = "*", "†"
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from kspeech.korean.hangul import INITIALS, VOWELS, join_syllable
-from kspeech.records import SpeechLevel as SpeechLevel
+from kspeech.records import SpeechLevel
 from kspeech.sentences import sentences
 
 POLITE: frozenset[SpeechLevel] = frozenset({"hapsyo", "haeyo"})
