@@ -15,7 +15,7 @@ from kspeech.settings import Device
 if TYPE_CHECKING:
     from kspeech.evals.models.generation import Encoded, LoadedModel
 
-_BATCH_SIZE: dict[Device, int] = {"cpu": 8, "cuda": 32}
+_BATCH_SIZE: dict[Device, int] = {"cpu": 16, "cuda": 32}
 
 
 class NativeModel(InProcessModel):

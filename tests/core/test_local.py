@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+import torch
+import transformers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -8,7 +10,9 @@ from kspeech.local.batches import in_batches
 from kspeech.local.checkpoint import Checkpoint
 from kspeech.local.graph import Graph, int8_weight
 from kspeech.local.sessions import open_session
+from kspeech.local.torch_models import load_model
 from kspeech.local.weights import Weights
+from tests.support.tiny_models import text_model
 
 
 @settings(max_examples=30)
@@ -72,3 +76,14 @@ def test_other_errors_are_not_taken_for_lack_of_memory():
 
     with pytest.raises(RuntimeError, match="shapes differ"):
         list(in_batches(call, [1, 2], 2))
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (5, 1), (2, 9), (3, 50)])
+def test_a_wide_model_on_the_cpu_gives_the_stock_logits(tmp_path, shape):
+    wide = {"hidden_size": 512, "intermediate_size": 1024, "num_hidden_layers": 1, "attention_bias": True}
+    folder = text_model(tmp_path, "llama", **wide)
+    ours = load_model(transformers.AutoModelForCausalLM, Weights(str(folder)), "cpu")
+    stock = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
+    tokens = torch.randint(256, shape, generator=torch.Generator().manual_seed(0))
+    with torch.inference_mode():
+        assert torch.allclose(ours(tokens).logits, stock(tokens).logits, atol=1e-4)
