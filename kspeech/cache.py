@@ -24,7 +24,11 @@ def cache_folder(*parts: str) -> Path:
 
 def content_key(*parts: object) -> str:
     """A hash of JSON values and dataclasses, the same in every process."""
-    return hashlib.sha256(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS)).hexdigest()[:32]
+    return digest_of(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS))
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def file_digest(path: Path) -> str:

@@ -11,11 +11,11 @@ from pathlib import Path
 from kspeech.audio.sound import SPEECH_RATE
 from kspeech.bench import LeftOut, TaskSummary, seeded
 from kspeech.builder.corpora import Corpus
-from kspeech.builder.kmmau import age, gender, speaker_count, word_count, word_order
+from kspeech.builder.kmmau import age, gender, nouns, speaker_count, word_count, word_order
 from kspeech.builder.kmmau.clips import Clips, Speech, joined
 from kspeech.builder.kmmau.question import Exhausted, Generator, Material, Question, Round, origin_of
 from kspeech.builder.kmmau.wording import wording_of
-from kspeech.cache import content_key, file_digest
+from kspeech.cache import content_key, digest_of
 from kspeech.files import write_bytes
 from kspeech.progress import progress
 from kspeech.records import LANGUAGE_NAMES, Item, Language
@@ -31,7 +31,8 @@ RULE_TASKS: dict[str, tuple[str, Generator]] = {
 _AUDIO_FOLDER = "audio"
 _OWN_FILE = re.compile(r"(?:\.\d+-\d+-)?clip-[0-9a-f]{20}\.wav")
 _LONG_ITEM_SECONDS = 30
-_MOST_PENDING_FILES = 48
+_MOST_PENDING_SAMPLES = 3600 * SPEECH_RATE
+"""Enough to keep the writer busy while words are analysed."""
 
 Save = Callable[[str, Sequence[Speech], int], None]
 """Takes a file's name, its pieces and its length."""
@@ -53,6 +54,8 @@ class RuleItems:
 
 def rule_items(corpora: Mapping[Language, Corpus], tasks: Sequence[str], limit: int, seed: int, out: Path) -> RuleItems:
     """Make the items of these tasks, and write their audio into `out`."""
+    if "ko" in corpora and any(RULE_TASKS[task][0] == "content" for task in tasks):
+        nouns.analyser()
     made, clips = RuleItems(), {language: Clips(language) for language in corpora}
     with _saving_into(out, made.digests) as save:
         for task in tasks:
@@ -85,21 +88,25 @@ def _material(task: str, corpus: Corpus, clips: Clips, limit: int, seed: int) ->
 @contextmanager
 def _saving_into(out: Path, digests: dict[str, str]) -> Iterator[Save]:
     """Files are joined, encoded, hashed and written on a second thread, while the next clips are decoded."""
-    pending = deque[Future[None]]()
+    pending, samples = deque[tuple[Future[None], int]](), 0
 
     def write(name: str, pieces: Sequence[Speech], length: int) -> None:
-        write_bytes(out / name, joined(pieces, length).encoded())
-        digests[name] = file_digest(out / name)
+        write_bytes(out / name, wav := joined(pieces, length).encoded())
+        digests[name] = digest_of(wav)
 
     def save(name: str, pieces: Sequence[Speech], length: int) -> None:
-        pending.append(writer.submit(write, name, pieces, length))
-        if len(pending) > _MOST_PENDING_FILES:
-            pending.popleft().result()
+        nonlocal samples
+        pending.append((writer.submit(write, name, pieces, length), length))
+        samples += length
+        while pending and (samples > _MOST_PENDING_SAMPLES or pending[0][0].done()):
+            written, its_length = pending.popleft()
+            written.result()
+            samples -= its_length
 
     with ThreadPoolExecutor(1) as writer:
         yield save
-        for each in pending:
-            each.result()
+        for written, _ in pending:
+            written.result()
 
 
 class _TaskWriter:

@@ -3,12 +3,10 @@
 import re
 from collections import Counter
 from functools import lru_cache
-from itertools import zip_longest
 from typing import Protocol
 
 from kspeech.builder.corpora import Utterance
-from kspeech.korean.hangul import split_syllable
-from kspeech.korean.morphemes import kiwi
+from kspeech.builder.kmmau.nouns import free_nouns
 from kspeech.records import Language
 
 _PUNCTUATION = r"""\s.,?!'"‘’“”…:;\-–—"""
@@ -67,31 +65,12 @@ class Korean:
         return [stem for stem in self._LIKE_A_NOUN.findall(text) if stem not in _ADVERBIAL]
 
     def askable(self, text: str) -> list[str]:
-        return [noun for noun in _free_nouns(text) if noun not in _ADVERBIAL]
+        return [noun for noun in free_nouns(text) if noun not in _ADVERBIAL]
 
     def count(self, word: str, text: str) -> int | None:
         # Spacing cannot be heard, so a word that appears across a space is in doubt too.
         heard = re.sub(rf"[{_PUNCTUATION}]", "", text).count(word)
-        return heard if not heard or heard == _free_nouns(text).count(word) else None
-
-
-@lru_cache(maxsize=4096)
-def _free_nouns(text: str) -> list[str]:
-    tokens, nouns = kiwi().tokenize(text), []
-    for token, following in zip_longest(tokens, tokens[1:]):
-        # Kiwi takes what it does not know for a noun.
-        if token.tag != "NNG" or token.oov or not re.fullmatch("[가-힣]+", token.form):
-            continue
-        if text[token.start : token.end] != token.form:
-            continue
-        if text[token.end : token.end + 1].isalpha():
-            whole = following is not None and following.tag.startswith(("J", "VCP"))
-        else:
-            # The ㅅ of 아랫 joins it to the next word.
-            whole = len(token.form) > 1 and split_syllable(token.form[-1])[2] != "ㅅ"
-        if whole and not text[token.start - 1 : token.start].isalpha():
-            nouns.append(token.form)
-    return nouns
+        return heard if not heard or heard == free_nouns(text).count(word) else None
 
 
 class English:
