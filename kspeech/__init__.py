@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from kspeech.api.status import status as status
     from kspeech.api.tag import tag as tag
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _MODULES = {
     "Judge": "choices",
