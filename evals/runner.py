@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from kspeech.bench import seeded
 from kspeech.collector import collector_paused
@@ -16,6 +16,19 @@ from kspeech.progress import progress, say
 from kspeech.text_models import Completion
 
 _SENDING_SECONDS = 0.01
+
+
+@dataclass(frozen=True)
+class Chores:
+    """Work for the two times when a server has all that it can take, and no reply is due yet."""
+
+    first_questions: int
+    after_the_first: Callable[[], object]
+    after_the_last: Callable[[], object]
+
+    def among(self, questions: Iterator[Question]) -> Iterator[Question]:
+        first = islice(questions, self.first_questions)
+        return chain(first, _after(self.after_the_first), questions, _after(self.after_the_last))
 
 
 @dataclass(frozen=True)
@@ -38,8 +51,7 @@ class Runner:
         self._pass_over: Callable[[], None] = lambda: None
         """Advances the progress bar for a row that needs no asking, when its total includes such rows."""
 
-    def ask_missing(self, model: SpeechModel, meanwhile: Callable[[], object]) -> Asked:
-        """`meanwhile` is called once the model has taken the last question."""
+    def ask_missing(self, model: SpeechModel, chores: Chores) -> Asked:
         missing, total = self._missing(), len(self._slots)
         if len(self._log) or model.order == "by-length":
             with collector_paused():
@@ -53,7 +65,7 @@ class Runner:
             self._pass_over = advance
             try:
                 first = next(missing, None)
-                for question, outcome in model.ask(chain([first], missing, _after(meanwhile))) if first else ():
+                for question, outcome in model.ask(chores.among(chain([first], missing))) if first else ():
                     reply = self._settle(question, outcome)
                     if isinstance(outcome, Completion):
                         save(reply)
@@ -93,7 +105,7 @@ class Runner:
 
 
 def _after(work: Callable[[], object]) -> Iterable[Question]:
-    # The threads that send the last questions need the interpreter first.
+    # The threads that send the questions need the interpreter first.
     time.sleep(_SENDING_SECONDS)
     work()
     yield from ()

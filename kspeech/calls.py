@@ -20,7 +20,7 @@ _FAILURES_IN_A_ROW = 48
 def in_parallel(
     call: Callable[[Job], Result], jobs: Iterable[Job], concurrency: int
 ) -> Iterator[tuple[Job, Result | CallFailed]]:
-    """Each job with its result or failure, as they finish. Jobs are drawn only as threads come free.
+    """Each job with its result or failure, as they finish. Only one job is drawn before a thread is free.
 
     Raises ModelUnavailable after the first jobs, or a long stretch of later ones, have all failed.
     """
@@ -37,14 +37,16 @@ def in_parallel(
     numbered, failures = enumerate(jobs), _FailureStretches()
     threads = running = 0
     try:
+        upcoming = next(numbered, None)
         while True:
-            while running < concurrency and (entry := next(numbered, None)):
-                waiting.put(entry)
+            while running < concurrency and upcoming:
+                waiting.put(upcoming)
                 running += 1
                 if threads < running:
                     # Daemon threads, unlike an executor's, let Ctrl-C end a call that hangs.
                     threading.Thread(target=work, daemon=True).start()
                     threads += 1
+                upcoming = next(numbered, None)
             if not running:
                 return
             position, job, outcome = finished.get()

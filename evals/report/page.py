@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from kspeech.evals.analysis.caveats import URGENT
 from kspeech.evals.analysis.findings import Report
@@ -48,8 +49,7 @@ def page_of(report: Report, figures: Mapping[Language, Sequence[Figure]], data: 
         _add_panes(sections, Report(report.folder, language, comparison=report.comparison), None, figures, words)
         for number, run in enumerate(report.runs):
             _add_panes(sections, report.of_run(run.run), number, figures, words)
-    environment = Environment(loader=FileSystemLoader(_ASSETS), autoescape=True, undefined=StrictUndefined)
-    html = environment.get_template("page.html").render(
+    html = page_template().render(
         report=report,
         sections={name: panes for name, panes in sections.items() if panes},
         wordings=[words_in(language) for language in sorted(LANGUAGES)],
@@ -62,6 +62,12 @@ def page_of(report: Report, figures: Mapping[Language, Sequence[Figure]], data: 
     # Tens of megabytes of replies stay out of the template engine.
     before, _, after = html.rpartition(_DATA_PLACE)
     return b"".join((before.encode(), *data, after.encode()))
+
+
+@cache
+def page_template() -> Template:
+    environment = Environment(loader=FileSystemLoader(_ASSETS), autoescape=True, undefined=StrictUndefined)
+    return environment.get_template("page.html")
 
 
 def _is_folded(table: Table) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from kspeech.api.benches import find_benches
 from kspeech.api.choices import Judge, Model
-from kspeech.api.finish import Evaluation, OpenRun, import_the_rest, open_judge
+from kspeech.api.finish import Evaluation, OpenRun, load_the_report, load_the_scorers, open_judge
 from kspeech.bench import Bench
 from kspeech.cache import content_key
 from kspeech.collector import collector_paused
@@ -20,7 +20,7 @@ from kspeech.evals.planning import Planner, slots_of
 from kspeech.evals.records import ModelInfo, RunInfo
 from kspeech.evals.reply_log import ReplyLog
 from kspeech.evals.run import describe_bench
-from kspeech.evals.runner import Runner
+from kspeech.evals.runner import Chores, Runner
 from kspeech.files import working_in
 from kspeech.progress import say
 from kspeech.records import Language
@@ -80,7 +80,8 @@ def evaluate(
         planner = Planner(entry, content_key(settings), truncate=chosen.truncate, max_tokens=chosen.max_tokens)
         with working_in(folder):
             log = ReplyLog(folder)
-            asked = Runner(slots, planner, log).ask_missing(speech_model, meanwhile=import_the_rest)
+            chores = Chores(concurrency, load_the_scorers, load_the_report)
+            asked = Runner(slots, planner, log).ask_missing(speech_model, chores)
             # A mistyped address must not replace a finished run's report with one of failures.
             if asked.stopped and not asked.received and any(folder.glob("report.*")):
                 raise asked.stopped

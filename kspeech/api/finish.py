@@ -71,10 +71,16 @@ def open_judge(
     return Judging(open_text_model(engine, profile.device, workers), judge.label_errors, verdicts)
 
 
-def import_the_rest() -> None:
-    """What `finish` needs takes a quarter of a second to import, which can pass while the model answers."""
-    for module in ("judge_agreement", "report", "scoring"):
+def load_the_scorers() -> None:
+    """With the report's code they take a third of a second, which can pass while the model answers."""
+    for module in ("judge_agreement", "scoring"):
         importlib.import_module(f"kspeech.evals.{module}")
+
+
+def load_the_report() -> None:
+    from kspeech.evals.report.page import page_template
+
+    page_template()
 
 
 @dataclass(frozen=True)

@@ -133,7 +133,7 @@ def test_real_speech_of_over_30_seconds_is_heard_to_its_end(tiny, readings):
     clips, texts = zip(*readings[:8], strict=True)
     sound = Sound(np.concatenate([clip.sound.samples for clip in clips]), 16_000)
     recognizer = open_recognizer(Engine(engine="onnx", model=TINY))
-    recognizer._listener = tiny
+    recognizer._listener._loaded = tiny
     [heard] = recognizer.transcribe([Speech(sound, "en")])
     assert sound.seconds > 35
     assert character_errors(" ".join(texts), heard.text, "en").rate < 0.1
