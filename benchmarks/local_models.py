@@ -62,20 +62,28 @@ def compare(model, corpus, items, folder):
         without_text(bench)
         ask += ("--weights", weights)
     ours = timed(*ask, "--out", folder / "ours", cache=cache_with_only_models(folder)).seconds
-    theirs = timed(*STOCK, bench, budget, folder / "stock.jsonl", *[weights] * weights.exists()).seconds
-    timed(*KSPEECH, "score", "--bench", bench, "--replies", folder / "stock.jsonl", "--out", folder / "stock")
+    for dtype in stock_dtypes():
+        replies = folder / f"{dtype}.jsonl"
+        theirs = timed(*STOCK, bench, budget, dtype, replies, *[weights] * weights.exists()).seconds
+        timed(*KSPEECH, "score", "--bench", bench, "--replies", replies, "--out", folder / dtype)
+        agreed = agreement(model, folder / "ours", folder / dtype)
+        figure = f"{ours:.0f} s, stock in {dtype} {theirs:.0f} s: {theirs / ours:.1f}x; {agreed}"
+        show(f"Local model, {model}, {items} items", figure, "3x", theirs >= 3 * ours)
 
-    runs = (folder / "ours", folder / "stock")
-    if model == "cascade":
-        right = [sum(column(run / "scores.jsonl", "score").values()) for run in runs]
-        first, second = (column(run / "scores.jsonl", "extracted") for run in runs)
-        agreement = f"{right[0]:.0f} and {right[1]:.0f} right, the same answer to"
-    else:
+
+def agreement(model, *runs):
+    if model != "cascade":
         first, second = (column(run / "replies.jsonl", "reply") for run in runs)
-        agreement = "the same reply to"
-    same = sum(first[name] == second[name] for name in first)
-    figure = f"{ours:.0f} s, stock {theirs:.0f} s: {theirs / ours:.1f}x; {agreement} {same}"
-    show(f"Local model, {model}, {len(first)} items", figure, "3x", theirs >= 3 * ours)
+        return f"the same reply to {sum(first[name] == second[name] for name in first)}"
+    right = [sum(column(run / "scores.jsonl", "score").values()) for run in runs]
+    first, second = (column(run / "scores.jsonl", "extracted") for run in runs)
+    return f"{right[0]:.0f} and {right[1]:.0f} right, the same answer to {sum(first[n] == second[n] for n in first)}"
+
+
+def stock_dtypes():
+    """bfloat16 is the faster of the two only on a CPU that has instructions for it."""
+    cpu = Path("/proc/cpuinfo")
+    return ["float32", *["bfloat16"] * (cpu.exists() and "_bf16" in cpu.read_text())]
 
 
 def main(arguments=None):

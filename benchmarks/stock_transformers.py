@@ -1,15 +1,14 @@
 """A bench asked one item at a time through stock transformers, with the prompts and budgets that kspeech uses.
 
-    python -m benchmarks.stock_transformers BENCH MAX_TOKENS OUT [QWEN2_AUDIO_FOLDER]
+    python -m benchmarks.stock_transformers BENCH MAX_TOKENS DTYPE OUT [QWEN2_AUDIO_FOLDER]
 
-Without a folder it is the cascade. Weights are float32, which is faster than bfloat16 on most CPUs.
+Without a folder it is the cascade. DTYPE is float32 or bfloat16.
 """
 
 import json
 import sys
 from pathlib import Path
 
-import torch
 import transformers
 
 from kspeech.audio.sound import SPEECH_RATE, read_sound
@@ -29,18 +28,19 @@ def greedy(model, tokenizer, inputs, budget):
     return tokenizer.decode(tokens, skip_special_tokens=True).strip()
 
 
-def cascade():
+def cascade(dtype):
     profile = load_profile("cpu")
     ears, brain = Weights(profile.recognizer.model).folder, Weights(profile.text_model.model).folder
-    whisper = transformers.WhisperForConditionalGeneration.from_pretrained(ears, dtype=torch.float32)
+    whisper = transformers.WhisperForConditionalGeneration.from_pretrained(ears, dtype=dtype)
     processor, tokenizer = (
         transformers.AutoProcessor.from_pretrained(ears),
         transformers.AutoTokenizer.from_pretrained(brain),
     )
-    model = transformers.AutoModelForCausalLM.from_pretrained(brain, dtype=torch.float32)
+    model = transformers.AutoModelForCausalLM.from_pretrained(brain, dtype=dtype)
 
     def reply(question, samples):
         features = processor(samples, sampling_rate=SPEECH_RATE, return_tensors="pt").input_features
+        features = features.to(whisper.dtype)
         tokens = whisper.generate(features, language=question.language, task="transcribe")[0]
         chat = chat_for(question, processor.decode(tokens, skip_special_tokens=True).strip())
         messages = [{"role": "system", "content": chat.system}, {"role": "user", "content": chat.user}]
@@ -49,22 +49,22 @@ def cascade():
     return reply
 
 
-def qwen2_audio(folder):
+def qwen2_audio(folder, dtype):
     processor, systems = transformers.AutoProcessor.from_pretrained(folder), read_entry("qwen2-audio").system
-    model = transformers.Qwen2AudioForConditionalGeneration.from_pretrained(folder, dtype=torch.float32)
+    model = transformers.Qwen2AudioForConditionalGeneration.from_pretrained(folder, dtype=dtype)
 
     def reply(question, samples):
         system = [{"role": "system", "content": systems[question.language]}] if question.language in systems else []
         text = [{"type": "text", "text": question.text}] if question.text else []
         messages = [*system, {"role": "user", "content": [{"type": "audio", "audio": samples}, *text]}]
-        inputs = processor.apply_chat_template(messages, **AS_TENSORS)
+        inputs = processor.apply_chat_template(messages, **AS_TENSORS).to(model.dtype)
         return greedy(model, processor.tokenizer, inputs, question.max_tokens)
 
     return reply
 
 
-def main(folder, max_tokens, out, weights=None):
-    bench, reply = open_bench(Path(folder)), qwen2_audio(weights) if weights else cascade()
+def main(folder, max_tokens, dtype, out, weights=None):
+    bench, reply = open_bench(Path(folder)), qwen2_audio(weights, dtype) if weights else cascade(dtype)
     with Path(out).open("w", encoding="utf-8") as replies:
         for item in bench.items:
             question = Question(item.language, question_text(item, "audio"), reply_budget(item, int(max_tokens)))
