@@ -20,8 +20,8 @@ Seconds = float
 SPEECH_RATE = 16_000
 MAX_SECONDS = 4 * 3600
 
-_BLOCK = 2**14
-"""Samples that stay in the processor's cache."""
+_BLOCK = 2**17
+"""Few enough samples for the processor's cache, and enough that threads seldom trade the interpreter."""
 _MPEG1_KILOBITS = (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0)
 _MPEG2_KILOBITS = (0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160, 0)
 _UNKNOWN_LENGTH = 0x7FFF0000
