@@ -66,12 +66,18 @@ class _LogLines:
 
     def __init__(self, what: str, total: int) -> None:
         self._what, self._total, self._done = what, total, 0
-        self._started = self._shown = time.monotonic()
+        self._started = self._shown = self._last_step = time.monotonic()
 
     def __call__(self) -> None:
-        self._done += 1
         now = time.monotonic()
         if now - self._shown >= _LOG_LINE_SECONDS:
             self._shown = now
-            left = (now - self._started) / self._done * max(self._total - self._done, 0)
-            say(f"{self._what}: {self._done}/{self._total}, {timedelta(seconds=round(left))} left")
+            say(f"{self._what}: {self._done + 1}/{self._total}{self._time_left(now)}")
+        self._done, self._last_step = self._done + 1, now
+
+    def _time_left(self, now: float) -> str:
+        """At the pace up to the step before, since this one may be the first of a batch that is all done."""
+        if not self._done:
+            return ""
+        left = (self._last_step - self._started) / self._done * self._total - (now - self._started)
+        return f", {timedelta(seconds=round(left))} left" if left > 0 else ""
