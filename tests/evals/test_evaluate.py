@@ -161,8 +161,7 @@ def test_ctrl_c_ends_a_run_whose_server_hangs(server, bench, tmp_path):
     asked, ended = threading.Event(), threading.Event()
     server.respond = lambda request: asked.set() or (ended.wait(120) and "late")
     command = ["eval", "--model", "fake", "--base-url", server.url, "--bench", bench, "--out", tmp_path / "run"]
-    start = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); import kspeech.__main__"
-    with subprocess.Popen([sys.executable, "-c", start, *command], stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([sys.executable, "-m", "kspeech", *command], stderr=subprocess.PIPE, text=True) as process:
         assert asked.wait(60)
         process.send_signal(signal.SIGINT)
         errors = process.communicate(timeout=60)[1]
