@@ -1,14 +1,19 @@
 """`kspeech eval` against a loopback server, as a whole process, beside Inspect AI and beside the server's ceiling.
 
 python -m benchmarks.served [--inspect PROGRAM] [--clips 1000 10000]
+
+Each program first runs on a few clips, so that it starts from the disk cache. A small bench is timed five times with
+kspeech, whose seconds vary most, and the median counts.
 """
 
 import argparse
 import json
+import statistics
 import tempfile
 import threading
 import time
 from contextlib import contextmanager
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -18,6 +23,7 @@ from benchmarks.timing import KSPEECH, show, timed
 from kspeech.audio.sound import SPEECH_RATE, Sound
 
 CLIP_SECONDS, CONCURRENCY, DELAY = 6, 32, 0.25
+FEW, SMALL, TIMES = 8, 2000, 5
 QUESTIONS = {
     "en": ("Which animal does the speaker name?", ["cat", "dog", "hen", "fox"]),
     "ko": ("화자가 말한 동물은 무엇입니까?", ["고양이", "개", "닭", "여우"]),
@@ -102,30 +108,37 @@ def inspected(program, bench, out, server):
     return timed(program, "eval", *task, *settings, LOCAL_BASE_URL=server.url, LOCAL_API_KEY="none")
 
 
-def measured(run, bench, out, clips, delay=0.0):
-    with serving(delay) as server:
-        timing = run(bench, out, server)
+def measured(run, bench, clips, delay=0.0):
+    with serving(delay) as server, tempfile.TemporaryDirectory() as out:
+        timing = run(bench, Path(out, "run"), server)
     if sum(size > 2 * CLIP_SECONDS * SPEECH_RATE for size in server.sizes) != clips:
         raise SystemExit(f"The server did not get each of the {clips} clips once.")
     return clips / timing.seconds, timing.megabytes
 
 
-def compare(clips, inspect):
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        write_bench(bench := folder / "bench", clips)
-        speed, megabytes = measured(evaluated, bench, folder / "at-once", clips)
-        if inspect:
-            peer, peer_megabytes = measured(lambda *given: inspected(inspect, *given), bench, folder / "peer", clips)
-            figure = f"{speed:.0f} items/s, Inspect {peer:.1f} in {peer_megabytes:.0f} MB: {speed / peer:.1f}x"
-            show(f"{clips:,} clips, answered at once", figure, "10x", speed >= 10 * peer)
-        else:
-            print(f"       {clips:,} clips, answered at once: {speed:.0f} items/s")
-        speed, waiting_megabytes = measured(evaluated, bench, folder / "delayed", clips, DELAY)
+def ours(bench, clips, delay=0.0):
+    """The median speed, the same in words with its range, and the peak memory."""
+    runs = [measured(evaluated, bench, clips, delay) for _ in range(TIMES if clips <= SMALL else 1)]
+    speeds, megabytes = zip(*runs, strict=True)
+    spread = f" ({min(speeds):.1f} to {max(speeds):.1f})" if len(runs) > 1 else ""
+    return (speed := statistics.median(speeds)), f"{speed:.1f} items/s{spread}", max(megabytes)
+
+
+def compare(clips, inspect, folder):
+    write_bench(bench := folder / "bench", clips)
+    write_bench(few := folder / "few", FEW)
+    measured(evaluated, few, FEW)
+    speed, figure, megabytes = ours(bench, clips)
+    if inspect:
+        measured(by_inspect := partial(inspected, inspect), few, FEW)
+        peer, peer_megabytes = measured(by_inspect, bench, clips)
+        figure += f", Inspect {peer:.1f} in {peer_megabytes:.0f} MB: {speed / peer:.1f}x"
+        show(f"{clips:,} clips, answered at once", figure, "10x", speed >= 10 * peer)
+    else:
+        print(f"       {clips:,} clips, answered at once: {figure}")
+    speed, figure, waiting_megabytes = ours(bench, clips, DELAY)
     share, peak = speed * DELAY / CONCURRENCY, max(megabytes, waiting_megabytes)
-    show(
-        f"{clips:,} clips, answered in 250 ms", f"{speed:.1f} items/s, {share:.1%} of the ceiling", "90%", share >= 0.9
-    )
+    show(f"{clips:,} clips, answered in 250 ms", f"{figure}, {share:.1%} of the ceiling", "90%", share >= 0.9)
     show(f"{clips:,} clips, memory", f"{peak:.0f} MB", "under 250 MB", peak < 250)
 
 
@@ -135,7 +148,8 @@ def main(arguments=None):
     parser.add_argument("--clips", type=int, nargs="+", default=[1000, 10_000])
     options = parser.parse_args(arguments)
     for clips in options.clips:
-        compare(clips, options.inspect)
+        with tempfile.TemporaryDirectory() as scratch:
+            compare(clips, options.inspect, Path(scratch))
 
 
 if __name__ == "__main__":
