@@ -62,22 +62,26 @@ def compare(model, corpus, items, folder):
         without_text(bench)
         ask += ("--weights", weights)
     ours = timed(*ask, "--out", folder / "ours", cache=cache_with_only_models(folder)).seconds
+    built = len(column(bench / "items.jsonl", "id"))
     for dtype in stock_dtypes():
         replies = folder / f"{dtype}.jsonl"
         theirs = timed(*STOCK, bench, budget, dtype, replies, *[weights] * weights.exists()).seconds
         timed(*KSPEECH, "score", "--bench", bench, "--replies", replies, "--out", folder / dtype)
         agreed = agreement(model, folder / "ours", folder / dtype)
         figure = f"{ours:.0f} s, stock in {dtype} {theirs:.0f} s: {theirs / ours:.1f}x; {agreed}"
-        show(f"Local model, {model}, {items} items", figure, "3x", theirs >= 3 * ours)
+        show(f"Local model, {model}, {built} items", figure, "3x", theirs >= 3 * ours)
 
 
 def agreement(model, *runs):
     if model != "cascade":
-        first, second = (column(run / "replies.jsonl", "reply") for run in runs)
-        return f"the same reply to {sum(first[name] == second[name] for name in first)}"
+        return f"the same reply to {alike(runs, 'replies.jsonl', 'reply')}"
     right = [sum(column(run / "scores.jsonl", "score").values()) for run in runs]
-    first, second = (column(run / "scores.jsonl", "extracted") for run in runs)
-    return f"{right[0]:.0f} and {right[1]:.0f} right, the same answer to {sum(first[n] == second[n] for n in first)}"
+    return f"{right[0]:.0f} and {right[1]:.0f} right, the same answer to {alike(runs, 'scores.jsonl', 'extracted')}"
+
+
+def alike(runs, file, field):
+    first, second = (column(run / file, field) for run in runs)
+    return sum(first[name] == second[name] for name in first)
 
 
 def stock_dtypes():
