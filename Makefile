@@ -1,15 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# uv finds or fetches the Python in .python-version. Where uv is missing, any Python 3 installs it under build/.
+UV := $(or $(shell command -v uv),build/uv/bin/uv)
+INSTALL := $(UV) pip install --quiet --python .venv --constraint constraints.txt --editable
 PARTS := audio agents builder evals configs
 
 .PHONY: setup test lint demo bench pins
 
 setup: .venv/installed
 
-.venv/installed: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "kspeech needs Python 3.11 or later: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[cpu,dev]"
+build/uv/bin/uv:
+	$(PYTHON) -m venv build/uv
+	build/uv/bin/python -m pip install --quiet uv==0.14.0
+
+.venv/installed: pyproject.toml constraints.txt .python-version | $(UV)
+	@$(BIN)/python --version 2>/dev/null | grep -qF " $$(cat .python-version)." || $(UV) venv --quiet --clear --seed
+	$(INSTALL) ".[cpu,dev]"
 	@touch $@
 
 test: setup
@@ -43,16 +49,16 @@ else
 endif
 
 .venv/bench-installed: .venv/installed
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[bench]"
+	$(INSTALL) ".[bench]"
 	@touch $@
 
 # Inspect's requirements conflict with the pins, so it has an environment of its own.
-build/inspect/bin/inspect:
-	$(PYTHON) -m venv build/inspect
-	build/inspect/bin/python -m pip install --quiet inspect-ai==0.3.299 openai==3.77.0
+build/inspect/bin/inspect: | $(UV)
+	$(UV) venv --quiet --clear build/inspect
+	$(UV) pip install --quiet --python build/inspect inspect-ai==0.3.299 openai==3.77.0
 
-# The pins are whatever a fresh resolution of the CPU and development extras gives.
-pins:
-	$(PYTHON) -m venv --clear .venv
-	$(BIN)/python -m pip install --quiet --editable ".[cpu,dev]"
-	$(BIN)/python -m pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
+# vLLM holds torch, NumPy and numba back, so it is resolved apart and left out of the pins.
+pins: | $(UV)
+	$(UV) pip compile --quiet pyproject.toml --all-extras >/dev/null
+	$(UV) pip compile --quiet pyproject.toml $(addprefix --extra ,dev bench xtts) \
+		--upgrade --no-header --no-annotate --output-file constraints.txt

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -26,9 +26,6 @@ class Answer(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, str_strip_whitespace=True, defer_build=True)
 
 
-A = TypeVar("A", bound=Answer)
-
-
 class MalformedReply(CallFailed):
     """The model answered, but not in the shape that it was asked for."""
 
@@ -42,7 +39,7 @@ class Agent:
     def model(self) -> TextModel:
         return self._open_model()
 
-    def ask(
+    def ask[A: Answer](
         self,
         shape: type[A],
         system: str,
@@ -99,7 +96,7 @@ def _again(chat: Chat, problem: str, failures: int, cut_offs: int) -> Chat:
     return replace(chat, user=f"{chat.user}\n{note}", max_tokens=budget)
 
 
-def _parsed(shape: type[A], completion: Completion) -> A:
+def _parsed[A: Answer](shape: type[A], completion: Completion) -> A:
     text = without_thinking(completion.text)
     try:
         value, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
@@ -107,7 +104,7 @@ def _parsed(shape: type[A], completion: Completion) -> A:
         return shape.model_validate_json(without_thinking(json.dumps(value, ensure_ascii=False)).encode())
     except ValidationError as error:
         raise MalformedReply(f"the agent's reply had the wrong shape: {explain(error)}") from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         problem = "ran out of tokens" if completion.cut_off else "was not a JSON object"
         raise MalformedReply(f"the agent's reply {problem}.") from None
 

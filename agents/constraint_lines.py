@@ -25,7 +25,7 @@ def read_constraints(field: str) -> list[Constraint]:
             # Spreadsheets and phones curl quotation marks.
             kwargs = json.loads(values if '"' in values else values.translate(_STRAIGHT) or "{}")
             constraints.append(Constraint(id=name, kwargs=kwargs))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             example = 'keywords:existence {"keywords": ["나무"]}'
             raise ValueError(f"The constraint {name:.60} cannot be read. A line looks like: {example}") from None
     return constraints

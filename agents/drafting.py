@@ -40,7 +40,7 @@ class Drafting:
             self._graph.close()
 
     @cached_property
-    def _graph(self) -> "Graph":
+    def _graph(self) -> Graph:
         # LangGraph takes seconds to import, which a build with nothing to do should not spend.
         from kspeech.agents.graph import Graph
 
@@ -68,7 +68,7 @@ class Drafting:
 
         self._graph.resume(Work(draft, author, render=render, check=check), "approved")
 
-    def _run(self, graph: "Graph", author: Author, job: Job, entry: Entry | None) -> str | None:
+    def _run(self, graph: Graph, author: Author, job: Job, entry: Entry | None) -> str | None:
         from kspeech.agents.graph import Work
 
         same_source = entry is not None and entry.source_key == job.source_key

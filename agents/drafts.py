@@ -19,7 +19,7 @@ Mark = Literal["corrected", "doubted", "swapped", "redesigned", "flagged", "retr
 """The gold answer was corrected, or one auditor doubted it; the content was swapped or redesigned; the spoken
 form has flags; the agent needed more than one attempt; a person edited it."""
 
-Fields = dict[str, str]
+type Fields = dict[str, str]
 """Text by field name. A field that holds a list, such as `choices`, has one entry on each line."""
 
 SHAPE = "shape"

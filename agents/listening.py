@@ -29,12 +29,12 @@ class Voicing(Record):
     accept_licences: Sequence[str] = ()
     english_audio: Literal["render", "original"] = "render"
 
-    def renderer(self, profile: Profile, turn: int) -> "Renderer":
+    def renderer(self, profile: Profile, turn: int) -> Renderer:
         from kspeech.audio.render import Renderer
 
         return Renderer(profile, seed=self.seed + turn, accept_licences=self.accept_licences)
 
-    def scripts(self, content: Content, folder: Path) -> list["Script"]:
+    def scripts(self, content: Content, folder: Path) -> list[Script]:
         """The Korean item's, then its twin's unless that keeps its recording."""
         from kspeech.audio.render import Script
 
@@ -83,7 +83,7 @@ class Listener:
         self._store.show_clips(draft.version, list(map(clip_of, items)))
         return self._store.get(draft_id)
 
-    def _renderer(self, voicing: Voicing, turn: int) -> "Renderer":
+    def _renderer(self, voicing: Voicing, turn: int) -> Renderer:
         if self._loaded is None or self._loaded[0] != (voicing, turn):
             self._loaded = (voicing, turn), voicing.renderer(load_profile(voicing.profile), turn)
         return self._loaded[1]
@@ -94,7 +94,7 @@ def recording_of(source_id: str) -> str:
     return f"{REVIEW_FOLDER}/sources/{content_key(source_id)}.wav"
 
 
-def held_for_review(item: Item, clip: "Clip", folder: Path) -> Item:
+def held_for_review(item: Item, clip: Clip, folder: Path) -> Item:
     """The item with its clip, which stays in the review folder until the item enters the bench."""
     from kspeech.audio.render import with_clip
 

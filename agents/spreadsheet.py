@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import batched
 from pathlib import Path
 
 from kspeech.agents.desk import Desk, Refused, changed_fields
@@ -14,7 +15,6 @@ from kspeech.agents.findings import finding_in
 from kspeech.agents.labels import LABELS
 from kspeech.agents.store import Store
 from kspeech.cache import content_key
-from kspeech.calls import batched
 from kspeech.errors import BadInput
 from kspeech.files import replacing
 from kspeech.progress import printable, tracked

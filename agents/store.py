@@ -14,7 +14,7 @@ from kspeech.agents.drafts import Content, Decision, Draft, DraftClip, Filter, K
 from kspeech.agents.filters import Filters
 from kspeech.agents.standing import Standing, in_force, person, standing
 from kspeech.errors import BadInput
-from kspeech.files import replacing
+from kspeech.files import is_file, replacing
 
 REVIEW_FOLDER = "review"
 STORE_FILE = f"{REVIEW_FOLDER}/drafts.sqlite"
@@ -39,7 +39,7 @@ class Entry(NamedTuple):
 
 
 def has_store(folder: Path) -> bool:
-    return (folder / STORE_FILE).is_file()
+    return is_file(folder / STORE_FILE)
 
 
 class Store:

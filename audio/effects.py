@@ -14,7 +14,7 @@ def with_noise(sound: Sound, signal_to_noise_db: float, seed: int) -> Sound:
 
 def at_speed(sound: Sound, factor: float) -> Sound:
     """Faster or slower at the same pitch, so that the speaker stays the same."""
-    import av
+    import av.filter
 
     graph = av.filter.Graph()
     source = graph.add_abuffer(sample_rate=sound.rate, format="flt", layout="mono")

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from kspeech.errors import BadInput
 
-Samples = NDArray[np.float32]
-Seconds = float
+type Samples = NDArray[np.float32]
+type Seconds = float
 
 SPEECH_RATE = 16_000
 MAX_SECONDS = 4 * 3600
@@ -42,10 +42,10 @@ class Sound:
     def seconds(self) -> Seconds:
         return len(self.samples) / self.rate
 
-    def at_rate(self, rate: int) -> "Sound":
+    def at_rate(self, rate: int) -> Sound:
         return self if rate == self.rate else Sound(soxr.resample(self.samples, self.rate, rate), rate)
 
-    def between(self, start: Seconds, end: Seconds | None) -> "Sound":
+    def between(self, start: Seconds, end: Seconds | None) -> Sound:
         stop = None if end is None else round(end * self.rate)
         return Sound(self.samples[round(start * self.rate) : stop], self.rate)
 
@@ -180,12 +180,12 @@ def _read_mp4(source: Path | bytes) -> Sound:
     try:
         with av.open(io.BytesIO(source) if isinstance(source, bytes) else str(source), "r", format="mp4") as file:
             stream = file.streams.audio[0]
-            rate, promised = stream.rate, (file.duration or 0) / av.time_base
+            rate, promised = stream.sample_rate, (file.duration or 0) / av.time_base
             if promised > MAX_SECONDS:
                 raise _broken(source, f"it is longer than the limit of {MAX_SECONDS // 3600} hours")
             to_float = av.AudioResampler(format="fltp")
             parts = [part.to_ndarray() for frame in file.decode(stream) for part in to_float.resample(frame)]
-            sound = Sound(np.concatenate(parts, axis=1).mean(axis=0, dtype=np.float32), rate)
+            sound = Sound(np.concatenate(parts, axis=1, dtype=np.float32).mean(axis=0), rate)
     except (av.FFmpegError, IndexError, ValueError) as error:
         raise _broken(source, "it is a damaged M4A file") from error
     if sound.seconds < 0.9 * promised:

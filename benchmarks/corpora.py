@@ -22,7 +22,7 @@ from kspeech.builder.corpora import read_corpora
 print(len(read_corpora(sys.argv[1:], "ko").utterances))
 """
 
-Clips = list[tuple[str, str]]
+type Clips = list[tuple[str, str]]
 """Each clip's speaker and stem."""
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from kspeech.evals.statistics.intervals import Z, estimate
 from kspeech.evals.statistics.samples import Floats, Links, Sample, averaged
 
-Random = np.random.Generator
+type Random = np.random.Generator
 
 # Clips per speaker. The first two are as skewed as a small Common Voice release.
 FOUR_UNEQUAL = (60, 53, 10, 4)

@@ -55,7 +55,7 @@ def load_faster_whisper(weights: Weights) -> Callable[[Speech], str]:
         converter.convert(str(target), quantization="int8", force=True)
 
     folder = weights.converted("ctranslate2", convert)
-    model = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=os.cpu_count())
+    model = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=os.process_cpu_count())
 
     def transcribe(speech: Speech) -> str:
         # Without timestamps or retries at other temperatures, it makes exactly one pass: its fastest setting.

@@ -14,7 +14,7 @@ from kspeech.evals.records import Reply
 from kspeech.evals.scoring import score_replies
 from kspeech.records import Item, Language
 
-Row = tuple[Item, Reply]
+type Row = tuple[Item, Reply]
 
 WORDS: dict[Language, list[str]] = {
     "en": ["river", "market", "winter", "engine", "garden", "signal", "pencil", "harbour", "forest", "window"],

@@ -11,7 +11,7 @@ from kspeech.records import LANGUAGES, Item, Language
 LEAST_COVERAGE = 0.9
 RATING_SCALE, PERCENT_SCALE = "1-5", "0-100"
 
-Rows = Sequence[tuple[Item, Score]]
+type Rows = Sequence[tuple[Item, Score]]
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ RUN_FORMAT_VERSION = 1
 
 Status = Literal["scored", "unparsed", "failed", "skipped", "unjudged"]
 ErrorKind = Literal["misheard", "local-convention", "knowledge", "rule-induction", "unfinished", "other"]
-RowKey = tuple[str, str, str]
+type RowKey = tuple[str, str, str]
 
 
 class RunRow(Record):

@@ -7,12 +7,12 @@ from pathlib import Path
 from kspeech.collector import collector_paused
 from kspeech.evals.records import Reply, RowKey
 from kspeech.evals.run import REPLIES_FILE, RUN_FILE, read_own_records
-from kspeech.files import json_line, write_records
+from kspeech.files import is_file, json_line, write_records
 from kspeech.progress import say
 
 EARLIER_REPLIES_FILE = "earlier-replies.jsonl"
 
-_Identity = tuple[RowKey, str | None]
+type _Identity = tuple[RowKey, str | None]
 
 
 class ReplyLog:
@@ -66,7 +66,7 @@ class ReplyLog:
 
     def _read(self, name: str) -> dict[_Identity, Reply]:
         path = self._folder / name
-        replies = read_own_records(path, Reply) if path.exists() else ()
+        replies = read_own_records(path, Reply) if is_file(path) else ()
         with collector_paused():
             return {_identity(reply): reply for reply in replies if reply.reply is not None}
 

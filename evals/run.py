@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -17,8 +16,6 @@ from kspeech.files import replacing, write_records, write_text
 from kspeech.records import Item
 from kspeech.settings import validated
 from kspeech.tables import explain, read_json
-
-R = TypeVar("R", bound=BaseModel)
 
 RUN_FILE = "run.json"
 REPLIES_FILE = "replies.jsonl"
@@ -90,7 +87,7 @@ def asked_benches(folder: Path, info: RunInfo, shared: dict[bytes, list[Item]] |
     return benches
 
 
-def read_own_records(path: Path, record: type[R]) -> Iterator[R]:
+def read_own_records[R: BaseModel](path: Path, record: type[R]) -> Iterator[R]:
     """The rows of a file that kspeech wrote. A last line that a crash left unfinished is not a row."""
     lines = _read(path).split(b"\n")
     for number, line in enumerate(lines, 1):

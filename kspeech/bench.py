@@ -14,7 +14,7 @@ from kspeech import __version__
 from kspeech.cache import content_key, file_digest, file_digests
 from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
-from kspeech.files import file_inside, replacing, write_records, write_text
+from kspeech.files import file_inside, is_file, replacing, status_of, write_records, write_text
 from kspeech.records import Basis, Item, Language, Record
 from kspeech.settings import validated
 from kspeech.tables import read_json, read_rows
@@ -98,12 +98,12 @@ class Bench:
 
 
 def is_bench(folder: Path) -> bool:
-    return (folder / ITEMS_FILE).is_file()
+    return is_file(folder / ITEMS_FILE)
 
 
 def read_manifest(folder: Path) -> Manifest | None:
     path = folder / MANIFEST_FILE
-    if not path.exists():
+    if not status_of(path):
         return None
     manifest = validated(Manifest, read_json(path), path)
     if manifest.format_version > FORMAT_VERSION:

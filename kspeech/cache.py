@@ -49,7 +49,7 @@ def file_digests(paths: Iterable[Path]) -> list[str | None]:
     def digest(path: Path) -> str | None:
         try:
             return known.of(path).decode()
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
 
     digests = list(map(digest, paths))

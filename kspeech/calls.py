@@ -2,22 +2,16 @@
 
 import queue
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
-from typing import TypeVar
+from concurrent.futures import ThreadPoolExecutor
 
 from kspeech.errors import CallFailed, ModelUnavailable
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 _FAILURES_FROM_THE_START = 8
 _FAILURES_IN_A_ROW = 48
 
 
-def in_parallel(
+def in_parallel[Job, Result](
     call: Callable[[Job], Result], jobs: Iterable[Job], concurrency: int
 ) -> Iterator[tuple[Job, Result | CallFailed]]:
     """Each job with its result or failure, as they finish. Only one job is drawn before a thread is free.
@@ -61,24 +55,15 @@ def in_parallel(
             waiting.put(None)
 
 
-def in_order(call: Callable[[Job], Result], jobs: Iterable[Job], threads: int, ahead: int = 0) -> Iterator[Result]:
+def in_order[Job, Result](
+    call: Callable[[Job], Result], jobs: Iterable[Job], threads: int, ahead: int = 0
+) -> Iterator[Result]:
     """Like `map`, on other threads, which work at most `ahead` jobs beyond their own number ahead of the caller."""
     pool = ThreadPoolExecutor(threads)
-    pending: deque[Future[Result]] = deque()
     try:
-        for job in jobs:
-            pending.append(pool.submit(call, job))
-            if len(pending) >= threads + (ahead or threads):
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from pool.map(call, jobs, buffersize=threads + (ahead or threads))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-
-
-def batched(jobs: Iterable[Job], size: int) -> Iterator[list[Job]]:
-    remaining = iter(jobs)
-    return iter(lambda: list(islice(remaining, size)), [])
 
 
 class _FailureStretches:

@@ -28,7 +28,7 @@ class Errors:
     def rate(self) -> float:
         return self.edits / max(self.length, 1)
 
-    def __add__(self, other: "Errors") -> "Errors":
+    def __add__(self, other: Errors) -> Errors:
         return Errors(self.edits + other.edits, self.length + other.length)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 import threading
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -39,6 +40,24 @@ def read_text(path: Path) -> str:
         return decode_text(path.read_bytes(), path)
     except OSError as error:
         raise BadInput(f"cannot be read: {error.strerror}.", path) from error
+
+
+def status_of(path: Path) -> os.stat_result | None:
+    """None where there is nothing. `Path.exists` and `is_file` say the same of a path that cannot be examined."""
+    try:
+        return path.stat()
+    except FileNotFoundError, NotADirectoryError:
+        return None
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}.", path) from error
+
+
+def is_file(path: Path) -> bool:
+    return (status := status_of(path)) is not None and stat.S_ISREG(status.st_mode)
+
+
+def is_folder(path: Path) -> bool:
+    return (status := status_of(path)) is not None and stat.S_ISDIR(status.st_mode)
 
 
 def file_inside(folder: Path, name: str) -> Path:

@@ -75,7 +75,7 @@ class Server:
         """The models that the server lists; none when it keeps no list."""
         try:
             return [str(model["id"]) for model in orjson.loads(self._send("models", None))["data"]]
-        except (_TryAgain, CallFailed, ModelUnavailable, ValueError, LookupError, TypeError):
+        except _TryAgain, CallFailed, ModelUnavailable, ValueError, LookupError, TypeError:
             return []
 
     def quote(self, body: bytes) -> str:
@@ -85,7 +85,7 @@ class Server:
             said = orjson.loads(text)
             error = said.get("error") or said
             text = str(error if isinstance(error, str) else error.get("message") or error.get("detail") or text)
-        except (orjson.JSONDecodeError, AttributeError):
+        except orjson.JSONDecodeError, AttributeError:
             pass
         return " ".join(self.without_key(text).split())[:600] or "(nothing)"
 

@@ -5,7 +5,7 @@ import pkgutil
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError
@@ -19,7 +19,6 @@ from kspeech.workers import Workers
 
 CONFIGS = Path(kspeech.configs.__file__).parent
 
-S = TypeVar("S", bound=BaseModel)
 Device = Literal["cpu", "cuda"]
 
 
@@ -39,7 +38,7 @@ class Engine(Settings):
     options: dict[str, Any] = Field(default_factory=dict)
     """Checked by the engine, with `options_as`."""
 
-    def options_as(self, shape: type[S]) -> S:
+    def options_as[S: BaseModel](self, shape: type[S]) -> S:
         return validated(shape, self.options, f"the options of engine '{self.engine}'")
 
 
@@ -57,7 +56,7 @@ class Profile(Settings):
         return self._workers
 
 
-def validated(shape: type[S], values: object, origin: Path | str) -> S:
+def validated[S: BaseModel](shape: type[S], values: object, origin: Path | str) -> S:
     try:
         return shape.model_validate(values)
     except ValidationError as error:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 from pydantic import BaseModel, ValidationError
@@ -16,8 +16,6 @@ from pydantic import BaseModel, ValidationError
 from kspeech.errors import BadInput
 from kspeech.files import read_text
 from kspeech.records import composed
-
-R = TypeVar("R", bound=BaseModel)
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", *JSON_SUFFIXES)
@@ -39,7 +37,7 @@ class Row:
     def error(self, problem: str) -> BadInput:
         return BadInput(problem, self.path, self.line)
 
-    def parsed(self, record: type[R]) -> R:
+    def parsed[R: BaseModel](self, record: type[R]) -> R:
         try:
             return record.model_validate(self.values)
         except ValidationError as error:

@@ -74,7 +74,7 @@ class Finishing:
         rows = store.db.rows("SELECT draft, key, audio FROM finished")
         return {name: key for name, key, audio in rows if held.issuperset(audio.split())}
 
-    def _render(self, renderer: "Renderer", drafts: Sequence[Draft], keys: Mapping[str, str]) -> Iterator[None]:
+    def _render(self, renderer: Renderer, drafts: Sequence[Draft], keys: Mapping[str, str]) -> Iterator[None]:
         """The renderer gets many scripts at once, to fill its batches, and each thread takes its clips in turn."""
         scripts = [self.voicing.scripts(draft, self.drafting.store.folder) for draft in drafts]
         clips = renderer.render(script for own in scripts for script in own)
@@ -84,7 +84,7 @@ class Finishing:
             self.drafting.finish(self.author, draft, render, partial(self._check, draft, taken, keys[draft.id]))
             yield
 
-    def _check(self, draft: Draft, outcomes: Sequence["Clip | CallFailed"], key: str) -> None:
+    def _check(self, draft: Draft, outcomes: Sequence[Clip | CallFailed], key: str) -> None:
         from kspeech.audio.voices import Unsayable
 
         store, items, unsayable = self.drafting.store, list(twins(draft)), {}

@@ -13,7 +13,7 @@ from kspeech.agents.store import Store
 from kspeech.records import Language
 from kspeech.spoken import spoken_form
 
-Marked = list[tuple[str, bool]]
+type Marked = list[tuple[str, bool]]
 """Text in pieces, each with whether it differs."""
 
 _UNITS: dict[Language, re.Pattern[str]] = {"ko": re.compile(r"\w"), "en": re.compile(r"[\w'’]+")}

@@ -5,7 +5,7 @@ import numpy as np
 from kspeech.audio.sound import Seconds, Sound
 from kspeech.records import Language
 
-Decibels = float
+type Decibels = float
 
 _FRAME: Seconds = 0.02
 _DIGITAL_SILENCE: Decibels = -90

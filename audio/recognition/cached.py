@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import batched, chain
 
 import numpy as np
 import orjson
@@ -12,7 +12,7 @@ from kspeech.audio.recognition.listeners import LocalListener, SpreadListener
 from kspeech.audio.recognition.speech import WINDOW_SECONDS, Heard, Speech
 from kspeech.audio.sound import SPEECH_RATE, Sound
 from kspeech.cache import Cache, content_key
-from kspeech.calls import batched, in_order
+from kspeech.calls import in_order
 from kspeech.settings import Device
 
 _CLIPS_AT_ONCE_ON_CUDA = 96

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from kspeech.audio.sound import Samples
 from kspeech.local.sessions import open_session
 
-Tensors = dict[str, NDArray[Any]]
+type Tensors = dict[str, NDArray[Any]]
 
 _FFT, _HOP = 400, 160
 _SAMPLES_A_POSITION = 2 * _HOP

@@ -55,5 +55,5 @@ class TorchWhisper:
                 said[row].append(steps[row])
             speaking = [row for row in speaking if steps[row][0] != vocabulary.end and len(said[row]) < budgets[row]]
             if not speaking:
-                return list(map(vocabulary.heard, said, no_speech))
+                return list(map(vocabulary.heard, said, no_speech, strict=True))
             output = model(encoder_outputs=encoded, decoder_input_ids=best.indices[:, None], cache=output.cache)

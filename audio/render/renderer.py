@@ -89,7 +89,7 @@ class Renderer:
                 following[group] = group.send(list(islice(takes, len(orders))))
         return following
 
-    def _attempts(self, lines: list[Line], shared: "_Shared") -> Attempts:
+    def _attempts(self, lines: list[Line], shared: _Shared) -> Attempts:
         for line in lines:
             try:
                 self._prepare(line, line.script if _describes_a_speaker(line.script) else shared.described)

@@ -13,7 +13,7 @@ MOST_TAKES = 4
 _SPEEDS = (1.0, 0.93, 1.05, 0.86)
 """An engine that draws nothing at random says the same again unless its speed changes."""
 
-Attempts = Generator[list[Order], list[Take | CallFailed], None]
+Attempts = Generator[list[Order], list[Take | CallFailed]]
 
 
 @dataclass

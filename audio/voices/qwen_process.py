@@ -78,7 +78,7 @@ class QwenProcess:
             worker.stdin.write(orjson.dumps(requests) + b"\n")
             worker.stdin.flush()
             return orjson.loads(worker.stdout.readline())
-        except (OSError, orjson.JSONDecodeError):
+        except OSError, orjson.JSONDecodeError:
             status = worker.wait()
             raise ModelUnavailable(f"Qwen3-TTS stopped with status {status}. Its own message is above.") from None
 

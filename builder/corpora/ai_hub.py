@@ -14,7 +14,7 @@ from kspeech.files import read_text
 from kspeech.progress import tracked
 from kspeech.tables import read_json
 
-Label = dict[str, Any]
+type Label = dict[str, Any]
 
 _SAMPLED_FILES = 50
 _ROLES = {"상담사": "상담원"}

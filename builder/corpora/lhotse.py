@@ -14,7 +14,7 @@ from kspeech.errors import BadInput
 from kspeech.files import MAX_TEXT_BYTES
 from kspeech.tables import Row, read_rows
 
-Entry = dict[str, Any]
+type Entry = dict[str, Any]
 
 _WHOLE_WITHIN_SECONDS = 0.02
 

@@ -34,7 +34,7 @@ class Part:
     """See `Corpus.looked_at`."""
 
     @classmethod
-    def of_unknown_terms(cls, kind: str) -> "Part":
+    def of_unknown_terms(cls, kind: str) -> Part:
         return cls(Licence(source=kind, name="unknown", share_audio=False), one_of_a_kind=False)
 
     def add(

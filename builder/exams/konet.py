@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import RootModel
 
@@ -18,8 +18,6 @@ from kspeech.progress import tracked
 from kspeech.records import Item
 from kspeech.settings import validated
 from kspeech.tables import read_json
-
-T = TypeVar("T")
 
 LEVELS = {"koeged": 4, "komged": 4, "kohged": 4, "kocsat": 5}
 """Each exam's number of options."""
@@ -63,7 +61,7 @@ def read(request: BuildRequest) -> Exam:
     return exam
 
 
-def _key_file(copy: LocalDataSet, name: str, shape: type[RootModel[dict[str, T]]]) -> dict[str, T]:
+def _key_file[T](copy: LocalDataSet, name: str, shape: type[RootModel[dict[str, T]]]) -> dict[str, T]:
     paths = [copy.path(file) for file in copy.matching(name)]
     return validated(shape, read_json(paths[0]), paths[0]).root if paths else {}
 

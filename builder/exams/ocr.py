@@ -37,7 +37,9 @@ class Ocr:
     def read(self, images: Sequence[Path]) -> dict[Path, str | CallFailed]:
         """Each image is read once, ever."""
         wanted = list(dict.fromkeys(images))
-        return dict(tracked(in_parallel(self._text, wanted, os.cpu_count() or 1), "Reading images", len(wanted)))
+        return dict(
+            tracked(in_parallel(self._text, wanted, os.process_cpu_count() or 1), "Reading images", len(wanted))
+        )
 
     def _text(self, path: Path) -> str:
         key = content_key(self.name, _OPTIONS, _WIDTH, file_digest(path))

@@ -87,14 +87,14 @@ class Papers:
         found = [self._files.get(pdf) or self._files.get(png) for pdf, png in names]
         return [file for file in found if file] if all(found) else []
 
-    def _cut(self, path: Path, box: Box) -> "Image":
+    def _cut(self, path: Path, box: Box) -> Image:
         page = self._page(path, box.page)
         if box.edges[2] > page.width + _SLACK or box.edges[3] > page.height + _SLACK:
             raise ImageLost(f"the pages of {path.name} are smaller than those that KoNET's boxes were drawn on")
         return page.crop((*box.edges[:2], min(box.edges[2], page.width), min(box.edges[3], page.height)))
 
 
-def _page(path: Path, number: int) -> "Image":
+def _page(path: Path, number: int) -> Image:
     from PIL import Image
 
     if path.suffix.lower() == ".pdf":
@@ -106,7 +106,7 @@ def _page(path: Path, number: int) -> "Image":
         raise BadInput(f"cannot be read as an image: {error}.", path) from error
 
 
-def _drawn(path: Path, number: int) -> "Image":
+def _drawn(path: Path, number: int) -> Image:
     with needs_extra("ocr", "Reading exam PDFs"):
         import pypdfium2
 
@@ -126,7 +126,7 @@ def _drawn(path: Path, number: int) -> "Image":
         document.close()
 
 
-def _stacked(parts: Sequence["Image"]) -> bytes:
+def _stacked(parts: Sequence[Image]) -> bytes:
     from PIL import Image
 
     sheet = Image.new("RGB", (max(part.width for part in parts), sum(part.height for part in parts)), "white")

@@ -14,9 +14,9 @@ from kspeech.builder.kmmau.stock import one_of_each, rounds_possible, voice_of
 from kspeech.builder.kmmau.wording import Wording, wording_of
 from kspeech.records import AgeBand, Gender, Language
 
-Band = tuple[AgeBand, ...]
+type Band = tuple[AgeBand, ...]
 """Neighbouring decades that make one option."""
-Cells = Mapping[tuple[Gender, AgeBand], Sequence[Utterance]]
+type Cells = Mapping[tuple[Gender, AgeBand], Sequence[Utterance]]
 
 # Where to cut the decades into bands. Among equals the first wins: wide bands are the easiest to hear.
 _CUTS = [(2, 4), *combinations(range(1, len(AGE_BANDS)), 2), (3,), (2,), (4,), (1,), (5,)]

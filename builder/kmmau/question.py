@@ -36,10 +36,10 @@ class Question:
     """The class, by a name that is the same in both languages."""
 
 
-Round = Sequence[Question]
+type Round = Sequence[Question]
 """One question for each class. They share their prompt, options, number of clips and length."""
 
-Generator = Callable[[Mapping[Language, Material]], Mapping[Language, Iterator[Round]]]
+type Generator = Callable[[Mapping[Language, Material]], Mapping[Language, Iterator[Round]]]
 """Rounds are made as they are asked for, so that no more clips are decoded than needed."""
 
 

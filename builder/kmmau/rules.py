@@ -34,7 +34,7 @@ _LONG_ITEM_SECONDS = 30
 _MOST_PENDING_SAMPLES = 3600 * SPEECH_RATE
 """Enough to keep the writer busy while words are analysed."""
 
-Save = Callable[[str, Sequence[Speech], int], None]
+type Save = Callable[[str, Sequence[Speech], int], None]
 """Takes a file's name, its pieces and its length."""
 
 

@@ -23,7 +23,7 @@ from kspeech.cache import content_key
 from kspeech.files import write_bytes
 from kspeech.records import LANGUAGE_NAMES, Item, Language
 
-Passage = Sequence[Utterance]
+type Passage = Sequence[Utterance]
 
 _PASSAGE_SECONDS: Seconds = 24.0
 """With its pauses, a passage then fits the 30 s that many models hear."""

@@ -18,7 +18,7 @@ SPOKEN_QA = ("open-ended", "short-answer", "knowledge", "reasoning", "instructio
 AUDIO_UNDERSTANDING = ("speaker", "content")
 _FAMILY_ORDER = (*SPOKEN_QA, *AUDIO_UNDERSTANDING, "transcription")
 
-Sides = dict[Language, Indices]
+type Sides = dict[Language, Indices]
 """Positions in a catalog, per language. Twins stand at the same place in both."""
 
 

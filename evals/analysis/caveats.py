@@ -25,8 +25,8 @@ _ENOUGH_REPEATS = 7
 _NEARLY_ALL = 0.95
 _KMMMU_SUBSETS = ("hard", KOREAN_SPECIFIC)
 
-_Facts = Mapping[str, str | int | float]
-_Found = tuple[str, _Facts]
+type _Facts = Mapping[str, str | int | float]
+type _Found = tuple[str, _Facts]
 
 _ITEM_FLAWS: dict[str, Callable[[Item], object]] = {
     "synthetic": lambda item: item.rendering,

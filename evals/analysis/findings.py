@@ -61,7 +61,7 @@ class Report:
     files: list[str] = field(default_factory=list)
     """What was written, inside `folder`."""
 
-    def of_run(self, run: str) -> "Report":
+    def of_run(self, run: str) -> Report:
         """The part that is about one run alone."""
         lists = (one.name for one in fields(self) if one.default_factory is list and one.name not in _NOT_BY_RUN)
         own: dict[str, Any] = {name: [row for row in getattr(self, name) if row.run == run] for name in lists}

@@ -126,7 +126,7 @@ def _language_figures(outcomes: Outcomes, tasks: Sequence[Task], full: Contrast,
 
 def _is_partial(outcomes: Outcomes, task: Task) -> bool:
     counted = contrast(outcomes.catalog, [task], outcomes.values)
-    shares = (percent(counted.size(language), outcomes.asked[task.sides[language]].sum()) for language in COMPARED)
+    shares = (percent(counted.size(language), int(outcomes.asked[task.sides[language]].sum())) for language in COMPARED)
     return any(share is not None and share < 100 * LEAST_COVERAGE for share in shares)
 
 

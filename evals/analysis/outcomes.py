@@ -20,7 +20,7 @@ _UNUSED_FIELDS = {*RunRow.model_fields, "model", "request", "clip_seconds"}
 _CODES = {None: -1} | {status: code for code, status in enumerate(STATUSES)}
 
 
-Columns = dict[str, Sequence[Any]]
+type Columns = dict[str, Sequence[Any]]
 """By field, the records' values: None where an item has no record."""
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import batched
 from typing import Any, Literal
 
 from kspeech.audio.recognition import Speech, open_recognizer
-from kspeech.calls import batched, in_parallel
+from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed
 from kspeech.evals.models.interface import Access, Answered, ModelEntry, Question
 from kspeech.records import Language

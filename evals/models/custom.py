@@ -6,13 +6,14 @@ import pkgutil
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import batched
 from pathlib import Path
 from typing import Any, Literal
 
 from kspeech.cache import file_digest
-from kspeech.calls import batched, in_parallel
+from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed, KspeechError
 from kspeech.evals.models.interface import Access, Answered, ModelEntry, Question
 from kspeech.settings import validated
@@ -45,7 +46,7 @@ class PythonModel:
                 self._model = self._class(**self._options)
         return in_parallel(partial(_reply, self._model), questions, getattr(self._model, "concurrency", 1))
 
-    def batches(self, questions: Iterable[Question]) -> Iterator[list[Question]]:
+    def batches(self, questions: Iterable[Question]) -> Iterator[Sequence[Question]]:
         return batched(questions, 1)
 
 

@@ -14,7 +14,7 @@ from kspeech.local.torch_models import load_model
 from kspeech.local.weights import Weights
 from kspeech.settings import Device
 
-Messages = list[dict[str, Any]]
+type Messages = list[dict[str, Any]]
 
 
 class Family:

@@ -31,7 +31,7 @@ class Question:
     images: Sequence[Path] = ()
 
 
-Answered = tuple[Question, Completion | CallFailed]
+type Answered = tuple[Question, Completion | CallFailed]
 
 
 class ModelEntry(Settings):

@@ -1,11 +1,11 @@
 """A speech model that transformers runs, batched by length."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import batched, groupby
 from typing import TYPE_CHECKING
 
-from kspeech.calls import batched, in_order
+from kspeech.calls import in_order
 from kspeech.errors import BadInput, CallFailed, needs_extra
 from kspeech.evals.models.in_process import InProcessModel
 from kspeech.evals.models.interface import Access, Answered, ModelEntry, Question
@@ -35,12 +35,12 @@ class NativeModel(InProcessModel):
                 yield job.question, outcome
             yield from failed
 
-    def batches(self, questions: Iterable[Question]) -> Iterator[list[Question]]:
+    def batches(self, questions: Iterable[Question]) -> Iterator[Sequence[Question]]:
         for alike in _by_kind_and_length(questions):
             yield from batched(alike, self._batch_size)
 
     @cached_property
-    def _loaded(self) -> "LoadedModel":
+    def _loaded(self) -> LoadedModel:
         with needs_extra("gpu" if self._device == "cuda" else "cpu", f"The model '{self._entry.name}'"):
             from kspeech.evals.models.generation import LoadedModel
 
@@ -58,11 +58,11 @@ def _kind(question: Question) -> tuple[int, bool, bool]:
 
 
 def _encoded_ahead(
-    encode: Callable[[Question], "Encoded"], questions: list[Question], ahead: int, failed: list[Answered]
-) -> Iterator["Encoded"]:
+    encode: Callable[[Question], Encoded], questions: list[Question], ahead: int, failed: list[Answered]
+) -> Iterator[Encoded]:
     """The next batch's audio is decoded on another thread while the model works on this one."""
 
-    def attempt(question: Question) -> "Encoded | None":
+    def attempt(question: Question) -> Encoded | None:
         try:
             return encode(question)
         except CallFailed as failure:

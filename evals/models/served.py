@@ -1,15 +1,16 @@
 """A speech model behind an OpenAI-compatible chat endpoint."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
+from itertools import batched
 from pathlib import Path
 from typing import Any, Literal
 
 import pybase64
 
 from kspeech.audio.sound import Sound
-from kspeech.calls import batched, in_parallel
+from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed
 from kspeech.evals.models.interface import Access, Answered, ModelEntry, Question
 from kspeech.server import Server
@@ -40,7 +41,7 @@ class ServedModel:
     def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
         return in_parallel(partial(self._reply, self._served_name), questions, self.concurrency)
 
-    def batches(self, questions: Iterable[Question]) -> Iterator[list[Question]]:
+    def batches(self, questions: Iterable[Question]) -> Iterator[Sequence[Question]]:
         return batched(questions, 1)
 
     @cached_property

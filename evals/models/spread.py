@@ -10,7 +10,7 @@ from kspeech.evals.models.interface import Answered, Question, SpeechModel
 from kspeech.text_models import Completion
 from kspeech.workers import Remote
 
-Outcomes = list[Completion | CallFailed]
+type Outcomes = list[Completion | CallFailed]
 
 
 class Divisible(SpeechModel, Protocol):

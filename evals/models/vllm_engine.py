@@ -4,10 +4,10 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import batched
 from typing import Any
 
 from kspeech.audio.sound import MAX_SECONDS
-from kspeech.calls import batched
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable, needs_extra
 from kspeech.evals.models.in_process import InProcessModel
 from kspeech.evals.models.interface import Answered, Question
@@ -17,7 +17,7 @@ from kspeech.text_models import Completion
 _WAVE = 256
 """vLLM batches within a wave, and its replies are saved when the wave ends."""
 
-Asked = tuple[Question, list[dict[str, Any]]]
+type Asked = tuple[Question, list[dict[str, Any]]]
 
 
 class VllmModel(InProcessModel):
@@ -34,7 +34,7 @@ class VllmModel(InProcessModel):
             if wave:
                 yield from self._answers(wave)
 
-    def batches(self, questions: Iterable[Question]) -> Iterator[list[Question]]:
+    def batches(self, questions: Iterable[Question]) -> Iterator[Sequence[Question]]:
         return batched(questions, _WAVE)
 
     def _answers(self, wave: Sequence[Asked]) -> Iterator[Answered]:

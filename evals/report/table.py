@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from kspeech.evals.report.words import NOTHING, Words, interval, number, signed
 from kspeech.evals.statistics.intervals import Estimate
-
-R = TypeVar("R")
 
 _SAID_ONCE = ("run", "input")
 _NESTING = ("name", "benchmark")
@@ -21,7 +19,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Column(Generic[R]):
+class Column[R]:
     key: str
     """Its heading, in the wording's `column` section."""
     cell: Callable[[R], str | Cell]
@@ -57,7 +55,7 @@ class Table:
         return [(cell, self.minor[row] and place == self.name_column) for place, cell in enumerate(self.rows[row])]
 
 
-def build_table(
+def build_table[R](
     key: str,
     words: Words,
     records: Sequence[R],

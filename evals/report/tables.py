@@ -15,7 +15,7 @@ from kspeech.records import SpeechLevel
 
 PARTIAL_MARK, APART_MARK = "*", "†"
 
-_Columns = list[Column[Any]]
+type _Columns = list[Column[Any]]
 _RATES = ("unparsed", "cut_off", "failed", "wrong_language", "skipped", "unjudged", "truncated")
 
 

@@ -20,7 +20,7 @@ from kspeech.progress import printable
 _WIDTH, _NAME_WIDTH = 80, 26
 
 # Each table's columns, with their widths.
-_Layout = Mapping[str, int]
+type _Layout = Mapping[str, int]
 _GAPS = {"en": 8, "ko": 7, "gap": 7, "interval": 16, "chance": 7, "coverage": 9}
 _SCORES = {"score": 8, "interval": 15, "chance": 7, "constant": 9, "items": 6, "coverage": 9}
 _ERRORS = {"cer_en": 11, "cer_ko": 11, "wer_en": 11, "wer_ko": 11, "coverage": 10}

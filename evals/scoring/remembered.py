@@ -18,7 +18,7 @@ FEWEST_ROWS = 2000
 """Fewer are scored about as fast as they are looked up."""
 _LIBRARIES = ("kiwipiepy", "py3langid", "jiwer", "rapidfuzz")
 
-Rows = Sequence[tuple[Item, Reply]]
+type Rows = Sequence[tuple[Item, Reply]]
 
 
 def scored_once(rows: Rows, score: Callable[[Rows], list[Score]]) -> list[Score]:

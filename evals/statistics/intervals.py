@@ -38,7 +38,7 @@ class Estimate:
     def resolved(self) -> bool:
         return self.low > 0 or self.high < 0
 
-    def negated(self) -> "Estimate":
+    def negated(self) -> Estimate:
         return Estimate(0.0 - self.value, 0.0 - self.high, 0.0 - self.low, self.n)
 
 

@@ -4,11 +4,9 @@ import re
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Generic, Literal, TypeVar
+from typing import Literal
 
 from kspeech.answers.cues import CORRECTION, NEIGHBOUR, Role, role_of
-
-Value = TypeVar("Value", bound=Hashable)
 
 _CONTEXT_CHARACTERS = 110
 _FILLER = r"""[\s,.;:?"'()\[\]…☞]"""
@@ -36,7 +34,7 @@ _VERDICTS = Role.STATED | Role.CALLED_TRUE | Role.CALLED_FALSE | Role.RULED_OUT
 
 
 @dataclass(frozen=True, slots=True)
-class Mention(Generic[Value]):
+class Mention[Value: Hashable]:
     start: int
     end: int
     values: frozenset[Value]
@@ -49,7 +47,7 @@ class Mention(Generic[Value]):
 
 
 @dataclass(frozen=True, slots=True)
-class Conclusion(Generic[Value]):
+class Conclusion[Value: Hashable]:
     values: frozenset[Value]
     """Empty when the reply hedges or contradicts itself."""
     basis: Literal["stated", "given", "mentioned"]
@@ -59,7 +57,7 @@ class Conclusion(Generic[Value]):
         return next(iter(self.values)) if len(self.values) == 1 else None
 
 
-def conclusion(
+def conclusion[Value: Hashable](
     text: str, mentions: Sequence[Mention[Value]], *, cut_off: bool = False, seeks_false: bool = False
 ) -> Conclusion[Value] | None:
     """None when the reply puts no answer forward. `seeks_false`: the question asks which statement is wrong."""
@@ -87,7 +85,7 @@ def conclusion(
     return _unstated(text, opening, standing, groups)
 
 
-def _unstated(
+def _unstated[Value: Hashable](
     text: str, opening: list[Mention[Value]], standing: list[Mention[Value]], groups: list[Mention[Value]]
 ) -> Conclusion[Value]:
     called_true = [group for group in standing if Role.CALLED_TRUE in group.role]
@@ -109,17 +107,19 @@ def _unstated(
     return Conclusion(_agreed([group for group in main if Role.PREDICATE in group.role] or main), "mentioned")
 
 
-def _holds_a_mention(match: re.Match[str], groups: list[Mention[Value]]) -> bool:
+def _holds_a_mention[Value: Hashable](match: re.Match[str], groups: list[Mention[Value]]) -> bool:
     before = bisect_left(groups, match.end(), key=lambda group: group.start)
     return before > 0 and groups[before - 1].end > match.start()
 
 
-def _agreed(groups: Iterable[Mention[Value]]) -> frozenset[Value]:
+def _agreed[Value: Hashable](groups: Iterable[Mention[Value]]) -> frozenset[Value]:
     distinct = {group.values for group in groups}
     return distinct.pop() if len(distinct) == 1 else frozenset()
 
 
-def _last_word(text: str, stated: list[Mention[Value]], groups: list[Mention[Value]]) -> frozenset[Value]:
+def _last_word[Value: Hashable](
+    text: str, stated: list[Mention[Value]], groups: list[Mention[Value]]
+) -> frozenset[Value]:
     last = stated[-1]
     rival = next((group for group in reversed(stated) if group.values != last.values), None)
     if rival and Role.FINAL not in last.role and not CORRECTION.search(text, rival.end, last.start):
@@ -135,11 +135,11 @@ def _last_word(text: str, stated: list[Mention[Value]], groups: list[Mention[Val
     return last.values
 
 
-def _is_put_forward(group: Mention[Value]) -> bool:
+def _is_put_forward[Value: Hashable](group: Mention[Value]) -> bool:
     return bool(group.role & (Role.PREDICATE | Role.ALONE | Role.CALLED_TRUE)) or Role.FINAL | Role.CLOSED in group.role
 
 
-def _taken_back(text: str, answer: Mention[Value], groups: list[Mention[Value]]) -> bool:
+def _taken_back[Value: Hashable](text: str, answer: Mention[Value], groups: list[Mention[Value]]) -> bool:
     if _LEFT_OPEN.match(text, answer.end):
         return True
     correction = CORRECTION.search(text, answer.end)
@@ -147,7 +147,7 @@ def _taken_back(text: str, answer: Mention[Value], groups: list[Mention[Value]])
     return any(group.values == answer.values and group.role & (Role.RULED_OUT | Role.CALLED_FALSE) for group in later)
 
 
-def _stands(group: Mention[Value]) -> bool:
+def _stands[Value: Hashable](group: Mention[Value]) -> bool:
     if group.role & _DISMISSED:
         return False
     if group.listed:
@@ -157,7 +157,7 @@ def _stands(group: Mention[Value]) -> bool:
     return Role.STATED in group.role
 
 
-def _turned_round(groups: list[Mention[Value]]) -> list[Mention[Value]]:
+def _turned_round[Value: Hashable](groups: list[Mention[Value]]) -> list[Mention[Value]]:
     """Where the false statement is sought, calling one false chooses it. A lone "B is correct" still means B."""
     truth = Role.CALLED_TRUE | Role.CALLED_FALSE
     weighed = [group for group in groups if group.role & truth and Role.STATED not in group.role]
@@ -186,7 +186,7 @@ def _verdict(after: str) -> Role:
     return role if role & (Role.STATED | Role.CALLED_TRUE | Role.CALLED_FALSE) or "오답" in after[:8] else Role.NONE
 
 
-def _contexts(text: str, mentions: Sequence[Mention[Value]]) -> Iterator[tuple[str, str]]:
+def _contexts[Value: Hashable](text: str, mentions: Sequence[Mention[Value]]) -> Iterator[tuple[str, str]]:
     for position, mention in enumerate(mentions):
         left = mentions[position - 1].end if position else 0
         right = mentions[position + 1].start if position + 1 < len(mentions) else len(text)
@@ -197,7 +197,7 @@ def _contexts(text: str, mentions: Sequence[Mention[Value]]) -> Iterator[tuple[s
         yield before[-_CONTEXT_CHARACTERS:], after + ("\n" if right == len(text) else NEIGHBOUR)
 
 
-def _with_roles(text: str, groups: Sequence[Mention[Value]]) -> Iterator[Mention[Value]]:
+def _with_roles[Value: Hashable](text: str, groups: Sequence[Mention[Value]]) -> Iterator[Mention[Value]]:
     for group, (before, after) in zip(groups, _contexts(text, groups), strict=True):
         role = role_of(before, after)
         if group.weak and Role.CLOSED not in role and not role_of(NEIGHBOUR, after) & _VERDICTS:
@@ -205,7 +205,7 @@ def _with_roles(text: str, groups: Sequence[Mention[Value]]) -> Iterator[Mention
         yield replace(group, role=role)
 
 
-def _joined(text: str, mentions: Sequence[Mention[Value]]) -> list[Mention[Value]]:
+def _joined[Value: Hashable](text: str, mentions: Sequence[Mention[Value]]) -> list[Mention[Value]]:
     """Mentions joined by "and" become one with all their values, and those joined by "or" one with none."""
     groups: list[Mention[Value]] = []
     contexts, between = list(_contexts(text, mentions)), ""
@@ -235,11 +235,11 @@ def _joined(text: str, mentions: Sequence[Mention[Value]]) -> list[Mention[Value
     return groups
 
 
-def _merged(first: Mention[Value], second: Mention[Value], values: frozenset[Value]) -> Mention[Value]:
+def _merged[Value: Hashable](first: Mention[Value], second: Mention[Value], values: frozenset[Value]) -> Mention[Value]:
     return Mention(first.start, second.end, values, first.weak and second.weak)
 
 
-def _are_two_clauses(before: str, between: str, after: str, second: Mention[Value]) -> bool:
+def _are_two_clauses[Value: Hashable](before: str, between: str, after: str, second: Mention[Value]) -> bool:
     """As in "the answer is B, A is wrong" or "not A, B", where the comma lists nothing."""
     left, right = role_of(before, NEIGHBOUR), role_of(NEIGHBOUR, after)
     if second.weak and not (Role.CLOSED in right or right & _VERDICTS or after.strip(" ,") == NEIGHBOUR):

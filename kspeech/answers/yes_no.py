@@ -140,7 +140,7 @@ def _repeats(claim: str, question: str) -> bool:
     said = [word for word in words if not _AUXILIARY.fullmatch(word)]
     predicate = stems[0] if re.match(r" ?do (?:you|we|they)\b", question, re.IGNORECASE) else stems[-1]
     wanted = [predicate] if len(said) == 1 else stems[-len(said) :]
-    return len(said) == len(wanted) and all(map(_has_stem, said, wanted))
+    return len(said) == len(wanted) and all(map(_has_stem, said, wanted, strict=True))
 
 
 def _content_words(text: str) -> list[str]:

@@ -15,7 +15,7 @@ from kspeech.progress import say
 from kspeech.server import Server
 from kspeech.workers import using_workers
 
-Paths = str | Path | Sequence[str | Path]
+type Paths = str | Path | Sequence[str | Path]
 
 
 def build(

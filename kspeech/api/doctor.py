@@ -34,7 +34,7 @@ def doctor(*, profile: str | Path | None = None) -> Diagnosis:
     machine = {
         "kspeech": __version__,
         "Python": f"{platform.python_version()} on {platform.system()} {platform.machine()}",
-        "CPU": f"{os.cpu_count()} cores",
+        "CPU": f"{os.process_cpu_count()} cores",
         "GPU": ", ".join(gpus) or "no CUDA device",
         "Cache": f"{cache_folder()} ({shutil.disk_usage(cache_folder()).free / 2**30:.0f} GiB free)",
     }

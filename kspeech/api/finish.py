@@ -29,7 +29,7 @@ JUDGE_KEY_VARIABLE = "KSPEECH_JUDGE_API_KEY"
 @dataclass(frozen=True)
 class Evaluation:
     run: Run
-    report: "Report"
+    report: Report
     failures: Counter[str]
     """How many rows the model or the judge failed on, by reason."""
 

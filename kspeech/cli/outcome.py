@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def chosen_judge(
     name: str | None, base_url: str | None, label_errors: bool, verdicts: Path | None, timeout: float
-) -> "Judge | None":
+) -> Judge | None:
     from kspeech.api.choices import Judge
 
     if name is None and (base_url or label_errors or verdicts):

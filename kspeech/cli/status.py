@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from kspeech.agents.drafts import State
     from kspeech.api.status import Status
 
-_STATES: tuple["State", ...] = ("waiting", "disputed", "sent-back", "approved", "rejected", "dropped", "failed")
+_STATES: tuple[State, ...] = ("waiting", "disputed", "sent-back", "approved", "rejected", "dropped", "failed")
 _REVIEWS = {"individual": "one by one", "bulk": "in bulk", "none": "not reviewed"}
 _REASONS_SHOWN = 20
 
@@ -24,7 +24,7 @@ def command(folder: Annotated[Path, Argument(metavar="DIR", help="A bench, finis
     print(printable("\n".join([*_drafts(found), *_left_out(found), *_items(found)])))
 
 
-def _drafts(found: "Status") -> Iterator[str]:
+def _drafts(found: Status) -> Iterator[str]:
     if not found.drafts:
         return
     states = [state for state in _STATES if found.count(state) or state in ("waiting", "approved", "rejected")]
@@ -48,7 +48,7 @@ def _drafts(found: "Status") -> Iterator[str]:
     yield ""
 
 
-def _left_out(found: "Status") -> Iterator[str]:
+def _left_out(found: Status) -> Iterator[str]:
     if not found.left_out:
         return
     reasons = Counter(f"{entry.stage}: {' '.join(entry.reason.split()):.160}" for entry in found.left_out)
@@ -61,7 +61,7 @@ def _left_out(found: "Status") -> Iterator[str]:
     yield ""
 
 
-def _items(found: "Status") -> Iterator[str]:
+def _items(found: Status) -> Iterator[str]:
     tasks = dict.fromkeys(task for task, _ in found.items)
     if tasks:
         counts = ([task, found.items[task, "ko"], found.items[task, "en"]] for task in tasks)

@@ -119,7 +119,7 @@ class Json(Instruction):
     def is_followed(self, reply: str, language: Language) -> bool:
         try:
             json.loads(re.sub(r"\A```(?:json)?|```\Z", "", reply.strip(), flags=re.IGNORECASE))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return False
         return True
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from kspeech.errors import BadInput
+from kspeech.files import is_file, status_of
 from kspeech.hub.data_set import DataSet
 
 LOCAL_COPY = "local copy"
@@ -19,10 +20,10 @@ class LocalDataSet(DataSet):
     """A folder, as `hf download` or `git clone` leaves it, or one file of it."""
 
     def __init__(self, path: Path) -> None:
-        if not path.exists():
+        if not status_of(path):
             raise BadInput("there is no such file or folder.", path)
         self.name = str(path)
-        self.only_file = path.absolute() if path.is_file() else None
+        self.only_file = path.absolute() if is_file(path) else None
         self.folder = path.parent if self.only_file else path
 
     @cached_property
@@ -38,10 +39,10 @@ class LocalDataSet(DataSet):
         if self.only_file:
             return {self.only_file.name: self.only_file.stat().st_size}
         sizes = {}
-        for root, folders, names in os.walk(self.folder):
+        for root, folders, names in os.walk(self.folder, onerror=_refuse):
             folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
             for path in (Path(root, name) for name in names if not name.startswith((".", "~$"))):
-                if path.is_file():
+                if is_file(path):
                     sizes[path.relative_to(self.folder).as_posix()] = path.stat().st_size
         return dict(sorted(sizes.items()))
 
@@ -63,3 +64,8 @@ class LocalDataSet(DataSet):
 
     def _place(self, name: str) -> Path:
         return self.folder / name
+
+
+def _refuse(error: OSError) -> None:
+    """A folder that cannot be listed would otherwise pass for an empty one."""
+    raise BadInput(f"cannot be read: {error.strerror}.", error.filename) from error

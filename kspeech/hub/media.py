@@ -6,13 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from kspeech.cache import content_key
 from kspeech.hub.data_set import DataSet
 from kspeech.hub.local import LocalDataSet
-
-Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ class Media:
         return self.data_set.folder / self.file if isinstance(self.data_set, LocalDataSet) else None
 
 
-def read_media(wanted: Iterable[tuple[Key, Media]]) -> Iterator[tuple[Key, bytes | None]]:
+def read_media[Key](wanted: Iterable[tuple[Key, Media]]) -> Iterator[tuple[Key, bytes | None]]:
     """Each key with its undecoded bytes, file by file. None where the row holds no audio."""
     keys: dict[tuple[DataSet, str, str | None], dict[int, list[Key]]] = defaultdict(lambda: defaultdict(list))
     for key, media in wanted:

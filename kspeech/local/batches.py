@@ -4,16 +4,12 @@ import gc
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import TypeVar
 
 from kspeech.errors import CallFailed
 from kspeech.progress import say
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
-
-def in_batches(
+def in_batches[Job, Result](
     call: Callable[[Sequence[Job]], Sequence[Result]], jobs: Iterable[Job], size: int
 ) -> Iterator[tuple[Job, Result | CallFailed]]:
     """Give the shortest jobs first, so that the size falls only as they outgrow it. One too large alone fails."""
@@ -30,7 +26,7 @@ def in_batches(
             remaining = chain(batch, remaining)
 
 
-def _unless_out_of_memory(
+def _unless_out_of_memory[Job, Result](
     call: Callable[[Sequence[Job]], Sequence[Result]], batch: list[Job]
 ) -> Sequence[Result] | None:
     try:

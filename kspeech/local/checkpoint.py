@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 
 from kspeech.errors import BadInput
 
-Floats = NDArray[np.float32]
+type Floats = NDArray[np.float32]
 
 
 class Checkpoint:

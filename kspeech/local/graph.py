@@ -15,7 +15,7 @@ from onnx import helper, numpy_helper
 
 from kspeech.local.checkpoint import Floats
 
-Value = str
+type Value = str
 """The name of a tensor in a graph."""
 
 _BLOCK = 64
@@ -64,7 +64,7 @@ class Graph:
     def op(self, kind: str, *inputs: Any, also: Sequence[Value] = (), **attributes: Any) -> Value:
         """Add a node and return its first output; `also` names the others. `kind` may be `domain.Name`."""
         domain, _, name = kind.rpartition(".")
-        names = [value if isinstance(value, Value) else self.constant(value) for value in inputs]
+        names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
         result = f"{name}{len(self._nodes)}"
         self._nodes.append(helper.make_node(name, names, [result, *also], domain=domain, **attributes))
         return result
@@ -112,7 +112,7 @@ class Graph:
 def int8_weight(weight: NDArray[Any]) -> tuple[NDArray[np.int8], Floats]:
     """A weight rotated like the rows that it multiplies, as (inputs, outputs), and a scale for each output."""
     parts = [weight[start : start + _CHANNELS_AT_ONCE] for start in range(0, len(weight), _CHANNELS_AT_ONCE)]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
         integers, scales = zip(*pool.map(_int8_channels, parts), strict=True)
     return np.concatenate(integers, axis=1), np.concatenate(scales)
 

@@ -45,5 +45,5 @@ def allowed_threads() -> int:
     """What a scheduler or a worker pool allows this process; 0 leaves the choice to ONNX Runtime."""
     if (limit := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
         return int(limit)
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
+    allowed = os.process_cpu_count() or 0
     return 0 if allowed == os.cpu_count() else allowed

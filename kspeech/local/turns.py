@@ -4,7 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 _GATHERING_SECONDS = 0.05
 """Callers that were answered together ask again together."""
@@ -15,10 +15,7 @@ class Finishable(Protocol):
     def done(self) -> bool: ...
 
 
-T = TypeVar("T", bound=Finishable)
-
-
-class SharedSteps(Generic[T]):
+class SharedSteps[T: Finishable]:
     """The callers take the steps themselves, so no thread is left running when they have gone."""
 
     def __init__(self, step: Callable[[deque[T]], None]) -> None:
@@ -47,7 +44,7 @@ class SharedSteps(Generic[T]):
             return True
 
 
-def gathered(waiting: deque[T]) -> list[T]:
+def gathered[T: Finishable](waiting: deque[T]) -> list[T]:
     """Every turn that waits, or comes within a moment."""
     time.sleep(_GATHERING_SECONDS)
     return [waiting.popleft() for _ in range(len(waiting))]

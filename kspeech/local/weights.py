@@ -11,6 +11,7 @@ import filelock
 
 from kspeech.cache import cache_folder, content_key
 from kspeech.errors import BadInput, ModelUnavailable
+from kspeech.files import is_file, is_folder
 from kspeech.progress import say
 from kspeech.tables import read_json
 
@@ -22,14 +23,14 @@ class Weights:
 
     def __init__(self, model: str, revision: str | None = None, files: Sequence[str] = MODEL_FILES) -> None:
         self.name, self._revision, self._files = model, revision, files
-        self._own_folder = path if (path := Path(model).expanduser()).is_dir() else None
+        self._own_folder = path if is_folder(path := Path(model).expanduser()) else None
 
     @cached_property
     def version(self) -> str:
         """The hub commit, or a hash of the names, sizes and dates of a folder's files."""
         if not self._own_folder:
             return self._config_path.parent.name
-        files = sorted((path.name, path.stat()) for path in self._own_folder.iterdir() if path.is_file())
+        files = sorted((path.name, path.stat()) for path in self._own_folder.iterdir() if is_file(path))
         return content_key([(name, stat.st_size, stat.st_mtime_ns) for name, stat in files])
 
     @cached_property
@@ -58,7 +59,7 @@ class Weights:
     def end_tokens(self, tokenizer: Any) -> frozenset[int]:
         """Every token that ends a reply. Some checkpoints name them in the tokenizer, others in a config."""
         path = self.folder / "generation_config.json"
-        named = read_json(path).get("eos_token_id") if path.exists() else None
+        named = read_json(path).get("eos_token_id") if is_file(path) else None
         tokens = [*(named if isinstance(named, list) else [named]), tokenizer.eos_token_id]
         return frozenset(token for token in tokens if token is not None)
 

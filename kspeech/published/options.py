@@ -142,7 +142,7 @@ def parsed_literal(text: str) -> object:
         text = re.sub(r"""(['"])\s+(['"])""", r"\1, \2", text)
     try:
         return ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+    except ValueError, SyntaxError, TypeError, MemoryError, RecursionError:
         return None
 
 

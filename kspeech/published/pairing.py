@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from kspeech.records import REDESIGNED, Item
 
-Link = tuple[Item, Item]
+type Link = tuple[Item, Item]
 
 _ENOUGH_LINKS = 20
 _AGREEMENT = 0.85

@@ -14,7 +14,7 @@ _MAX_QUOTED = 60
 _OPENERS = "([“‘「『〈《\"'·"
 
 Match = re.Match[str]
-Read = Callable[[Match, "Scan"], str | None]
+type Read = Callable[[Match, "Scan"], str | None]
 
 
 class Rule:

@@ -10,7 +10,7 @@ from kspeech.cache import content_key
 
 _BLOCK_TOKENS = 8
 
-Memory = NDArray[np.float32]
+type Memory = NDArray[np.float32]
 """One sequence's keys and values, with positions on the last axis but one."""
 
 

@@ -53,7 +53,7 @@ def chat_completion(server: Server, request: dict[str, Any]) -> Completion:
         prompt_tokens, reply_tokens = (
             None if usage.get(count) is None else int(usage[count]) for count in ("prompt_tokens", "completion_tokens")
         )
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except ValueError, LookupError, TypeError, AttributeError:
         raise CallFailed(f"{server.address} sent something other than a reply: {server.quote(body)}") from None
     if not text and choice.get("finish_reason") in ("content_filter", "error", "abort"):
         raise CallFailed(f"{server.address} gave no reply, for the reason '{choice['finish_reason']}'")

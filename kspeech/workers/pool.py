@@ -66,7 +66,7 @@ class Pool:
             with self._turn(alone=attempt == _TRIES) as actor:
                 try:
                     return parcels.outcome_of(ray.get(actor.run.remote(recipe, parcel)))
-                except (RayActorError, OutOfMemoryError):
+                except RayActorError, OutOfMemoryError:
                     self._replace(actor)
         raise CallFailed(f"{_TRIES} workers in a row died during this call. They may have run out of memory.")
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol
 
 from kspeech.errors import BadInput, ModelUnavailable, needs_extra
 
@@ -28,10 +28,6 @@ class Hostable(Protocol):
         """How many calls one copy takes at once."""
 
 
-E = TypeVar("E", bound=Hostable)
-Result = TypeVar("Result")
-
-
 class Workers:
     """None starts until the first call, so repeating finished work starts none."""
 
@@ -42,19 +38,19 @@ class Workers:
         self._pool: Pool | None = None
         self._closed = False
 
-    def count(self, device: "Device") -> int:
+    def count(self, device: Device) -> int:
         """By default one for each of the cluster's GPUs, or on the CPU for each of its machines."""
         return self._count or (self.cluster.gpus if device == "cuda" else len(self.cluster.cores)) or 1
 
     @property
-    def cluster(self) -> "Cluster":
+    def cluster(self) -> Cluster:
         from kspeech.workers.cluster import Cluster
 
         with self._lock:
             self._cluster = self._cluster or Cluster(self.address)
             return self._cluster
 
-    def pool(self, device: "Device") -> "Pool":
+    def pool(self, device: Device) -> Pool:
         from kspeech.workers.pool import Pool
 
         with self._lock:
@@ -94,16 +90,16 @@ def using_workers(count: int | None, address: str | None) -> Iterator[Workers | 
         workers.close()
 
 
-class Remote(Generic[E]):
+class Remote[E: Hostable]:
     """One copy of an engine on each worker. `open_engine` must pickle, and must load no weights by itself."""
 
-    def __init__(self, open_engine: Callable[[], E], workers: Workers, device: "Device") -> None:
+    def __init__(self, open_engine: Callable[[], E], workers: Workers, device: Device) -> None:
         self.local = open_engine()
         """A copy to describe the engine with. It is never asked to work."""
         self.copies = workers.count(device)
         self._open_engine, self._workers, self._device = open_engine, workers, device
 
-    def call(self, job: Callable[[E], Result]) -> Result:
+    def call[Result](self, job: Callable[[E], Result]) -> Result:
         """Run `job` on the least busy copy. Any file that it names by a Path travels with it."""
         result: Result = self._workers.pool(self._device).call(self._recipe, job)
         return result

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -23,8 +23,6 @@ from kspeech.audio.voices.kokoro.reading import Reading, phones_of, plan_reading
 from kspeech.audio.voices.kokoro.tuning import Tuning
 from voice_tuning.decoder import Decoder
 from voice_tuning.hearing import Example, Listener, VocoderStandIn, at_positions, log_mel
-
-T = TypeVar("T")
 
 _SOUND_LEADS_BY_MELS = 5
 _SILENCES = ("edge", ",", ".", "?", "!")
@@ -104,9 +102,9 @@ class _Steps:
         return -mean / (math.sqrt(square / (1 - 0.98**count)) + 1e-12)
 
 
-def on_all_cores(function: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
+def on_all_cores[T](function: Callable[..., T], *arguments: Iterable[Any]) -> list[T]:
     """A sentence to a core is faster than the cores sharing each."""
-    with ThreadPoolExecutor(os.cpu_count(), initializer=torch.set_num_threads, initargs=[1]) as pool:
+    with ThreadPoolExecutor(os.process_cpu_count(), initializer=torch.set_num_threads, initargs=[1]) as pool:
         return list(pool.map(function, *arguments))
 
 

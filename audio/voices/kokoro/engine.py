@@ -48,7 +48,7 @@ class Kokoro:
         digests = [file_digest(options.tuning / name) for name in (SETTINGS_FILE, VECTORS_FILE)]
         self.identity = content_key(_FRONT_END_VERSION, engine.model, digests)
         self.voices = self._tuning.settings.voices
-        self.concurrency = options.concurrency or min(allowed_threads() or os.cpu_count() or 1, _MOST_THREADS)
+        self.concurrency = options.concurrency or min(allowed_threads() or os.process_cpu_count() or 1, _MOST_THREADS)
 
     def speak(self, text: str, language: Language, delivery: Delivery) -> Sound:
         plain = sayable(without_abbreviation_points(text) if language == "en" else text, language)

@@ -13,7 +13,7 @@ from kspeech.local.sessions import open_session
 from kspeech.local.weights import Weights
 from kspeech.tables import read_json
 
-Floats = NDArray[np.float32]
+type Floats = NDArray[np.float32]
 
 SAMPLE_RATE = 24_000
 FRAMES_PER_SECOND = 40

@@ -8,7 +8,7 @@ from itertools import islice
 
 from kspeech.errors import needs_extra
 
-Pronunciation = tuple[str, ...]
+type Pronunciation = tuple[str, ...]
 
 _VOWELS = "AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW"
 # What a letter can stand for, the usual sound first. Any letter can also be silent.
