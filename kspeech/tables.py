@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -24,6 +24,31 @@ _DELIMITERS = ",\t;|"
 _HEADER_SEARCH_ROWS = 20
 _MAX_CELL_CHARACTERS = 2**24
 _NOT_IN_A_NAME = re.compile(r"[\s_-]+")
+_SYNONYMS = [
+    names.split()
+    for names in (
+        "prompt question instruction query question_text 질문 문제",
+        "answers answer ground_truth gt gold gold_answer gold_label correct correct_answer answer_key label target"
+        " reference reference_answer expected expected_answer solution 정답 답",
+        "choices options option choice candidates 보기 선택지",
+        "reply response prediction pred output model_output model_answer model_response completion generation"
+        " hypothesis 응답 답변",
+        "transcript text transcription sentence utterance 문장 전사",
+        "audio file_name audio_path audio_file audio_filepath wav wav_path recording 음성",
+        "images image image_path img 이미지",
+        "language lang locale 언어",
+        "speakers speaker speaker_id speaker_name spk spk_id 화자",
+        "pair pair_id twin",
+        "failed error failure 오류",
+        "gender sex speaker_gender 성별",
+        "age age_group speaker_age 나이 연령",
+        "accent dialect speaker_accent 억양 방언",
+        "emotion 감정",
+        "role 역할",
+        "topic 주제",
+    )
+]
+"""Names for one thing. The first that a reader uses is the right one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +85,40 @@ def explain(error: ValidationError) -> str:
 def column_name(heading: str) -> str:
     """`File Name`, `file-name` and `file_name` are one column."""
     return _NOT_IN_A_NAME.sub("_", composed(heading).strip().lower())
+
+
+def mistaken_names(given: Iterable[str], used: Collection[str]) -> dict[str, str]:
+    """Each column name that a reader does not use but that looks meant, with the used name that it stands for.
+
+    It looks meant when it is a usual synonym, a slip of the keys, or one of these with a number or letter (`option_1`).
+    """
+    unused = [name for name in given if name not in used]
+    if not unused:
+        return {}
+    meanings = {name: name for name in used}
+    for synonyms in _SYNONYMS:
+        if right := next((name for name in synonyms if name in used), None):
+            meanings = dict.fromkeys(synonyms, right) | meanings
+    spellings = {_letters(name): right for name, right in meanings.items()}
+    return {name: right for name in unused if (right := _meaning(name, spellings))}
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name)
+
+
+def _meaning(name: str, spellings: Mapping[str, str]) -> str | None:
+    from rapidfuzz.distance import OSA
+
+    typed = _letters(name)
+    if right := spellings.get(typed) or spellings.get(_letters(re.sub(r"(?:\d\d?|_[a-j])$", "", name))):
+        return right
+    for known, right in spellings.items():
+        # A short name with one letter changed is mostly another word: `test` and `text`, `rule` and `role`.
+        telling = len(known) > 5 or sorted(typed) == sorted(known) or typed.rstrip("s") == known.rstrip("s")
+        if telling and typed[:1] == known[:1] and OSA.distance(typed, known, score_cutoff=1) <= 1:
+            return right
+    return None
 
 
 def read_rows(

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from kspeech.errors import BadInput
 from kspeech.files import decode_text
-from kspeech.tables import read_rows
+from kspeech.tables import mistaken_names, read_rows
 
 CLEAN = 'file_name,text\na.wav,"안녕, 친구"\nb.wav,세 개\n'
 ROWS = [{"file_name": "a.wav", "text": "안녕, 친구"}, {"file_name": "b.wav", "text": "세 개"}]
@@ -104,3 +104,28 @@ def test_any_cells_survive_a_spreadsheet_on_korean_windows(tmp_path_factory, cel
     csv.writer(saved, delimiter=delimiter).writerows([["file_name", "text"], *(["녹음", cell] for cell in cells)])
     rows = rows_of(tmp_path_factory.getbasetemp() / "cells.csv", saved.getvalue().encode("cp949"))
     assert [row["text"] for row in rows] == [cell.strip() for cell in cells]
+
+
+USED = ("id", "prompt", "choices", "answers", "task", "text", "role", "language", "file_name")
+
+
+@pytest.mark.parametrize(
+    ("name", "right"),
+    [
+        *[(name, "prompt") for name in ("question", "questions", "promt", "pormpt", "prompt2", "질문")],
+        *[(name, "answers") for name in ("answer", "ground_truth", "groundtruth", "gold", "anwsers", "answer_1")],
+        *[(name, "choices") for name in ("options", "option_a", "choice1", "choises")],
+        ("tasks", "task"),
+        ("tsak", "task"),
+        ("lang", "language"),
+        ("audio_path", "file_name"),
+    ],
+)
+def test_a_name_that_looks_meant_is_given_its_right_name(name, right):
+    assert mistaken_names(["id", name], USED) == {name: right}
+
+
+def test_used_names_and_users_own_are_not_mistaken():
+    own = ("notes", "test", "rule", "mask", "idx", "prompt_version", "question_type", "speaker", "비고", "", "#")
+    assert mistaken_names([*USED, *own], USED) == {}
+    assert mistaken_names(["question", "prompt"], ["question", "prompt"]) == {}
