@@ -1,12 +1,14 @@
 """CLIcK: questions on Korean culture and language, in 11 categories."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from kspeech.builder.exams.exam import Exam, choice_item, chosen_tasks, open_exam, rows_of, tables_in
 from kspeech.builder.recipes.request import BuildRequest
+from kspeech.errors import BadInput
 from kspeech.hub import DataSet
-from kspeech.published.options import Gold, gold_positions, list_of, text_of
+from kspeech.published.options import Gold, gold_readings, list_of, text_of
 from kspeech.published.questions import UniqueIds
 from kspeech.records import Item
 from kspeech.tables import column_name
@@ -26,7 +28,8 @@ def read(request: BuildRequest) -> Exam:
     # The authors' repository has a file per category and exam. The hub's single table has no categories.
     by_category = [name for name in data_set.matching("*.json") if _category_of(data_set, name)]
     unique = UniqueIds()
-    items = [item for name in by_category or tables_in(data_set, "train*") for item in _items(data_set, name, unique)]
+    names = by_category or tables_in(data_set, "train*")
+    items = [item for name in names for item in exam.usable(_items(data_set, name, unique, exam))]
     tasks = chosen_tasks(request, (item.task for item in items), "Dataset/<area>/<category>/*.json or train*.parquet")
     exam.items = _with_repeats_linked([item for item in items if item.task in tasks])
     if UNCATEGORIZED in tasks:
@@ -46,26 +49,26 @@ def _category_in(label: str) -> str | None:
     return first if first in AREAS else None
 
 
-def _items(data_set: DataSet, name: str, unique: UniqueIds) -> Iterator[Item]:
-    rows = list(rows_of(data_set, [name], ("id", "question", "choices", "answer")))
+def _items(data_set: DataSet, name: str, unique: UniqueIds, exam: Exam) -> Iterator[tuple[str, Callable[[], Item]]]:
+    rows = list(rows_of(data_set, [name], exam, ("id", "question", "choices", "answer"), ("paragraph", "category")))
     golds = [Gold(row, text_of(row.values["answer"]), list_of(row.values["choices"], "|")) for row in rows]
     category = _category_of(data_set, name)
-    for gold, right in zip(golds, gold_positions(golds), strict=True):
+    for gold, right in zip(golds, gold_readings(golds), strict=True):
         values = gold.row.values
         task = category or _category_in(text_of(values.get("category"))) or UNCATEGORIZED
-        question, passage = text_of(values["question"]), text_of(values.get("paragraph"))
-        yield choice_item(
-            gold.row,
-            f"{passage}\n\n{question}".strip() if question else "",
-            gold.choices,
-            right,
-            # The same id means different questions in different categories.
-            id=unique(f"{task}-{text_of(values['id'])}"),
-            task=task,
-            family="click",
-            groups={"area": AREAS[task]} if task in AREAS else {},
-            licence="CLIcK",
-        )
+        # The same id means different questions in different categories.
+        item_id = unique(f"{task}-{text_of(values['id'])}")
+        yield item_id, partial(_item, gold, right, item_id, task)
+
+
+def _item(gold: Gold, right: int | BadInput, item_id: str, task: str) -> Item:
+    if isinstance(right, BadInput):
+        raise right
+    question, passage = (text_of(gold.row.values.get(column)) for column in ("question", "paragraph"))
+    fields = {"id": item_id, "task": task, "family": "click", "licence": "CLIcK"}
+    groups = {"area": AREAS[task]} if task in AREAS else {}
+    prompt = f"{passage}\n\n{question}".strip() if question else ""
+    return choice_item(gold.row, prompt, gold.choices, right, groups=groups, **fields)
 
 
 def _with_repeats_linked(items: list[Item]) -> list[Item]:

@@ -11,8 +11,9 @@ from kspeech.errors import BadInput, unknown_name
 from kspeech.hub import HUB, DataSet, open_data_set
 from kspeech.progress import say
 from kspeech.published.options import MAX_QUESTION_CHARACTERS
+from kspeech.published.own import mistaken_note
 from kspeech.records import OPTION_LABELS, Item
-from kspeech.tables import TABLE_SUFFIXES, Row, column_name
+from kspeech.tables import TABLE_SUFFIXES, Row, column_name, mistaken_names
 
 TABLES = (".parquet", *TABLE_SUFFIXES)
 
@@ -39,6 +40,20 @@ class Exam:
         entry = LeftOut(id=item_id, stage=stage, reason=reason, language="ko")
         self.left_out.append(entry.model_copy(update={"detail": detail}) if detail else entry)
 
+    def usable(self, rows: Iterable[tuple[str, Callable[[], Item | None]]]) -> list[Item]:
+        """The item of each id's row. One that cannot be used is left out; many show a form that is not known."""
+        items, problems = [], {}
+        for item_id, make in rows:
+            try:
+                items.append(make())
+            except BadInput as error:
+                problems[item_id] = error
+        if problems and (not items or len(problems) > max(1, len(items) / 10)):
+            raise next(iter(problems.values()))
+        for item_id, problem in problems.items():
+            self.leave_out(item_id, "source", "its row cannot be used", str(problem))
+        return list(filter(None, items))
+
 
 def open_exam(request: BuildRequest, repo: str) -> tuple[DataSet, Exam]:
     if request.source is None:
@@ -55,7 +70,9 @@ def tables_in(data_set: DataSet, *patterns: str) -> list[str]:
     return list(data_set.files) if data_set.only_file else []
 
 
-def rows_of(data_set: DataSet, names: Sequence[str], required: Sequence[str]) -> Iterator[Row]:
+def rows_of(
+    data_set: DataSet, names: Sequence[str], exam: Exam, required: Sequence[str], optional: Sequence[str] = ()
+) -> Iterator[Row]:
     """Of the files that together hold one table. Neither an empty one nor a second copy passes unnoticed."""
     if len({Path(name).suffix.lower() for name in names}) > 1:
         raise BadInput(f"one table is there in two formats: {', '.join(names[:4])}. Keep one.", data_set.name)
@@ -63,6 +80,7 @@ def rows_of(data_set: DataSet, names: Sequence[str], required: Sequence[str]) ->
         rows = data_set.rows(name, required)
         if (first := next(rows, None)) is None:
             raise BadInput(f"{name} has no rows.", data_set.name)
+        exam.notes += mistaken_note(mistaken_names(first.values, [*required, *optional]), first.path)
         yield first
         yield from rows
 

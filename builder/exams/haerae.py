@@ -1,6 +1,7 @@
 """HAE-RAE Bench 1.1: Korean vocabulary, history, general knowledge and reading."""
 
 import re
+from functools import partial
 
 from kspeech.builder.exams.exam import Exam, choice_item, chosen_tasks, exam_item, open_exam, rows_of, tables_in
 from kspeech.builder.recipes.request import BuildRequest
@@ -39,8 +40,8 @@ def read(request: BuildRequest) -> Exam:
                 f"{task} has no published scoring and is not built. Name it in --tasks to have it judged."
             )
             continue
-        rows = rows_of(data_set, files[task], ("query", "answer"))
-        items = [_item(row, task, number) for number, row in enumerate(rows, 1)]
+        rows = rows_of(data_set, files[task], exam, ("query", "answer"), ["options"])
+        items = exam.usable((f"{task}-{n:04d}", partial(_item, row, task, n)) for n, row in enumerate(rows, 1))
         exam.items += items
         exam.unspeakable |= {item.id: "it asks to restore misspelled text" for item in items if task in DENOISING}
     return exam

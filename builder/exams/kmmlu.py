@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from kspeech.builder.exams.exam import TABLES, Exam, choice_item, chosen_tasks, open_exam, rows_of
@@ -33,7 +33,7 @@ def read(request: BuildRequest) -> Exam:
     for subject in tracked(subjects, "Reading KMMLU", len(subjects)):
         exam.items += _items(data_set, files[subject, "test"], subject, exam)
         if request.shots != 0:
-            exam.examples[subject] = list(_items(data_set, files.get((subject, "dev"), []), subject, Exam()))
+            exam.examples[subject] = _items(data_set, files.get((subject, "dev"), []), subject, Exam())
     for item in exam.items:
         if MISSING_FIGURE in item.tags:
             exam.unspeakable[item.id] = "it refers to a figure that the data set lacks"
@@ -53,18 +53,24 @@ def _files(data_set: DataSet) -> dict[tuple[str, str], list[str]]:
     return dict(sorted(files.items()))
 
 
-def _items(data_set: DataSet, names: list[str], subject: str, exam: Exam) -> Iterator[Item]:
-    for number, row in enumerate(rows_of(data_set, names, ("question", "answer", *_OPTIONS)), 1):
-        item_id, question = f"{subject}-{number:04d}", text_of(row.values["question"])
-        choices, right = [text_of(row.values[column]) for column in _OPTIONS], _right_option(row)
-        if _VOIDED.search(question):
-            exam.leave_out(item_id, "source", "the examiners voided it, in a note that can give the answer away")
-        elif not question or not all(choices) or len(set(choices)) < 2:
-            exam.leave_out(item_id, "source", "the data set has lost its question or options")
-        else:
-            fields = {"id": item_id, "task": subject, "family": "kmmlu", "licence": "KMMLU"}
-            tags = [MISSING_FIGURE] if _FIGURE.search(question) else []
-            yield choice_item(row, question, choices, right, tags=tags, human_error_rate=_error_rate(row), **fields)
+def _items(data_set: DataSet, names: list[str], subject: str, exam: Exam) -> list[Item]:
+    rows = rows_of(data_set, names, exam, ("question", "answer", *_OPTIONS), ("category", "human_accuracy"))
+    named = ((f"{subject}-{number:04d}", row) for number, row in enumerate(rows, 1))
+    return exam.usable((item_id, partial(_item, row, item_id, subject, exam)) for item_id, row in named)
+
+
+def _item(row: Row, item_id: str, subject: str, exam: Exam) -> Item | None:
+    question = text_of(row.values["question"])
+    choices, right = [text_of(row.values[column]) for column in _OPTIONS], _right_option(row)
+    if _VOIDED.search(question):
+        exam.leave_out(item_id, "source", "the examiners voided it, in a note that can give the answer away")
+    elif not question or not all(choices) or len(set(choices)) < 2:
+        exam.leave_out(item_id, "source", "the data set has lost its question or options")
+    else:
+        fields = {"id": item_id, "task": subject, "family": "kmmlu", "licence": "KMMLU"}
+        tags = [MISSING_FIGURE] if _FIGURE.search(question) else []
+        return choice_item(row, question, choices, right, tags=tags, human_error_rate=_error_rate(row), **fields)
+    return None
 
 
 def _right_option(row: Row) -> int:

@@ -40,12 +40,17 @@ _FETCHED_AT_ONCE = 8
 def read(request: BuildRequest) -> Exam:
     data_set, exam = open_exam(request, REPO)
     files = tables_in(data_set, "kmmmu.csv", "kmmmu*", "train*.parquet")
-    rows = rows_of(data_set, files, ("question", "answer", "question_type", "image_link"))
+    rows = rows_of(
+        data_set, files, exam, ("question", "answer", "question_type", "image_link"), ("id", *_GROUP_COLUMNS)
+    )
     unique, links = UniqueIds(), {}
-    for number, row in enumerate(rows, 1):
-        item = _item(row, unique(text_of(row.values.get("id")) or f"kmmmu-{number:04d}"))
-        exam.items.append(item)
-        links[item.id] = _links(row)
+
+    def item_of(row: Row, item_id: str) -> Item:
+        links[item_id] = _links(row)
+        return _item(row, item_id)
+
+    named = ((unique(text_of(row.values.get("id")) or f"kmmmu-{n:04d}"), row) for n, row in enumerate(rows, 1))
+    exam.items = exam.usable((item_id, partial(item_of, row, item_id)) for item_id, row in named)
     tasks = chosen_tasks(request, (item.task for item in exam.items), "kmmmu.csv")
     exam.items = [item for item in exam.items if item.task in tasks]
     exam.add_images = partial(_with_images, links=links, data_set=data_set, exam=exam)

@@ -8,13 +8,15 @@ from typing import Any
 
 from kspeech.errors import BadInput
 from kspeech.files import read_text
+from kspeech.progress import say
 from kspeech.published.options import list_of, text_of
 from kspeech.records import KOREAN_SPECIFIC, Item, composed
-from kspeech.tables import Row, column_name, read_rows
+from kspeech.tables import Row, column_name, mistaken_names, read_rows
 
 HARD = "hard"
 
 _TAGS = {"hard": HARD, "korean_specific": KOREAN_SPECIFIC, "korea_specific": KOREAN_SPECIFIC}
+_KNOWN = ("id", "tags", "tag", "discipline", "visual_type", *_TAGS)
 _YES = ("true", "yes", "y", "1", "1.0", "o", "예", "네")
 _NO = ("false", "no", "n", "0", "0.0", "x", "아니요", "아니오", "")
 
@@ -52,6 +54,9 @@ def with_labels(items: Sequence[Item], path: Path, *, every_item: bool) -> list[
     """
     rows, known = _rows(path), {item.id for item in items}
     flags = _flag_columns(rows)
+    # Any column is a label, so a slip in one that the report knows would pass for another label.
+    for name, right in mistaken_names(rows[0].values if rows else (), _KNOWN).items():
+        say(f"{path.name}: `{name}` is taken as a label of its own. Was it meant as `{right}`?")
     labels: dict[str, dict[str, Any]] = {}
     for row in rows:
         item_id = text_of(row.values["id"])

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
+from kspeech.cache import file_digests
 from kspeech.errors import BadInput
 from kspeech.files import is_file, status_of
 from kspeech.hub.data_set import DataSet
@@ -25,6 +26,7 @@ class LocalDataSet(DataSet):
         self.name = str(path)
         self.only_file = path.absolute() if is_file(path) else None
         self.folder = path.parent if self.only_file else path
+        self._digests: dict[str, str] = {}
 
     @cached_property
     def revision(self) -> str:
@@ -59,8 +61,9 @@ class LocalDataSet(DataSet):
         return self.path(name).open("rb")
 
     def stamp(self, name: str) -> str:
-        path = self._place(name).resolve()
-        return f"{path}:{self.files[name]}:{path.stat().st_mtime_ns}"
+        if name not in self._digests:
+            self._digests[name] = str(*file_digests([self.path(name)]))
+        return self._digests[name]
 
     def _place(self, name: str) -> Path:
         return self.folder / name

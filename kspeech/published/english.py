@@ -40,7 +40,8 @@ def _questions(data_set: DataSet, name: str, subset: Subset) -> Iterator[Questio
         if subset.accent:
             question.fields["attributes"] = Attributes(accent=subset.accent)
         if subset.scorer == "ifeval":
-            question.fields["constraints"] = constraints_in(row)
+            with question.noting_problem():
+                question.fields["constraints"] = constraints_in(row)
         if subset.task == "mmsu":
             question.fields["groups"] = {"subject": PurePosixPath(name).stem.partition("-")[0]}
         if subset.repo == VOICEBENCH:

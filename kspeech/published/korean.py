@@ -49,6 +49,6 @@ def _question(row: Row, media: Media, subset: Subset, separator: str | None) -> 
     question.answers = list_of(answer, separator) if subset.scorer == "short" else list(filter(None, [text_of(answer)]))
     question.option_count, question.media = 4, media
     question.fields = {"licence": subset.korean_repo, "rendering": _VOICE, "sources": [f"{subset.korean}/{own_id}"]}
-    if subset.task == BBH and as_bbh(question).fields["groups"]["subtask"] == HYPERBATON:
+    if subset.task == BBH and as_bbh(question).fields.get("groups") == {"subtask": HYPERBATON}:
         question.fields["tags"] = [REDESIGNED]
     return question

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import orjson
 
+from kspeech.errors import BadInput
 from kspeech.records import OPTION_LABELS, Item, composed, labelled_options
 from kspeech.tables import Row
 
@@ -174,27 +175,38 @@ class Gold:
 
 
 def gold_positions(golds: Sequence[Gold]) -> list[int]:
+    positions = []
+    for reading in gold_readings(golds):
+        if isinstance(reading, BadInput):
+            raise reading
+        positions.append(reading)
+    return positions
+
+
+def gold_readings(golds: Sequence[Gold]) -> list[int | BadInput]:
     """Which option each answer means: it may be the option's text, its label, or its number from 1 or from 0.
 
     The way of writing that fits nine rows in ten decides. Failing that, each row must leave no doubt by itself.
     """
     readings = [[read(gold.answer, gold.choices) for gold in golds] for read in (_by_text, _by_label, _from_one)]
     from_zero = [_from_zero(gold.answer, gold.choices) for gold in golds]
-    if 0 in from_zero and None not in from_zero:
+    if 0 in from_zero and from_zero.count(None) < readings[-1].count(None):
         readings[-1] = from_zero
     fewest = min(reading.count(None) for reading in readings)
     usual = [reading for reading in readings if reading.count(None) == fewest and fewest <= len(golds) / 10]
-    positions = []
+    positions: list[int | BadInput] = []
     for number, gold in enumerate(golds):
         by_usual, by_any = ({reading[number] for reading in some} for some in (usual, readings))
         meant = sorted(position for position in (by_usual - {None} or by_any) if position is not None)
         if not meant:
             problem = f"is not the text, letter or number of one of the options {list(gold.choices)!r:.300}"
-            raise gold.row.error(f"the answer {gold.answer!r:.100} {problem}.")
-        if len(meant) > 1:
+            positions.append(gold.row.error(f"the answer {gold.answer!r:.100} {problem}."))
+        elif len(meant) > 1:
             either = " or ".join(f"{OPTION_LABELS[position]} ({gold.choices[position]!r:.40})" for position in meant)
-            raise gold.row.error(f"the answer {gold.answer!r} could mean option {either}. Write it as (A), (B), ...")
-        positions.append(meant[0])
+            problem = f"could mean option {either}. Write it as (A), (B), ..."
+            positions.append(gold.row.error(f"the answer {gold.answer!r} {problem}"))
+        else:
+            positions.append(meant[0])
     return positions
 
 

@@ -1,6 +1,7 @@
 """A user's own questions, in a table with whatever column names came naturally."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, cast
@@ -12,14 +13,14 @@ from kspeech.published.catalogue import Subset
 from kspeech.published.options import list_of, parsed_literal, split_options, text_of, without_labels, yes_or_no
 from kspeech.published.questions import Question, constraints_in
 from kspeech.records import Attributes, ScorerName, gender_of
-from kspeech.tables import JSON_SUFFIXES, Row, column_name, read_rows
+from kspeech.tables import JSON_SUFFIXES, Row, column_name, mistaken_names, read_rows
 
 OWN_LICENCE = "own items"
 
 _NAMES = {
     "question": "prompt instruction text query input stem questions question_stem question_text transcript 질문 문제",
     "choices": "options 보기 선택지",
-    "answer": "answers reference target gold label correct correct_answer correct_option answer_key answerkey 정답 답",
+    "answer": "answers reference references target gold label correct gt solution expected 정답 답 모범_답안",
     "aliases": "alias accepted_answers 별칭",
     "id": "key qid question_id item_id 번호",
     "task": "subset 과제",
@@ -31,7 +32,25 @@ _NAMES = {
     "accent": "speaker_accent 억양",
 }
 _ALIASES = {other: name for name, others in _NAMES.items() for other in others.split()}
-_OPTION_COLUMN = re.compile(r"(?:(?:option|choice|opt|보기|선택지)_?([a-j]|\d\d?)|([a-j]|[1-9])번?)")
+_ANSWER_COLUMN = re.compile(
+    r"(?:correct|right|true|gold|golden|expected|reference|final|target|gt)_?(?:answers?|ans|option|choice|label|letter)"
+    r"|ground_?truths?(?:_?(?:answers?|label))?|answer_?(?:key|label|letter|text)|ans|expected_?output|정답_?번호"
+)
+_OPTION_WORD = r"(?:(?:answer_?)?(?:option|choice)s?|answer|ans|opt?|alternative|candidate|보기|선택지|선지|답지|답)"
+_OPTION_COLUMN = re.compile(
+    rf"(?:{_OPTION_WORD}_?#?)?[(\[]?([a-j]|\d\d?|[가나다라마])[)\]]?[.:]?_?번?(?:_?(?:{_OPTION_WORD}|text))?"
+)
+_OTHER_COLUMNS = [
+    "family",
+    "scorer",
+    "language",
+    "constraints",
+    "instruction_id_list",
+    "kwargs",
+    "subtask",
+    "category",
+    "emotion",
+]
 _FAMILIES: dict[str, str] = {
     "rating": "open-ended",
     "short": "short-answer",
@@ -79,32 +98,54 @@ def own_questions(rows: list[Row], subsets: Mapping[str, Subset], task: str | No
 
 def _refuse_unclear_indices(questions: list[Question]) -> None:
     """People number options from 1, and programs often from 0. A JSON file has to show which it does."""
-    indexed = [
-        question for question in questions if question.choices and type(question.row.values.get("answer")) is int
-    ]
+    indexed = [question for question in questions if question.choices and not _labelled(question.row)]
+    indexed = [question for question in indexed if type(question.row.values.get("answer")) is int]
     inner = all(0 < question.row.values["answer"] < len(question.choices) for question in indexed)
     if indexed and inner and not all(question.answers[0] in question.choices for question in indexed):
         problem = f"the answer {indexed[0].answers[0]} could count the options from 0 or from 1."
         raise indexed[0].row.error(f"{problem} Give each answer as a letter or as the option's text.")
 
 
+def unused_columns(rows: list[Row]) -> list[str]:
+    """A note on the columns that hold something, are not read, and look as if they were meant to be."""
+    used = {*_NAMES, *_OTHER_COLUMNS}
+    unread: dict[str, None] = {}
+    for row in rows:
+        read = {*used, *_read_as(row), *(() if text_of(_renamed(row).values.get("choices")) else _labelled(row))}
+        unread |= dict.fromkeys(name for name, cell in row.values.items() if name not in read and text_of(cell))
+    meant = mistaken_names(unread, used) | {name: "choices" for name in unread if _option_label(name)}
+    meant |= {name: proper for name in unread if (proper := _proper_name(name))}
+    return mistaken_note(meant, rows[0].path)
+
+
+def mistaken_note(meant: Mapping[str, str], path: Path) -> list[str]:
+    named = ", ".join(f"`{name}` (meant as `{right}`?)" for name, right in meant.items())
+    return [f"{path.name}: not used: {named}."] if meant else []
+
+
 def has_questions(row: Row) -> bool:
     return any(_ALIASES.get(name, name) == "question" for name in row.values)
 
 
+def _proper_name(column: str) -> str | None:
+    return "answer" if _ANSWER_COLUMN.fullmatch(column) else _ALIASES.get(column)
+
+
+def _read_as(row: Row) -> dict[str, str]:
+    """The filled columns under another name. One under the proper name wins over them."""
+    named = ((column, _proper_name(column)) for column, cell in row.values.items() if text_of(cell))
+    return {column: name for column, name in named if name and name not in row.values}
+
+
 def _renamed(row: Row) -> Row:
-    """A column under its proper name wins over one under another name. Two others are ambiguous."""
-    values = dict(row.values)
-    for name in _NAMES:
-        if name in values:
-            continue
-        given = [other for other in values if _ALIASES.get(other) == name and text_of(values[other])]
-        if name == "question" and given == ["instruction", "input"]:
+    values, read_as = dict(row.values), _read_as(row)
+    for name in dict.fromkeys(read_as.values()):
+        given = [column for column in read_as if read_as[column] == name]
+        if given == ["instruction", "input"]:
             values["instruction"] = f"{text_of(values['instruction'])}\n{text_of(values[given.pop()])}"
         if len(given) > 1:
             raise row.error(f"both `{given[0]}` and `{given[1]}` could be the {name}. Name the right one `{name}`.")
-        if given:
-            values[name] = values[given[0]]
+        values[name] = values[given[0]]
     return type(row)(row.path, row.line, values)
 
 
@@ -124,6 +165,11 @@ def _question(row: Row, subsets: Mapping[str, Subset], task: str | None) -> Ques
         if not answer:
             raise row.error("the answer must be text, a number or a list.")
     answers = list_of(answer, None if choices else "|") + ([] if choices else _aliases(row))
+    if choices and len(answers) == 1 and answers[0] not in choices:
+        # Where the headings number the options, they say whether that is from 0 or from 1.
+        headed = [_option_label(column) for column in _labelled(row)]
+        if answers[0].zfill(2) in headed:
+            answers = [f"({headed.index(answers[0].zfill(2)) + 1})"]
     family = text_of(values.get("family")).lower().replace("_", "-").replace(" ", "-")
     scorer = _scorer(row, text, choices, answers, bool(constraints), family or (subset.family if subset else ""))
     family = family or (subset.family if subset else _FAMILIES[scorer])
@@ -183,7 +229,7 @@ def _choices(row: Row) -> list[str]:
         else:
             listed = list_of(text, next((mark for mark in "|\n;," if mark in text), None))
     else:
-        listed = _option_columns(row)
+        listed = [text_of(row.values[column]) for column in _labelled(row)]
     while listed and not listed[-1]:
         listed.pop()
     if not all(listed):
@@ -191,10 +237,18 @@ def _choices(row: Row) -> list[str]:
     return without_labels(listed)
 
 
-def _option_columns(row: Row) -> list[str]:
-    matches = ((_OPTION_COLUMN.fullmatch(name), cell) for name, cell in row.values.items())
-    labelled = {(match[1] or match[2]).zfill(2): text_of(cell) for match, cell in matches if match}
-    return [labelled[label] for label in sorted(labelled)] if len(labelled) > 1 else []
+def _option_label(column: str) -> str | None:
+    match = _OPTION_COLUMN.fullmatch(unicodedata.normalize("NFKC", column))
+    return match[1].zfill(2) if match else None
+
+
+def _labelled(row: Row) -> list[str]:
+    """The columns that each hold one option, in the order of their labels."""
+    columns: dict[str, str] = {}
+    for column in row.values:
+        if (label := _option_label(column)) and columns.setdefault(label, column) != column:
+            raise row.error(f"both `{columns[label]}` and `{column}` could be the same option. Rename one.")
+    return [columns[label] for label in sorted(columns)] if len(columns) > 1 else []
 
 
 def _recording(row: Row) -> Media | None:

@@ -25,7 +25,7 @@ def find_twins(korean: Sequence[Item], english: Sequence[Item]) -> list[Link]:
     by_id = {item.id: item for item in english}
     by_subtask: dict[str | None, list[Link]] = defaultdict(list)
     for item in checkable:
-        if item.id in by_id:
+        if item.id in by_id and not by_id[item.id].skip:
             by_subtask[item.groups.get("subtask")].append((item, by_id[item.id]))
     believed = [links for links in by_subtask.values() if len(links) < _ENOUGH_LINKS or _agreement(links) >= _AGREEMENT]
     if by_subtask:
@@ -34,7 +34,9 @@ def find_twins(korean: Sequence[Item], english: Sequence[Item]) -> list[Link]:
 
 
 def _gold(item: Item) -> object:
-    if item.scorer == "choice" and not item.skip:
+    if item.skip:
+        return None
+    if item.scorer == "choice":
         return len(item.choices), item.choices.index(item.answers[0])
     return item.answers[0] if item.scorer == "yes_no" else None
 
@@ -67,6 +69,6 @@ def _by_row_number(korean: Sequence[Item], english: Sequence[Item]) -> Iterator[
             for item, number in numbered:
                 named = (rows for subject, rows in subjects.items() if subject in item.id)
                 rows = next(named, []) if by_subject else english
-                if first <= number < len(rows) + first:
+                if first <= number < len(rows) + first and not rows[number - first].skip:
                     links.append((item, rows[number - first]))
             yield links

@@ -2,19 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import ValidationError
 
 from kspeech.cache import content_key
+from kspeech.errors import BadInput
 from kspeech.hub import Media
 from kspeech.published.catalogue import Entry
 from kspeech.published.options import (
     MAX_QUESTION_CHARACTERS,
     Gold,
-    gold_positions,
+    gold_readings,
     list_of,
     parsed_literal,
     split_options,
@@ -29,6 +31,7 @@ BBH = "bbh"
 HYPERBATON = "hyperbaton"
 BBH_SUBTASKS = (HYPERBATON, "navigate", "sports_understanding", "web_of_lies")
 SAME_OPTIONS = "the right option's text is also that of another option"
+UNUSABLE = "its row cannot be used: "
 
 _NEEDS_ANSWER = ("choice", "yes_no", "short", "reference", "number")
 _YES_NO_OPTIONS = re.compile(r"\nOptions:\n- Yes\n- No\Z")
@@ -53,6 +56,15 @@ class Question:
     media: Media | None = None
     fields: dict[str, Any] = field(default_factory=dict)
     """The item's further fields."""
+    problem: BadInput | None = None
+    """Why no item that can be scored comes of the row."""
+
+    @contextmanager
+    def noting_problem(self) -> Iterator[None]:
+        try:
+            yield
+        except BadInput as error:
+            self.problem = self.problem or error
 
 
 class UniqueIds:
@@ -66,19 +78,37 @@ class UniqueIds:
         return name if self._seen[name] == 1 else f"{name}~{self._seen[name]}"
 
 
-def entries_of(questions: Iterable[Question], *, verbatim: bool = False) -> list[Entry]:
-    """Items with stable ids. A transcript is the question with its options as A, B, C, unless `verbatim`."""
+def entries_of(questions: Iterable[Question], *, verbatim: bool = False, own: bool = False) -> list[Entry]:
+    """Items with stable ids. A transcript is the question with its options as A, B, C, unless `verbatim`.
+
+    A published row that cannot be used gives a skipped item. One of the user's `own` is for them to correct.
+    """
     listed = list(questions)
-    stems = [_take_apart(question) for question in listed]
+    stems = [question.text for question in listed]
+    for place, question in enumerate(listed):
+        with question.noting_problem():
+            stems[place] = _take_apart(question)
     _resolve_options(listed)
     unique = UniqueIds()
     entries = []
     for question, stem in zip(listed, stems, strict=True):
         tidy = with_options(stem, question.choices)
         text = stem if question.written else question.text if verbatim else tidy
-        item = _item(question, unique(_name(question, tidy)), text)
-        entries.append(Entry(item, question.media))
+        name = unique(_name(question, tidy))
+        if not question.problem:
+            with question.noting_problem():
+                entries.append(Entry(_item(question, name, text), question.media))
+        if question.problem and own:
+            raise question.problem
+        if question.problem:
+            entries.append(Entry(_skipped(question, name)))
     return entries
+
+
+def _skipped(question: Question, name: str) -> Item:
+    problem = str(question.problem).removeprefix(str(question.row.error("")))
+    known = {key: getattr(question, key) for key in ("language", "task", "family", "scorer")} | question.fields
+    return Item.model_validate({"id": name, "sources": [name], **known, "skip": UNUSABLE + problem})
 
 
 def _name(question: Question, text: str) -> str:
@@ -110,13 +140,15 @@ def _take_apart(question: Question) -> str:
 
 
 def _resolve_options(questions: Sequence[Question]) -> None:
-    chosen = [question for question in questions if question.scorer == "choice"]
-    for question in chosen:
-        if len(question.answers) > 1:
-            raise question.row.error("a multiple-choice item has one right answer, and this row gives several.")
+    chosen = [question for question in questions if question.scorer == "choice" and not question.problem]
     golds = [Gold(question.row, question.answers[0], question.choices) for question in chosen]
-    for question, position in zip(chosen, gold_positions(golds), strict=True):
-        question.answers = [question.choices[position]]
+    for question, position in zip(chosen, gold_readings(golds), strict=True):
+        if len(question.answers) > 1:
+            question.problem = question.row.error("a multiple-choice item has one right answer, and this has several.")
+        elif isinstance(position, BadInput):
+            question.problem = position
+        else:
+            question.answers = [question.choices[position]]
 
 
 def _item(question: Question, name: str, text: str) -> Item:
@@ -146,7 +178,8 @@ def as_bbh(question: Question) -> Question:
     """BBH's four kinds share a task. The id tells the kind, and the answer whether it has options."""
     subtask = next((kind for kind in BBH_SUBTASKS if kind in question.id.replace("-", "_")), None)
     if subtask is None:
-        raise question.row.error(f"the id {question.id!r} names none of BBH's {', '.join(BBH_SUBTASKS)}.")
+        question.problem = question.row.error(f"the id {question.id!r} names none of BBH's {', '.join(BBH_SUBTASKS)}.")
+        return question
     question.fields["groups"] = {"subtask": subtask}
     if subtask == HYPERBATON and not (question.answers and yes_or_no(question.answers[0])):
         question.scorer, question.option_count = "choice", 2

@@ -12,7 +12,7 @@ from kspeech.published.catalogue import SPOKEN_QA, Entry, Shelf, Subset, licence
 from kspeech.published.english import read_english
 from kspeech.published.korean import read_korean
 from kspeech.published.originals import is_bbh, original_of, read_bbh
-from kspeech.published.own import NoQuestions, has_questions, own_questions, own_rows
+from kspeech.published.own import NoQuestions, has_questions, own_questions, own_rows, unused_columns
 from kspeech.published.questions import BBH, Question, entries_of
 from kspeech.records import Item, Provenance
 from kspeech.settings import CONFIGS
@@ -76,7 +76,9 @@ def korean_ifeval(source: str | Path | None = None) -> Sources:
     if not entries:
         raise BadInput("this is not a copy of KVoiceBench: it has no ifeval-test/test-*.parquet.", source)
     items, media = [entry.item for entry in entries], {entry.item.id: entry.media for entry in entries if entry.media}
-    return Sources(items, licences_of(items), shelf.revisions, [], [], media=media)
+    left_out = [LeftOut(id=item.id, stage="source", reason=item.skip, language="ko") for item in items if item.skip]
+    items = [item for item in items if not item.skip]
+    return Sources(items, licences_of(items), shelf.revisions, left_out, [], media=media)
 
 
 def _check_tasks(bench: str, source: str | Path | None, tasks: Sequence[str], found: Sequence[str]) -> None:
@@ -126,6 +128,7 @@ def _file_entries(copy: LocalDataSet, bench: str, tasks: Sequence[str], notes: l
             originals += original.questions(rows, every[original.task])
         elif rows and (alone or (has_questions(rows[0]) and "audio_id" not in rows[0].values)):
             own[name] += own_questions(rows, every, _task_of(path, subsets, tasks))
+            notes += unused_columns(rows)
         else:
             passed.append(name)
     if passed:
@@ -134,7 +137,8 @@ def _file_entries(copy: LocalDataSet, bench: str, tasks: Sequence[str], notes: l
     for question in originals:
         by_task[question.task].append(question)
     groups = [by_task[task] for task in subsets if task in by_task]
-    return _unique([entry for questions in (*groups, *own.values()) for entry in entries_of(questions)], copy)
+    entries = [entry for questions in groups for entry in entries_of(questions)]
+    return _unique(entries + [entry for questions in own.values() for entry in entries_of(questions, own=True)], copy)
 
 
 def _task_of(path: Path, subsets: Mapping[str, Subset], tasks: Sequence[str]) -> str | None:

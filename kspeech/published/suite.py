@@ -15,6 +15,7 @@ from kspeech.published.catalogue import SPOKEN_QA, Entry, Shelf, Subset, licence
 from kspeech.published.english import read_english
 from kspeech.published.korean import read_korean
 from kspeech.published.pairing import find_twins
+from kspeech.published.questions import UNUSABLE
 from kspeech.published.understanding import KMMAU_TASKS, UNSORTED, read_kmmau, read_mmau
 from kspeech.records import Basis, Item, Rendering
 
@@ -63,6 +64,9 @@ def open_published(
         raise BadInput(f"no copy of {name} is here. Keep each data set in a folder of its own name.", copies)
     if contents.lacking:
         contents.notes.append(f"The local copies lack: {', '.join(contents.lacking)}.")
+    if unusable := [entry.item for entry in contents.entries if (entry.item.skip or "").startswith(UNUSABLE)]:
+        first = unusable[0]
+        contents.notes.append(f"Skipped {len(unusable)} of {len(contents.entries)} items. {first.id}: {first.skip}")
     for note in contents.notes:
         say(f"{name}: {note}")
     folder = cache_folder("published", name).resolve()
@@ -108,7 +112,7 @@ def _spoken_qa(name: str, shelf: Shelf, recovered: Bench | None) -> _Contents:
         korean, english = _paired(read_korean(shelf, subset), read_english(shelf, subset, verbatim=True), subset)
         if subset.scorer == "ifeval":
             korean = _with_constraints(korean, recovered)
-            if skipped := sum(bool(entry.item.skip) for entry in korean):
+            if skipped := sum(entry.item.skip == _NO_CONSTRAINTS for entry in korean):
                 contents.notes.append(f"{skipped} Korean IFEval items are skipped: {_NO_CONSTRAINTS}.")
         contents.add(f"Korean {subset.task}", korean)
         contents.add(f"English {subset.task}", english)
@@ -152,7 +156,7 @@ def _with_constraints(korean: Sequence[Entry], recovered: Bench | None) -> list[
     return [
         _changed(entry, constraints=found.constraints, provenance=found.provenance)
         if (found := known.get((entry.item.id, entry.item.transcript)))
-        else _changed(entry, skip=_NO_CONSTRAINTS)
+        else _changed(entry, skip=entry.item.skip or _NO_CONSTRAINTS)
         for entry in korean
     ]
 

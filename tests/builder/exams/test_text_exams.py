@@ -69,6 +69,15 @@ def test_kmmlu_has_five_worked_examples_and_its_defects_are_handled(tmp_path):
     assert [entry.id for entry in bench.manifest.left_out] == ["korean_history-0002"]
 
 
+def test_one_unusable_row_is_left_out_and_a_mistyped_column_is_named(tmp_path):
+    rows = [{**click_row(f"K_{number}"), "paragrpah": "글"} for number in range(3)]
+    rows[1]["choices"] = []
+    rows = [{key: value for key, value in row.items() if key != "paragraph"} for row in rows]
+    bench, items = built("click", write_json(tmp_path / "Law_KIIP.json", rows), tmp_path)
+    assert list(items) == ["law-K_0", "law-K_2"] and [entry.id for entry in bench.manifest.left_out] == ["law-K_1"]
+    assert "`paragrpah` (meant as `paragraph`?)" in bench.manifest.notes[0]
+
+
 def test_kmmlu_without_dev_is_never_zero_shot_in_silence(tmp_path):
     path = write_csv(tmp_path / "math-test.csv", [kmmlu_row("첫째")])
     with pytest.raises(BadInput, match="--shots 0"):

@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 
 import openpyxl
@@ -96,6 +97,10 @@ def test_the_samples_cover_each_task_and_say_who_wrote_them():
     [
         {"question": "Which barks?", "A": "cat", "B": "dog", "C": "hen", "D": "", "answer": "B"},
         {"Prompt": "Which barks?", "Option 1": "cat", "Option 2": "dog", "Option 3": "hen", "Correct Answer": "2"},
+        {"question": "Which barks?", "Answer A": "cat", "Answer B": "dog", "Answer C": "hen", "correct": "B"},
+        {"question": "Which barks?", "(A)": "cat", "(B)": "dog", "(C)": "hen", "ground_truth": "dog"},
+        {"question": "Which barks?", "①": "cat", "②": "dog", "③": "hen", "groundTruth": "2"},
+        {"question": "Which barks?", "choice_0": "cat", "choice_1": "dog", "choice_2": "hen", "label": 1},
         {"text": "Which barks?", "options": "cat | dog | hen", "gold": "Dog"},
         {"질문": "Which barks?", "보기": '["cat", "dog", "hen"]', "정답": "②"},
         {"question": "Which barks?", "choices": "A) cat B) dog C) hen", "answer": "b"},
@@ -140,6 +145,12 @@ def test_each_row_gets_its_scorer_and_an_id_that_does_not_depend_on_the_others(t
         ("drinks", "short", ["green"]),
     ]
     assert read_sources("kvoicebench", write_jsonl(tmp_path / "q.jsonl", rows[::-1])).items == items[::-1]
+
+
+def test_columns_that_look_meant_and_are_not_used_are_named(tmp_path):
+    row = {"question": "Capital?", "answer": "Paris", "gold": "Lyon", "Option A": "Rome", "speakr": "p1", "notes": "x"}
+    (note,) = read_sources("kvoicebench", write_csv(tmp_path / "q.csv", [row])).notes
+    assert set(re.findall(r"`(\w+)` \(meant", note)) == {"gold", "option_a", "speakr"}
 
 
 def test_a_users_recordings_and_speakers(tmp_path):

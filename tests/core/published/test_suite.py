@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import pytest
@@ -9,7 +10,16 @@ from kspeech.hub import HubUnavailable
 from kspeech.published import korean_ifeval, open_published
 from kspeech.records import REDESIGNED, Constraint
 from tests.support.hub import commit_of, fake_hub, write_parquet
-from tests.support.published import GOLD, clip, every_data_set, korean_choice, korean_row, write_split
+from tests.support.published import (
+    GOLD,
+    clip,
+    english_choice,
+    every_data_set,
+    korean_choice,
+    korean_row,
+    openaudiobench,
+    write_split,
+)
 
 
 @pytest.fixture(scope="module")
@@ -127,10 +137,30 @@ def test_every_real_mmau_speech_item_is_read(real_data):
         ("sd-qa", korean_row("s-1", "어디인가요?", ""), "the answer is empty"),
     ],
 )
-def test_an_unknown_form_stops_at_its_row(tmp_path, config, row, said):
+def test_a_row_that_cannot_be_used_is_skipped_with_its_reason(tmp_path, config, row, said):
     write_split(tmp_path / "KVoiceBench", config, [row])
-    with pytest.raises(BadInput, match=rf"{config}/test-00000-of-00001.parquet, row 1: .*{said}"):
-        open_published("kvoicebench", copies=tmp_path)
+    bench, _ = open_published("kvoicebench", copies=tmp_path)
+    assert said in bench.items[0].skip and "Skipped 1 of 1 items" in bench.manifest.notes[-1]
+
+
+def test_the_twin_of_an_unusable_row_is_in_no_pair(copies, tmp_path):
+    shutil.copytree(copies, tmp_path / "copies")
+    rows = [english_choice(number) for number in range(len(GOLD))]
+    rows[3]["prompt"] = "No options here?"
+    write_split(tmp_path / "copies/hlt-lab/voicebench", "openbookqa", rows)
+    whole, items = twins(items_of("kvoicebench", copies), "openbookqa"), items_of("kvoicebench", tmp_path / "copies")
+    del whole["openbookqa-test-00003"]
+    assert twins(items, "openbookqa") == whole
+
+
+def test_a_copy_that_is_edited_to_the_same_size_and_date_gives_its_new_clip(tmp_path):
+    path = openaudiobench(tmp_path / "OpenAudioBench") / "eval_datas/trivia_qa/audios/trivia_qa_0.wav"
+    open_published("kopenaudiobench", copies=tmp_path)
+    before = path.stat()
+    path.write_bytes(clip(400)["bytes"])
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    bench, _ = open_published("kopenaudiobench", copies=tmp_path)
+    assert bench.file(bench.items[1].audio).read_bytes() == clip(400)["bytes"]
 
 
 def test_a_folder_without_the_benchmark_is_refused(tmp_path):
