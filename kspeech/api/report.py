@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kspeech.errors import BadInput, unknown_name
-from kspeech.evals.report import Report, write_report
+from kspeech.evals.report import Report, require_report_folder, write_report
 from kspeech.evals.run import RUN_FILE, open_runs, read_run_info
-from kspeech.files import working_in
+from kspeech.files import status_of, working_in
 from kspeech.progress import tracked
 from kspeech.records import LANGUAGES, Language
 
@@ -24,9 +24,10 @@ def report(
     if not folders:
         raise BadInput("Name at least one run: a folder that `kspeech eval` or `kspeech score` wrote.")
     target = Path(out) if out is not None else folders[0] if len(folders) == 1 else COMPARISON_FOLDER
-    if (target / RUN_FILE).exists() and [folder.resolve() for folder in folders] != [target.resolve()]:
+    if status_of(target / RUN_FILE) and [folder.resolve() for folder in folders] != [target.resolve()]:
         raise BadInput("this is a run's folder, and its own report would be lost. Choose another --out.", target)
     for folder in folders:
         read_run_info(folder)
+    require_report_folder(target)
     with working_in(target):
         return write_report(tracked(open_runs(folders), "Reading runs", len(folders)), target, language=language)
