@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +16,7 @@ from kspeech.errors import CallFailed
 from kspeech.settings import Engine, Profile
 from kspeech.tables import explain
 from kspeech.text_models import Chat, Completion, TextModel, open_text_model
-
-_MOST_TOKENS = 16_384
+from kspeech.text_models.budgets import complete_in_full
 
 
 class Answer(BaseModel):
@@ -54,19 +53,20 @@ class Agent:
         `from_prose` may make sense of a reply that is not JSON.
         """
         chat = Chat(user, system, max_tokens, _schema(shape, fields))
-        # By name, not by address: a restarted server often has another port.
-        key = content_key(self.model.name, chat)
+        key = content_key(self.model.version, chat)
         known = orjson.loads(self._replies.get(key) or b"{}")
         if "answer" in known:
             return shape.model_validate(known["answer"])
-        completion = self.model.complete(_again(chat, **known) if known else chat)
+        asked = _again(chat, known["problem"], known["failures"]) if known else chat
+        completion = complete_in_full(self.model, asked, partial(_parses, shape))
         try:
             answer = _parsed(shape, completion)
         except MalformedReply as error:
-            understood = from_prose(without_thinking(completion.text)) if from_prose else None
+            understood = (
+                from_prose(without_thinking(completion.text)) if from_prose and not completion.cut_off else None
+            )
             if understood is None:
-                cut_offs = known.get("cut_offs", 0) + completion.cut_off
-                failure = {"problem": str(error), "failures": known.get("failures", 0) + 1, "cut_offs": cut_offs}
+                failure = {"problem": str(error), "failures": known.get("failures", 0) + 1}
                 self._replies.put(key, orjson.dumps(failure))
                 raise
             answer = understood
@@ -89,11 +89,18 @@ def as_data(**values: object) -> str:
     return orjson.dumps({name: value for name, value in values.items() if value}).decode()
 
 
-def _again(chat: Chat, problem: str, failures: int, cut_offs: int) -> Chat:
+def _again(chat: Chat, problem: str, failures: int) -> Chat:
     """Greedy decoding would repeat a malformed reply, so the question has to differ."""
     note = f"Attempt {failures + 1}. Last time, {problem} Reply with the JSON object alone."
-    budget = min(chat.max_tokens * 4**cut_offs, max(_MOST_TOKENS, chat.max_tokens))
-    return replace(chat, user=f"{chat.user}\n{note}", max_tokens=budget)
+    return replace(chat, user=f"{chat.user}\n{note}")
+
+
+def _parses(shape: type[Answer], completion: Completion) -> bool:
+    try:
+        _parsed(shape, completion)
+    except MalformedReply:
+        return False
+    return True
 
 
 def _parsed[A: Answer](shape: type[A], completion: Completion) -> A:

@@ -180,7 +180,7 @@ def _read_mp4(source: Path | bytes) -> Sound:
     try:
         with av.open(io.BytesIO(source) if isinstance(source, bytes) else str(source), "r", format="mp4") as file:
             stream = file.streams.audio[0]
-            rate, promised = stream.sample_rate, (file.duration or 0) / av.time_base
+            rate, promised = stream.cctx.sample_rate, (file.duration or 0) / av.time_base
             if promised > MAX_SECONDS:
                 raise _broken(source, f"it is longer than the limit of {MAX_SECONDS // 3600} hours")
             to_float = av.AudioResampler(format="fltp")

@@ -14,6 +14,7 @@ from kspeech.evals.records import Reply, Score, Verdict
 from kspeech.progress import say, tracked
 from kspeech.records import Item, ScorerName
 from kspeech.text_models import Chat, Completion, TextModel
+from kspeech.text_models.budgets import complete_in_full
 
 QUESTIONS: dict[ScorerName, Question] = {"rating": "rating", "reference": "reference", "short": "reference"}
 _RIGHT_OR_WRONG: frozenset[ScorerName] = frozenset({"choice", "yes_no", "short", "reference", "number", "selection"})
@@ -93,7 +94,9 @@ class _Judge:
     def _each(self, question: Question, chats: Iterable[Chat]) -> Iterator[tuple[Chat, _Ruling]]:
         waiting = dict.fromkeys(chats)
         stored = ((chat, self._cache.get(self._key(chat))) for chat in waiting)
-        known = {chat: self._read(question, chat, Completion(**orjson.loads(data))) for chat, data in stored if data}
+        known = {
+            chat: self._read(question, chat, Completion(orjson.loads(data)["text"])) for chat, data in stored if data
+        }
         # Known verdicts keep their places, or the few prompts that always fail would pass for a judge that is down.
         jobs = [] if self._gone or len(known) == len(waiting) else list(waiting)
 
@@ -111,10 +114,10 @@ class _Judge:
 
     def _ask(self, question: Question, chat: Chat) -> _Ruling:
         """Only a readable verdict is kept, so that repeating the command asks for the others again."""
-        completion = self._model.complete(chat)
+        completion = complete_in_full(self._model, chat)
         ruling = self._read(question, chat, completion)
         if ruling.value is not None:
-            self._cache.put(self._key(chat), orjson.dumps(completion))
+            self._cache.put(self._key(chat), orjson.dumps({"text": completion.text}))
         return ruling
 
     def _read(self, question: Question, chat: Chat, completion: Completion) -> _Ruling:

@@ -3,8 +3,9 @@
 import ipaddress
 import os
 import random
+import threading
 import time
-import urllib.request
+from functools import cached_property
 from typing import Any
 
 import orjson
@@ -12,7 +13,10 @@ import urllib3
 from urllib3.exceptions import HTTPError, LocationParseError, NewConnectionError, ReadTimeoutError
 from urllib3.util import Url
 
+from kspeech.cache import Cache, content_key
+from kspeech.connections import connection_pool
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable
+from kspeech.secrets import SHORTEST_SECRET, is_secret_name, redacted, secrets_in
 
 KEY_VARIABLE = "KSPEECH_API_KEY"
 DEFAULT_CONCURRENCY = 16
@@ -21,7 +25,18 @@ MAX_CONCURRENCY = 1024
 MAX_RESPONSE_BYTES = 2**27
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.25, 60.0
+_CONNECT_TIMEOUT, _LIST_TIMEOUT = 10.0, 30.0
+_LONGEST_TIMEOUT = 2**21
+"""Over three weeks, and about the most that a socket takes."""
 _TRIES_WHEN_BROKEN, _TRIES_WHEN_BUSY, _TRIES_WHEN_SILENT = 6, 9, 2
+
+
+class Refused(CallFailed):
+    """The server found fault with this one request."""
+
+    def __init__(self, problem: str, said: str = "") -> None:
+        super().__init__(problem)
+        self.said = said
 
 
 class _TryAgain(Exception):
@@ -41,7 +56,7 @@ class Server:
         timeout: float = DEFAULT_TIMEOUT,
         key_variable: str = KEY_VARIABLE,
     ) -> None:
-        if not 1 <= concurrency <= MAX_CONCURRENCY or timeout <= 0:
+        if not 1 <= concurrency <= MAX_CONCURRENCY or not timeout > 0:
             raise BadInput(f"Concurrency must be 1 to {MAX_CONCURRENCY}, and the time-out above zero.")
         url = _parse(base_url)
         path = (url.path or "").rstrip("/").removesuffix("/chat/completions") or "/v1"
@@ -53,9 +68,10 @@ class Server:
         self._headers = {"Content-Type": "application/json"}
         if self._key:
             self._headers["Authorization"] = f"Bearer {self._key}"
-        self._timeout = urllib3.Timeout(connect=min(timeout, 10.0), read=timeout)
-        self._pool = _pool(url, concurrency)
-        self._reached = False
+        self._secrets = {self._key, *secrets_in(self._query)}
+        self._timeout = min(timeout, _LONGEST_TIMEOUT)
+        self._pool = connection_pool(url, concurrency)
+        self._reached, self._listing = False, threading.Lock()
 
     def post(self, route: str, payload: dict[str, Any]) -> bytes:
         """The body of a successful response. Raises CallFailed, or ModelUnavailable if no call can succeed."""
@@ -64,7 +80,7 @@ class Server:
         while True:
             tries += 1
             try:
-                return self._send(route, body)
+                return self._send(route, body, self._timeout)
             except _TryAgain as trouble:
                 if tries >= trouble.tries:
                     raise CallFailed(f"{trouble} (tried {tries} times)") from None
@@ -73,10 +89,22 @@ class Server:
 
     def model_names(self) -> list[str]:
         """The models that the server lists; none when it keeps no list."""
-        try:
-            return [str(model["id"]) for model in orjson.loads(self._send("models", None))["data"]]
-        except _TryAgain, CallFailed, ModelUnavailable, ValueError, LookupError, TypeError:
-            return []
+        return list(self._roots)
+
+    def behind(self, *names: str) -> dict[str, str]:
+        """What else decides which weights answer to the first listed of these names. Holds no key."""
+        # A server with one model may answer to any name.
+        roots = [self._roots[name] for name in names if name in self._roots] or list(self._roots.values())
+        root = roots[0] if roots and (len(roots) == 1 or self._roots.keys() & names) else None
+        found = {"root": None if root in names else root, "query": self._deployment}
+        return {kind: value for kind, value in found.items() if value}
+
+    def version_of(self, name: str) -> str:
+        """Which model answers to `name`, at whatever address."""
+        return ", ".join([name, *(f"{kind} {value}" for kind, value in self.behind(name).items())])
+
+    def identity_of(self, name: str) -> str:
+        return f"{self.version_of(name)} at {self.address}"
 
     def quote(self, body: bytes) -> str:
         """What the server said, short and without the key, which some servers echo."""
@@ -87,22 +115,43 @@ class Server:
             text = str(error if isinstance(error, str) else error.get("message") or error.get("detail") or text)
         except orjson.JSONDecodeError, AttributeError:
             pass
-        return " ".join(self.without_key(text).split())[:600] or "(nothing)"
+        return " ".join(redacted(text, self._secrets).split())[:600] or "(nothing)"
 
-    def without_key(self, text: str) -> str:
-        for secret in (self._key, self._query):
-            # Placeholder keys such as "x" or "EMPTY" are no secret, and would mangle ordinary words.
-            text = text.replace(secret, "[key]") if len(secret) > 7 else text
-        return text
+    def redacted_reply(self, text: str) -> str:
+        return redacted(text, self._secrets, SHORTEST_SECRET)
 
-    def _send(self, route: str, body: bytes | None) -> bytes:
+    @property
+    def _roots(self) -> dict[str, str]:
+        with self._listing:
+            return self._listed
+
+    @cached_property
+    def _listed(self) -> dict[str, str]:
+        """Each listed model's weights. A server that is off has those that it last listed, so a run repeats."""
+        cache, key = Cache("servers"), content_key(self.address, self._deployment)
+        try:
+            listed = orjson.loads(self._send("models", None, min(self._timeout, _LIST_TIMEOUT)))["data"]
+            roots = {str(model["id"]): str(model.get("root") or model["id"]) for model in listed}
+        except _TryAgain, CallFailed, ModelUnavailable, ValueError, LookupError, TypeError:
+            return dict(orjson.loads(cache.get(key) or b"{}"))
+        roots = {name: self.redacted_reply(root) for name, root in roots.items()}
+        cache.put(key, orjson.dumps(roots))
+        return roots
+
+    @cached_property
+    def _deployment(self) -> str | None:
+        """A hash of the URL's query, which can choose the model. A new key is not a new model."""
+        parameters = [each for each in self._query[1:].split("&") if each and not is_secret_name(each.split("=")[0])]
+        return content_key(sorted(parameters))[:12] if parameters else None
+
+    def _send(self, route: str, body: bytes | None, timeout: float) -> bytes:
         try:
             response = self._pool.request(
                 "POST" if body else "GET",
                 f"{self.address}/{route}{self._query}",
                 body=body,
                 headers=self._headers,
-                timeout=self._timeout,
+                timeout=urllib3.Timeout(connect=min(timeout, _CONNECT_TIMEOUT), read=timeout),
                 retries=False,
                 redirect=False,
                 preload_content=False,
@@ -115,10 +164,10 @@ class Server:
             data = response.read() if data is None else data
             response.release_conn()
         except ReadTimeoutError:
-            problem = f"{self.address} did not answer within {self._timeout.read_timeout:g} s"
+            problem = f"{self.address} did not answer within {timeout:g} s"
             raise _TryAgain(problem, _TRIES_WHEN_SILENT) from None
         except HTTPError as error:
-            problem = self.without_key(f"{self.address} cannot be reached: {error.__cause__ or error}")
+            problem = redacted(f"{self.address} cannot be reached: {error.__cause__ or error}", self._secrets)
             if isinstance(error, NewConnectionError) and not self._reached:
                 raise ModelUnavailable(f"{problem}. Is the server running?") from None
             raise _TryAgain(problem, _TRIES_WHEN_BROKEN) from None
@@ -139,7 +188,7 @@ class Server:
             except HTTPError:
                 wait = 0.0
             return _TryAgain(problem, _TRIES_WHEN_BUSY if status == 429 else _TRIES_WHEN_BROKEN, wait)
-        return CallFailed(problem)
+        return Refused(problem, redacted(data[:100_000].decode(errors="replace"), self._secrets))
 
 
 def _parse(base_url: str) -> Url:
@@ -170,11 +219,3 @@ def _api_key(url: Url, variable: str) -> str:
     if not (key.isascii() and key.isprintable()):
         raise BadInput(f"The key in {variable} or OPENAI_API_KEY has characters that no key has.")
     return key
-
-
-def _pool(url: Url, size: int) -> urllib3.PoolManager:
-    # Only encrypted traffic takes the user's proxy, which then cannot read it.
-    proxy = urllib.request.getproxies().get("https") if url.scheme == "https" else None
-    if proxy and not urllib.request.proxy_bypass(url.host or ""):
-        return urllib3.ProxyManager(proxy, maxsize=size)
-    return urllib3.PoolManager(maxsize=size)

@@ -108,7 +108,9 @@ class LoadedModel:
         end = next((at for at, token in enumerate(row) if token in self._ends), None)
         with self._tokenizer_lock:
             text = self._tokenizer.decode(row[:end], skip_special_tokens=True, clean_up_tokenization_spaces=False)
-        return Completion(text.strip(), end is None, job.tokens, len(row) if end is None else end + 1, seconds)
+        return Completion(
+            text.strip(), "cut" if end is None else "whole", job.tokens, len(row) if end is None else end + 1, seconds
+        )
 
     def _require_audio(self, encoded: Encoded) -> None:
         """A processor that ignores its audio only warns, and the model then answers without listening."""

@@ -16,7 +16,7 @@ from kspeech.evals.models.interface import Access, Answered, ModelEntry, Questio
 from kspeech.server import Server
 from kspeech.settings import Settings, validated
 from kspeech.text_models import Completion
-from kspeech.text_models.served import chat_completion
+from kspeech.text_models.endpoint import ChatEndpoint
 
 _IMAGE_FORMATS_THAT_SERVERS_READ = ("PNG", "JPEG", "WEBP")
 
@@ -35,8 +35,11 @@ class ServedModel:
         self._entry = entry
         self._options = validated(ServedOptions, entry.options, f"the options of model '{entry.name}'")
         self._server = Server(access.base_url, concurrency=access.concurrency, timeout=access.timeout)
-        self.identity = {"server": self._server.address}
-        self.concurrency = self._server.concurrency
+        self._endpoint, self.concurrency = ChatEndpoint(self._server, entry.decoding), self._server.concurrency
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        return {"server": self._server.address, **self._server.behind(*self._names)}
 
     def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
         return in_parallel(partial(self._reply, self._served_name), questions, self.concurrency)
@@ -44,21 +47,19 @@ class ServedModel:
     def batches(self, questions: Iterable[Question]) -> Iterator[Sequence[Question]]:
         return batched(questions, 1)
 
+    @property
+    def _names(self) -> tuple[str, str]:
+        """A server may know a model by the short name that the user gave it, or by its hub id."""
+        return self._entry.name, self._entry.model or self._entry.name
+
     @cached_property
     def _served_name(self) -> str:
-        """A server may know a model by its hub id or by the short name that the user gave it."""
-        name, model = self._entry.name, self._entry.model or self._entry.name
+        name, model = self._names
         return name if name != model and name in self._server.model_names() else model
 
     def _reply(self, name: str, question: Question) -> Completion:
-        request = {
-            "model": name,
-            "messages": messages_of(question, self._options.piece_seconds),
-            "temperature": 0,
-            "max_tokens": question.max_tokens,
-            **self._entry.decoding,
-        }
-        return chat_completion(self._server, {key: value for key, value in request.items() if value is not None})
+        request = {"model": name, "messages": messages_of(question, self._options.piece_seconds)}
+        return self._endpoint.complete(request, question.max_tokens)
 
 
 def messages_of(question: Question, piece_seconds: float | None = None) -> list[dict[str, Any]]:

@@ -12,7 +12,7 @@ from kspeech.errors import BadInput, CallFailed, ModelUnavailable, needs_extra
 from kspeech.evals.models.in_process import InProcessModel
 from kspeech.evals.models.interface import Answered, Question
 from kspeech.evals.models.served import messages_of
-from kspeech.text_models import Completion
+from kspeech.text_models.chat import Completion, ending_of
 
 _WAVE = 256
 """vLLM batches within a wave, and its replies are saved when the wave ends."""
@@ -90,7 +90,8 @@ class VllmModel(InProcessModel):
 
 def _outcome(output: Any, seconds: float) -> Completion | CallFailed:
     reply = output.outputs[0]
-    if reply.finish_reason not in ("stop", "length"):
-        return CallFailed(f"vLLM gave no whole reply, for the reason '{reply.finish_reason}'")
-    cut_off = reply.finish_reason == "length"
-    return Completion(reply.text.strip(), cut_off, len(output.prompt_token_ids), len(reply.token_ids), seconds)
+    try:
+        ending = ending_of(reply.finish_reason or "unfinished")
+    except CallFailed as failure:
+        return failure
+    return Completion(reply.text.strip(), ending, len(output.prompt_token_ids), len(reply.token_ids), seconds)

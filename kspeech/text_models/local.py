@@ -46,7 +46,11 @@ class LocalTextModel:
 
     @property
     def identity(self) -> str:
-        return f"{self.name}@{self._weights.version} by {self._engine} {_METHOD_VERSION} on {self._device}"
+        return f"{self.version} by {self._engine} {_METHOD_VERSION} on {self._device}"
+
+    @property
+    def version(self) -> str:
+        return f"{self.name}@{self._weights.version}"
 
     def complete(self, chat: Chat) -> Completion:
         with self._loading:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from kspeech.errors import BadInput, CallFailed
 from kspeech.local.weights import Weights
-from kspeech.text_models.chat import Chat, Completion
+from kspeech.text_models.chat import Chat, Completion, Ending
 
 _PLAIN_SYSTEM = "You are a helpful AI assistant."
 _FIXED_DATE = "{% macro strftime_now(format) %}1 January 2025{% endmacro %}"
@@ -67,17 +67,17 @@ class Prompter:
         with self._lock:
             prompt = self._tokens(chat)
             matcher = self._matcher(chat.schema) if chat.schema else None
-        if len(prompt) + chat.max_tokens > self._context:
+        if (room := self._context - len(prompt)) < 1:
             raise CallFailed(
-                f"A prompt of {len(prompt):,} tokens and a reply of up to {chat.max_tokens:,} "
-                f"do not fit the {self._context:,} tokens that {self._name} can take here."
+                f"A prompt of {len(prompt):,} tokens does not fit the {self._context:,} that {self._name} can take."
             )
-        return Turn(prompt, chat.max_tokens, self._ends, matcher)
+        return Turn(prompt, min(chat.max_tokens, room), self._ends, matcher)
 
     def completion(self, turn: Turn, seconds: float) -> Completion:
         with self._lock:
             text = self._tokenizer.decode(turn.reply[:-1] if turn.ended else turn.reply, skip_special_tokens=True)
-        return Completion(text.strip(), not turn.ended, len(turn.prompt), len(turn.reply), round(seconds, 3))
+        ending: Ending = "whole" if turn.ended else "cut"
+        return Completion(text.strip(), ending, len(turn.prompt), len(turn.reply), round(seconds, 3))
 
     def _tokens(self, chat: Chat) -> list[int]:
         template = self._tokenizer.get_chat_template()

@@ -15,6 +15,10 @@ class SpreadTextModel:
     def identity(self) -> str:
         return self._remote.local.identity
 
+    @property
+    def version(self) -> str:
+        return self._remote.local.version
+
     def complete(self, chat: Chat) -> Completion:
         completion: Completion = self._remote.call(methodcaller("complete", chat))
         return completion

@@ -6,7 +6,7 @@ from kspeech import server as client
 from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable
 from kspeech.server import Server
-from kspeech.text_models.served import chat_completion
+from kspeech.text_models.endpoint import ChatEndpoint
 from tests.support.server import FakeServer, Response, chat_response
 
 KEY = "sk-test-0123456789"
@@ -20,7 +20,7 @@ def waits(monkeypatch):
 
 
 def ask(url, **options):
-    return chat_completion(Server(url, **options), {"messages": []})
+    return ChatEndpoint(Server(url, **options), {}).complete({"model": "m", "messages": []}, 100)
 
 
 def test_it_backs_off_as_told_and_then_succeeds(server, waits):

@@ -43,6 +43,8 @@ class FakeServer(ThreadingHTTPServer):
     def __init__(self, respond=lambda request: "A", keep_requests=True):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.respond, self.requests, self.keep_requests = respond, [], keep_requests
+        self.models = None
+        """Set it to `{name: root}` to have the server list its models."""
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
 
     def __enter__(self):
@@ -70,7 +72,14 @@ class _Handler(BaseHTTPRequestHandler):
         request = Request(self.path, dict(self.headers), body)
         if self.server.keep_requests:
             self.server.requests.append(request)
-        response = self.server.respond(request)
+        self._send(self.server.respond(request))
+
+    def do_GET(self):
+        if self.server.models is None:
+            return self._send(Response(status=404))
+        return self._send(Response({"data": [{"id": name, "root": root} for name, root in self.server.models.items()]}))
+
+    def _send(self, response):
         if isinstance(response, str):
             response = chat_response(response)
         data = response.body if isinstance(response.body, bytes) else json.dumps(response.body).encode()
