@@ -1,4 +1,4 @@
-"""Scores that need a judge: ratings, answers against a reference, and the causes of errors."""
+"""Scores that need a judge: ratings, references, replies that no rule could read, and the causes of errors."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from kspeech.answers.text import without_thinking
 from kspeech.cache import Cache, content_key
 from kspeech.calls import in_parallel
 from kspeech.errors import CallFailed, ModelUnavailable
-from kspeech.evals.judge_prompts import VERDICTS, Question, judge_chat, read_verdict
+from kspeech.evals.judge_prompts import NO_ANSWER, VERDICTS, Question, judge_chat, read_verdict
 from kspeech.evals.records import Reply, Score, Verdict
+from kspeech.evals.scoring.rules import ONE_ANSWER, RULES
 from kspeech.progress import say, tracked
 from kspeech.records import Item, ScorerName
 from kspeech.text_models import Chat, Completion, TextModel
@@ -18,7 +20,13 @@ from kspeech.text_models.budgets import complete_in_full
 
 QUESTIONS: dict[ScorerName, Question] = {"rating": "rating", "reference": "reference", "short": "reference"}
 _RIGHT_OR_WRONG: frozenset[ScorerName] = frozenset({"choice", "yes_no", "short", "reference", "number", "selection"})
-_WORK: dict[Question, str] = {"rating": "Rating", "reference": "Judging answers", "error_kind": "Labelling errors"}
+_WORK: dict[Question, str] = {
+    "rating": "Rating",
+    "reference": "Judging answers",
+    "reading": "Reading unparsed replies",
+    "error_kind": "Labelling errors",
+}
+_CUT_OFF = "the judge's verdict was cut off"
 
 
 class _Ruling(NamedTuple):
@@ -28,26 +36,57 @@ class _Ruling(NamedTuple):
 
 
 def judged(
-    rows: Sequence[tuple[Item, Reply]], scores: Sequence[Score], model: TextModel, *, label_errors: bool = False
+    rows: Sequence[tuple[Item, Reply]],
+    scores: Sequence[Score],
+    model: TextModel,
+    *,
+    label_errors: bool = False,
+    fresh_start: str | None = None,
 ) -> list[Score]:
     """The scores with the judge's verdicts. What it could not judge keeps its status and gains the reason."""
-    judge, results = _Judge(model), list(scores)
+    judge, results = _Judge(model, fresh_start), list(scores)
     chats: dict[Question, dict[int, Chat]] = defaultdict(dict)
     for row, ((item, reply), score) in enumerate(zip(rows, scores, strict=True)):
-        if item.scorer not in QUESTIONS or score.status in ("failed", "skipped"):
-            continue
-        if item.scorer == "rating" and not (item.transcript or item.prompt):
+        question = _question_for(item, reply, score)
+        if question == "rating" and not (item.transcript or item.prompt):
             results[row] = score.model_copy(update={"reason": "the item has no `transcript` or `prompt` for the judge"})
-        else:
-            chats[QUESTIONS[item.scorer]][row] = judge_chat(QUESTIONS[item.scorer], item, reply)
+        elif question:
+            chats[question][row] = judge_chat(question, item, reply)
     for question, asked in chats.items():
         for row, ruling in judge.rulings(question, asked):
-            results[row] = results[row].model_copy(update=_changes(rows[row][0].scorer, ruling))
+            results[row] = _with_ruling(rows[row][0], results[row], ruling)
     if label_errors:
         wrong = [row for row, score in enumerate(results) if _is_wrong(rows[row][0], score)]
         for row, ruling in judge.rulings("error_kind", {row: judge_chat("error_kind", *rows[row]) for row in wrong}):
             results[row] = _with_error_kind(results[row], ruling)
     return results
+
+
+def judged_as_before(
+    rows: Sequence[tuple[Item, Reply]], scores: Sequence[Score], earlier: Sequence[Score]
+) -> list[Score]:
+    """The scores with each earlier verdict for which a judge would be shown just what it was shown then."""
+    before, results = {score.key: score for score in earlier}, list(scores)
+    for row, ((item, reply), score) in enumerate(zip(rows, scores, strict=True)):
+        if not ((was := before.get(score.key)) and (verdict := was.verdict)) or was.reason == _CUT_OFF:
+            continue
+        question = _question_for(item, reply, score) or "error_kind"
+        if verdict.prompt != judge_chat(question, item, reply).user:
+            continue
+        if question != "error_kind":
+            results[row] = score = _with_ruling(item, score, _ruling_in(question, verdict))
+        if was.error_kind and _is_wrong(item, score):
+            results[row] = _with_error_kind(score, _Ruling(was.error_kind, verdict, None))
+    return results
+
+
+def _question_for(item: Item, reply: Reply, score: Score) -> Question | None:
+    if score.status in ("failed", "skipped"):
+        return None
+    if item.scorer in ONE_ANSWER:
+        has_words = not reply.cut_off and without_thinking(reply.reply or "")
+        return "reading" if score.status == "unparsed" and has_words else None
+    return QUESTIONS.get(item.scorer)
 
 
 def _is_wrong(item: Item, score: Score) -> bool:
@@ -60,21 +99,34 @@ def _with_error_kind(score: Score, ruling: _Ruling) -> Score:
     return score.model_copy(update=changes)
 
 
-def _changes(scorer: ScorerName, ruling: _Ruling) -> dict[str, Any]:
-    changes: dict[str, Any] = {"verdict": ruling.verdict, "reason": ruling.problem}
+def _with_ruling(item: Item, score: Score, ruling: _Ruling) -> Score:
+    return score.model_copy(update={"verdict": ruling.verdict, **_changes(item, ruling)})
+
+
+def _changes(item: Item, ruling: _Ruling) -> dict[str, Any]:
     if ruling.value is None:
-        return changes
-    if scorer == "short":
-        return {"verdict": ruling.verdict, "metrics": {"judge": float(ruling.value == "correct")}}
-    changes.update(status="scored", extracted=ruling.value)
-    if scorer == "rating":
+        return {"reason": ruling.problem}
+    if item.scorer in ONE_ANSWER:
+        # The judge only says what the answer was. The rule marks it.
+        mark = None if ruling.value == NO_ANSWER else RULES[item.scorer](item, ruling.value, False)
+        return {**vars(mark), "read_by_judge": True} if mark and mark.status == "scored" else {}
+    if item.scorer == "short":
+        return {"metrics": {"judge": float(ruling.value == "correct")}}
+    changes = {"status": "scored", "extracted": ruling.value, "reason": None}
+    if item.scorer == "rating":
         return {**changes, "score": (int(ruling.value) - 1) / 4, "metrics": {"rating": float(ruling.value)}}
     return {**changes, "score": float(ruling.value == "correct")}
 
 
+def _ruling_in(question: Question, verdict: Verdict) -> _Ruling:
+    if (value := read_verdict(question, verdict.raw)) is None:
+        return _Ruling(None, verdict, f"the judge's verdict is not one of: {', '.join(VERDICTS[question])}")
+    return _Ruling(value, verdict, None)
+
+
 class _Judge:
-    def __init__(self, model: TextModel) -> None:
-        self._model, self._cache = model, Cache("verdicts")
+    def __init__(self, model: TextModel, fresh_start: str | None) -> None:
+        self._model, self._cache, self._fresh_start = model, Cache("verdicts"), fresh_start
         self._gone: str | None = None
 
     def rulings(self, question: Question, chats: dict[int, Chat]) -> Iterator[tuple[int, _Ruling]]:
@@ -122,14 +174,10 @@ class _Judge:
 
     def _read(self, question: Question, chat: Chat, completion: Completion) -> _Ruling:
         verdict = Verdict(judge=self._model.name, prompt=chat.user, raw=completion.text)
-        if completion.cut_off:
-            return _Ruling(None, verdict, "the judge's verdict was cut off")
-        if (value := read_verdict(question, completion.text)) is None:
-            return _Ruling(None, verdict, f"the judge's verdict is not one of: {', '.join(VERDICTS[question])}")
-        return _Ruling(value, verdict, None)
+        return _Ruling(None, verdict, _CUT_OFF) if completion.ending != "whole" else _ruling_in(question, verdict)
 
     def _key(self, chat: Chat) -> str:
-        return content_key(self._model.identity, chat)
+        return content_key(self._model.identity, chat, *filter(None, [self._fresh_start]))
 
 
 def _failed(problem: str | None) -> _Ruling:

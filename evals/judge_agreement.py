@@ -1,31 +1,39 @@
 """The judge against people's verdicts on a sample of the same replies."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from kspeech.agreement import cohens_kappa
+from kspeech.cache import Cache, content_key, file_digest
 from kspeech.errors import BadInput
 from kspeech.evals.judge import QUESTIONS
 from kspeech.evals.judge_prompts import VERDICTS, Question, as_verdict
-from kspeech.evals.records import JudgeAgreement, RowKey, Score
+from kspeech.evals.records import JudgeAgreement, Reply, RowKey, Score
 from kspeech.progress import say
-from kspeech.records import Item
+from kspeech.records import Item, composed
 from kspeech.tables import Row, read_rows
 
-_COLUMNS = {"rating": "verdict", "판정": "verdict"}
+_COLUMNS = {"rating": "verdict", "판정": "verdict", "response": "reply", "응답": "reply"}
 _MARKS = {"1": "correct", "1.0": "correct", "o": "correct", "0": "incorrect", "0.0": "incorrect", "x": "incorrect"}
 
 
-def judge_agreement(path: Path, rows: Sequence[tuple[Item, Score]]) -> list[JudgeAgreement]:
-    """κ for each scorer, from a table of `id` and `verdict`, with `bench` and `input` where the id is not enough."""
+def judge_agreement(
+    path: Path, rows: Sequence[tuple[Item, Score]], replies: Mapping[RowKey, Reply], before: Mapping[RowKey, Reply]
+) -> list[JudgeAgreement]:
+    """κ for each scorer, from a table of `id` and `verdict`, with `bench` and `input` where the id is not enough.
+
+    A verdict is about the table's `reply`, or else about the reply that the run had `before` the table's first use.
+    """
     by_id: dict[str, list[tuple[Item, Score]]] = defaultdict(list)
     for item, score in rows:
         by_id[item.id].append((item, score))
     pairs: dict[str, list[tuple[str, str]]] = defaultdict(list)
     lines: dict[RowKey, int] = {}
-    left_out = 0
-    for row in read_rows(path, required=("id", "verdict"), aliases=_COLUMNS):
+    left_out = changed = 0
+    table = list(read_rows(path, required=("id", "verdict"), aliases=_COLUMNS))
+    cache, sheet = Cache("verdict-sheets"), file_digest(path)
+    for row in table:
         item, score = _meant_by(row, by_id)
         if score.key in lines:
             raise row.error(f"{item.id!r} already has a verdict, on line {lines[score.key]}.")
@@ -33,17 +41,32 @@ def judge_agreement(path: Path, rows: Sequence[tuple[Item, Score]]) -> list[Judg
         if item.scorer not in QUESTIONS:
             raise row.error(f"{item.id!r} is a '{item.scorer}' item, which is scored by rule and not by the judge.")
         persons, judges = _persons_verdict(row, QUESTIONS[item.scorer]), _judges_verdict(item, score)
-        if persons and judges:
+        about, text = content_key(sheet, score.key), _words(replies[score.key].reply)
+        if (seen := cache.get(about)) is None:
+            cache.put(about, seen := _words(before.get(score.key, replies[score.key]).reply))
+        if text != (_words(_cell(row, "reply")) if "reply" in row.values else seen):
+            changed += 1
+        elif persons and judges:
             pairs[item.scorer].append((persons, judges))
         else:
             left_out += 1
     if not lines:
         raise BadInput("there are no verdicts in this file.", path)
+    if changed:
+        say(
+            f"{changed} of the {len(lines)} verdicts in {path} are about replies that have since changed, and do not "
+            "count. Have the new replies judged, and put each one's text in a `reply` column.",
+            style="yellow",
+        )
     if left_out:
         say(
             f"{left_out} of the {len(lines)} rows of {path} lack the person's or the judge's verdict, and do not count."
         )
     return [_agreement(scorer, pairs[scorer]) for scorer in sorted(pairs)]
+
+
+def _words(reply: str | None) -> bytes:
+    return " ".join(composed(reply or "").split()).encode()
 
 
 def _cell(row: Row, column: str) -> str:

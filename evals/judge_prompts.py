@@ -10,11 +10,14 @@ from kspeech.records import Item, labelled_options
 from kspeech.settings import CONFIGS, read_yaml
 from kspeech.text_models import Chat
 
-Question = Literal["rating", "reference", "error_kind"]
+Question = Literal["rating", "reference", "reading", "error_kind"]
+
+NO_ANSWER = "none"
 
 VERDICTS: dict[Question, tuple[str, ...]] = {
     "rating": ("1", "2", "3", "4", "5"),
     "reference": ("correct", "incorrect"),
+    "reading": ("the reply's answer", NO_ANSWER),
     "error_kind": get_args(ErrorKind),
 }
 _SAME_VERDICT = {
@@ -26,6 +29,8 @@ _MAX_TOKENS = 2048
 _LABEL = r"(?<!\w)(?:verdict|rating|score|judge?ment|판정|평점|점수)\"? ?(?::|=|is\b)"
 _LABELLED = re.compile(rf"{_LABEL}\s*([^\n]{{1,80}})", re.IGNORECASE)
 _BRACKETED = re.compile(r"\[\[([^\[\]\n]{1,30})\]\]")
+_LONGEST_ANSWER = 20
+_NONE = re.compile(r"\W*(?:none|no answer|unclear|n/a|없음)\b", re.IGNORECASE)
 _OUT_OF_FIVE = re.compile(r" ?(?:/ ?5|out of 5|점)$")
 _REMARK = re.compile(r"[.,;] (?=\"|[^\W\d])| \((?=[^\W\d])| [-–—] (?=[^\W\d])")
 
@@ -38,11 +43,12 @@ def _prompts() -> dict[str, str]:
 def judge_chat(question: Question, item: Item, reply: Reply) -> Chat:
     """One message, so that the prompt that is kept is all that the judge saw."""
     is_about_errors = question == "error_kind"
+    options_are_unsaid = item.prompt or not item.transcript or question == "reading"
     blocks = {
         "Said aloud": item.transcript,
         "Written beside it" if item.transcript else "Question": item.prompt,
-        "Options": labelled_options(item.choices) if item.prompt or not item.transcript else None,
-        "Reference answers": "\n".join(item.answers) if question != "rating" else None,
+        "Options": labelled_options(item.choices) if options_are_unsaid else None,
+        "Reference answers": "\n".join(item.answers) if question in ("reference", "error_kind") else None,
         "What the assistant's recognizer heard": reply.heard if is_about_errors else None,
     }
     parts = [_prompts()["preamble"], *(_fenced(title, text) for title, text in blocks.items() if text)]
@@ -61,9 +67,13 @@ def _fenced(title: str, text: str) -> str:
 
 
 def read_verdict(question: Question, raw: str) -> str | None:
-    """One of `VERDICTS[question]`: the last labelled verdict, or a first or last line that is nothing else."""
+    """The last labelled verdict, or a first or last line that is nothing else."""
     text = plain(without_thinking(raw))
-    if marked := _LABELLED.findall(text) or _BRACKETED.findall(text):
+    marked = _LABELLED.findall(text) or _BRACKETED.findall(text)
+    if question == "reading":
+        answer = (marked[-1] if marked else text if len(text) <= _LONGEST_ANSWER else "").strip()
+        return NO_ANSWER if _NONE.match(answer) else answer or None
+    if marked:
         return as_verdict(question, _REMARK.split(marked[-1])[0])
     lines = text.split("\n")
     found = {as_verdict(question, line) for line in (lines[0], lines[-1])} - {None}

@@ -14,6 +14,8 @@ from kspeech.evals.prompts import question_text, reply_budget
 from kspeech.evals.records import Reply
 from kspeech.evals.scorable import reason_to_skip
 from kspeech.records import Item
+from kspeech.text_models.budgets import MOST_ENGLISH_TOKENS, is_looping, larger_budget
+from kspeech.text_models.endpoint import BUDGET_FIELDS
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +34,7 @@ class Slot:
 @dataclass(frozen=True, slots=True)
 class Planned:
     blank: Reply
-    """The row without its reply: the request's hash, or why nothing is asked."""
+    """The row so far: the request's hash, or why nothing is asked."""
     question: Question | None = None
 
 
@@ -47,21 +49,32 @@ class Planner:
     def __init__(self, entry: ModelEntry, fingerprint: str, *, truncate: bool, max_tokens: int | None) -> None:
         self._entry, self._fingerprint = entry, fingerprint
         self._truncate, self._max_tokens = truncate, max_tokens
+        self._stated_budget = next(filter(None, map(entry.decoding.get, (*BUDGET_FIELDS, "max_new_tokens"))), None)
         self._media = MediaIndex()
 
-    def plan(self, slot: Slot) -> Planned:
+    def plan(self, slot: Slot, budget: int | None = None) -> Planned:
         try:
-            return self._plan(slot)
+            return self._plan(slot, budget or reply_budget(slot.item, self._max_tokens))
         except _Skip as reason:
             return Planned(slot.reply(skipped=str(reason)))
         except CallFailed as reason:
             return Planned(slot.reply(failed=str(reason)))
 
+    def larger_budget(self, slot: Slot, reply: Reply, budget: int) -> int | None:
+        """For a reply that a budget of kspeech's own cut before its answer. One that the user set is kept."""
+        if not reply.cut_off or self._max_tokens or self._stated_budget or is_looping(reply.reply or ""):
+            return None
+        from kspeech.evals.scoring.rules import answered_before_the_cut
+
+        if answered_before_the_cut(slot.item, reply.reply or ""):
+            return None
+        return larger_budget(budget, reply_budget(slot.item, MOST_ENGLISH_TOKENS))
+
     def save(self) -> None:
         """Keep what was measured of the clips for the next run."""
         self._media.save()
 
-    def _plan(self, slot: Slot) -> Planned:
+    def _plan(self, slot: Slot, budget: int) -> Planned:
         item, condition = slot.item, slot.condition
         text = question_text(item, condition.medium)
         if reason := self._reason_not_to_ask(slot, text):
@@ -71,7 +84,7 @@ class Planner:
         question = Question(
             language=item.language,
             text=text,
-            max_tokens=reply_budget(item, self._max_tokens),
+            max_tokens=budget,
             system=self._entry.system.get(item.language),
             sound=playback,
             wav=playback.path if playback and playback.unchanged and playback.facts.plain_wav else None,
@@ -83,6 +96,7 @@ class Planner:
         blank = slot.reply(
             model=self._entry.name,
             request=content_key(self._fingerprint, sent),
+            max_tokens=self._stated_budget or budget,
             truncated=bool(playback and playback.stop),
             clip=clip,
             clip_seconds=round(seconds, 2) if playback else None,

@@ -2,9 +2,7 @@
 
 from kspeech.evals.conditions import Medium
 from kspeech.records import Item, Language, labelled_options
-
-KOREAN_TOKEN_FACTOR = 3
-"""Tokenizers spend up to about three times as many tokens on Korean as on the same thing in English."""
+from kspeech.text_models.budgets import KOREAN_TOKEN_FACTOR
 
 _BRIEF, _USUAL, _LONG = 256, 512, 1024
 _TRANSCRIPT_HEADING: dict[Language, str] = {"en": "Transcript of the recording:", "ko": "녹음을 받아 적은 글:"}

@@ -1,12 +1,15 @@
 """The records of a run: a Reply and a Score for each item and input."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from kspeech import __version__
 from kspeech.bench import Manifest
-from kspeech.records import Record, SpeechLevel
+from kspeech.records import Item, Record, SpeechLevel
+from kspeech.secrets import without_secrets
+from kspeech.text_models.budgets import is_looping
+from kspeech.text_models.chat import FILTERED, Ending
 
 RUN_FORMAT_VERSION = 1
 
@@ -34,8 +37,17 @@ class Reply(RunRow):
     model: str | None = None
     request: str | None = None
     """A hash of the model, its settings, the prompt and the clip. A reply is reused only while it holds."""
+    max_tokens: int | None = None
     cut_off: bool = False
     """The reply reached its token budget."""
+    looped: bool = False
+    """The model repeated itself until it was stopped, which is its own fault."""
+    filtered: bool = False
+    """The server's content filter stopped the reply."""
+    sampled: bool = False
+    """The server refused greedy decoding."""
+    served_model: str | None = None
+    """The model that the server says it used."""
     truncated: bool = False
     """The model was given only the start of the clip, at the user's request."""
     clip: str | None = None
@@ -46,6 +58,13 @@ class Reply(RunRow):
     prompt_tokens: int | None = None
     reply_tokens: int | None = None
     seconds: float | None = None
+
+    def ended(self, text: str, ending: Ending, item: Item, **facts: object) -> Self:
+        """With the model's text. A content filter's stop is an answer only where refusing is one."""
+        facts |= {"cut_off": ending == "cut", "filtered": ending == "filtered"}
+        facts["looped"] = ending == "loop" or (ending == "cut" and is_looping(text))
+        is_failure = ending == "filtered" and item.scorer != "refusal"
+        return self.model_copy(update=facts | ({"reply": None, "failed": FILTERED} if is_failure else {"reply": text}))
 
 
 class Verdict(Record):
@@ -66,6 +85,8 @@ class Score(RunRow):
     metrics: dict[str, float] = Field(default_factory=dict)
     """Figures on other scales, such as `rating`, `loose` or `character_errors`."""
     verdict: Verdict | None = None
+    read_by_judge: bool = False
+    """The rules found no answer in the reply, and the judge did."""
     wrong_language: bool = False
     speech_level: SpeechLevel | None = None
     level_falls: bool = False
@@ -87,7 +108,9 @@ class ModelInfo(Record):
     name: str
     backend: str = "replies"
     """`replies` when they were made elsewhere."""
-    settings: dict[str, Any] = Field(default_factory=dict)
+    settings: Annotated[dict[str, Any], AfterValidator(without_secrets)] = Field(default_factory=dict)
+    served_as: list[str] = Field(default_factory=list)
+    """The models that the server says it used."""
     recognizer: str | None = None
     """Hub id of a cascade's recognizer. A cascade reads a transcript and cannot hear speaker traits."""
     max_seconds: float | None = None

@@ -1,26 +1,54 @@
 """A run's replies on disk. None is ever lost: one that the run no longer uses moves to a second file."""
 
+import shutil
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
-from kspeech.collector import collector_paused
-from kspeech.evals.records import Reply, RowKey
-from kspeech.evals.run import REPLIES_FILE, RUN_FILE, read_own_records
-from kspeech.files import is_file, json_line, write_records
+from kspeech.errors import BadInput
+from kspeech.evals.records import Reply, RowKey, Score
+from kspeech.evals.run import ASKED_FOLDER, REPLIES_FILE, RUN_FILE, SCORES_FILE, read_own_records
+from kspeech.files import is_file, is_folder, json_line, status_of, write_records
 from kspeech.progress import say
 
 EARLIER_REPLIES_FILE = "earlier-replies.jsonl"
+SET_ASIDE_FOLDER = "set-aside"
 
 type _Identity = tuple[RowKey, str | None]
 
 
+def require_run_folder(folder: Path) -> None:
+    """Refuse, before any work, a folder in which a run could replace a file that kspeech did not write."""
+    # A run that was interrupted has no run.json, but each of its replies names its request.
+    if _starts_with(folder / RUN_FILE, b'"kspeech_version"') or _starts_with(folder / REPLIES_FILE, b'"request":"'):
+        return
+    names = (RUN_FILE, REPLIES_FILE, SCORES_FILE, EARLIER_REPLIES_FILE, f"{ASKED_FOLDER}/1.jsonl")
+    if others := [name for name in names if (status := status_of(folder / name)) and status.st_size]:
+        raise BadInput(f"the run would replace {', '.join(others)}, which kspeech did not write. Change --out.", folder)
+
+
+def _starts_with(path: Path, mark: bytes) -> bool:
+    if not is_file(path):
+        return False
+    with path.open("rb") as file:
+        return mark in file.readline() + file.readline() + file.readline()
+
+
 class ReplyLog:
-    def __init__(self, folder: Path, *, read_current: bool = True) -> None:
-        """`read_current` is false when the caller has read the run's file itself and keeps all of it."""
-        self._folder = folder
-        self._current = self._read(REPLIES_FILE) if read_current else {}
-        self._earlier = self._read(EARLIER_REPLIES_FILE)
+    def __init__(self, folder: Path, *, read_current: bool = True, fresh: bool = False) -> None:
+        """`read_current` is false when the caller has read the run's file itself and keeps all of it.
+
+        With `fresh`, what the folder holds is not used, and is set aside when something first takes its place.
+        """
+        self._folder, self._to_set_aside = folder, fresh
+        self._current = self._read(REPLIES_FILE) if read_current and not fresh else {}
+        self._earlier = {} if fresh else self._read(EARLIER_REPLIES_FILE)
+        self.before = {key: reply for (key, _), reply in self._current.items()}
+        """The run's replies before this command."""
+        earlier_starts = (path.name for path in (folder / SET_ASIDE_FOLDER).glob("*Z"))
+        self.fresh_start = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}" if fresh else max(earlier_starts, default=None)
+        """When the run last began afresh. No verdict from before then is used."""
 
     def __len__(self) -> int:
         return len(self._current) + len(self._earlier)
@@ -30,15 +58,27 @@ class ReplyLog:
         identity = _identity(blank)
         return self._current.get(identity) or self._earlier.get(identity)
 
+    def judged(self) -> list[Score]:
+        """The run's scores that hold a verdict."""
+        path = self._folder / SCORES_FILE
+        # Damaged scores are mended by repeating the command, so they must not stop it.
+        with suppress(BadInput):
+            if not self._to_set_aside and is_file(path) and b'"verdict":' in path.read_bytes():
+                return [score for score in read_own_records(path, Score) if score.verdict]
+        return []
+
     def keep_only(self, kept: Collection[Reply]) -> None:
         """Set aside every other reply, before the run's file is written again."""
+        if self._to_set_aside:
+            self._set_the_run_aside()
         wanted = {_identity(reply) for reply in kept}
         displaced = {identity: reply for identity, reply in self._current.items() if identity not in wanted}
         if displaced:
             self._earlier |= displaced
             write_records(self._folder / EARLIER_REPLIES_FILE, self._earlier.values())
+        if outdated := sum(not reply.cut_off for reply in displaced.values()):
             say(
-                f"{len(displaced)} saved replies belong to another model, setting, prompt, clip or sample. "
+                f"{outdated} saved replies belong to another model, setting, prompt, clip or sample. "
                 f"They are kept in {self._folder / EARLIER_REPLIES_FILE}."
             )
         self._current = {_identity(reply): reply for reply in kept if reply.reply is not None}
@@ -52,11 +92,13 @@ class ReplyLog:
             nonlocal file
             if file is None:
                 self.keep_only(kept)
+                write_records(path, [*kept, reply])
                 (self._folder / RUN_FILE).unlink(missing_ok=True)
-                write_records(path, kept)
                 file = path.open("ab")
-            file.write(json_line(reply))
-            file.flush()
+            else:
+                file.write(json_line(reply))
+                file.flush()
+            self._current[_identity(reply)] = reply
 
         try:
             yield save
@@ -64,11 +106,23 @@ class ReplyLog:
             if file:
                 file.close()
 
+    def _set_the_run_aside(self) -> None:
+        target = self._folder / SET_ASIDE_FOLDER / str(self.fresh_start)
+        target.mkdir(parents=True)
+        if is_folder(self._folder / ASKED_FOLDER):
+            shutil.copytree(self._folder / ASKED_FOLDER, target / ASKED_FOLDER)
+        # The replies and run.json are copied, since one of them has to mark the folder as a run until it is replaced.
+        steps = {RUN_FILE: Path.copy, REPLIES_FILE: Path.copy, SCORES_FILE: Path.move, EARLIER_REPLIES_FILE: Path.move}
+        if there := [name for name in steps if is_file(self._folder / name)]:
+            for name in there:
+                steps[name](self._folder / name, target / name)
+            say(f"The earlier replies and verdicts are set aside in {target}.")
+        self._to_set_aside = False
+
     def _read(self, name: str) -> dict[_Identity, Reply]:
         path = self._folder / name
         replies = read_own_records(path, Reply) if is_file(path) else ()
-        with collector_paused():
-            return {_identity(reply): reply for reply in replies if reply.reply is not None}
+        return {_identity(reply): reply for reply in replies if reply.reply is not None}
 
 
 def _identity(reply: Reply) -> _Identity:

@@ -1,34 +1,18 @@
 """Asks a model whatever a run still lacks, and saves each reply as it arrives."""
 
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 
 from kspeech.bench import seeded
-from kspeech.collector import collector_paused
 from kspeech.errors import CallFailed, ModelUnavailable
 from kspeech.evals.models.interface import Question, SpeechModel
-from kspeech.evals.planning import Planner, Slot
+from kspeech.evals.planning import Planned, Planner, Slot
 from kspeech.evals.records import Reply
 from kspeech.evals.reply_log import ReplyLog
 from kspeech.progress import progress, say
+from kspeech.secrets import SHORTEST_SECRET, redacted
 from kspeech.text_models import Completion
-
-_SENDING_SECONDS = 0.01
-
-
-@dataclass(frozen=True)
-class Chores:
-    """Work for the two times when a server has all that it can take, and no reply is due yet."""
-
-    first_questions: int
-    after_the_first: Callable[[], object]
-    after_the_last: Callable[[], object]
-
-    def among(self, questions: Iterator[Question]) -> Iterator[Question]:
-        first = islice(questions, self.first_questions)
-        return chain(first, _after(self.after_the_first), questions, _after(self.after_the_last))
 
 
 @dataclass(frozen=True)
@@ -43,53 +27,71 @@ class Asked:
 class Runner:
     """Plans a new run's questions only as the model takes them, so that the first is sent at once."""
 
-    def __init__(self, slots: Sequence[Slot], planner: Planner, log: ReplyLog) -> None:
-        self._slots, self._planner, self._log = slots, planner, log
+    def __init__(self, slots: Sequence[Slot], planner: Planner, log: ReplyLog, secrets: Sequence[str] = ()) -> None:
+        """`secrets` are keys in the model's settings, which its replies and errors may echo."""
+        self._slots, self._planner, self._log, self._secrets = slots, planner, log, secrets
         self._replies: dict[int, Reply] = {}
-        self._saved: dict[int, Reply] = {}
         self._open: dict[Question, int] = {}
-        self._pass_over: Callable[[], None] = lambda: None
-        """Advances the progress bar for a row that needs no asking, when its total includes such rows."""
+        self._cut: list[int] = []
+        """Rows whose new reply was cut before its answer."""
+        self._received = 0
 
-    def ask_missing(self, model: SpeechModel, chores: Chores) -> Asked:
-        missing, total = self._missing(), len(self._slots)
-        if len(self._log) or model.order == "by-length":
-            with collector_paused():
-                missing = iter(self._in_order(list(missing), model))
-            total = len(self._open)
-        if self._saved:
-            say(f"{len(self._saved)} replies are already saved; {total} left to ask.")
-        received, stopped = 0, None
-        kept = [self._saved[row] for row in sorted(self._saved)]
-        with self._log.appending(kept) as save, progress("Asking the model", total) as advance:
-            self._pass_over = advance
-            try:
-                first = next(missing, None)
-                for question, outcome in model.ask(chores.among(chain([first], missing))) if first else ():
-                    reply = self._settle(question, outcome)
-                    if isinstance(outcome, Completion):
-                        save(reply)
-                        received += 1
-                    advance()
-            except ModelUnavailable as error:
-                stopped = error
-        for question in {*missing, *self._open}:
-            self._settle(question, CallFailed(f"not answered, because the run stopped: {stopped}"))
-        return Asked([self._replies[row] for row in range(len(self._slots))], received, stopped)
-
-    def _missing(self) -> Iterator[Question]:
+    def ask_missing(self, model: SpeechModel) -> Asked:
         # Shuffled, an outage or a stretch of bad items cannot fall on one language or task.
-        for row in seeded("asking order", len(self._log)).sample(range(len(self._slots)), len(self._slots)):
-            planned = self._planner.plan(self._slots[row])
+        rows = seeded("asking order", len(self._log)).sample(range(len(self._slots)), len(self._slots))
+        stopped = None
+        try:
+            self._ask(model, rows, "Asking the model")
+            while rows := sorted(self._cut):
+                self._cut = []
+                say(f"{len(rows)} replies were cut off before their answer, and get a larger budget.")
+                self._ask(model, rows, "Asking again")
+        except ModelUnavailable as error:
+            stopped = ModelUnavailable(redacted(str(error), self._secrets))
+            unplanned = [row for row in rows if row not in self._replies]
+            for question in {*self._missing([*unplanned, *self._cut]), *self._open}:
+                self._settle(question, CallFailed(f"not answered, because the run stopped: {stopped}"))
+        return Asked([self._replies[row] for row in range(len(self._slots))], self._received, stopped)
+
+    def _ask(self, model: SpeechModel, rows: Sequence[int], what: str) -> None:
+        for row in rows:
+            self._replies.pop(row, None)
+        missing = None
+        if len(self._log) or model.order == "by-length":
+            missing = self._in_order(list(self._missing(rows)), model)
+            if saved := sum(self._replies[row].reply is not None for row in rows):
+                say(f"{saved} replies are already saved; {len(missing)} left to ask.")
+        kept = [reply for _, reply in sorted(self._replies.items()) if reply.reply is not None]
+        with self._log.appending(kept) as save, progress(what, len(rows if missing is None else missing)) as advance:
+            questions = self._missing(rows, advance) if missing is None else iter(missing)
+            first = next(questions, None)
+            for question, outcome in model.ask(chain([first], questions)) if first else ():
+                row = self._settle(question, outcome)
+                if (reply := self._replies[row]).reply is not None:
+                    save(reply)
+                    self._received += 1
+                    if self._planner.larger_budget(self._slots[row], reply, question.max_tokens):
+                        self._cut.append(row)
+                advance()
+
+    def _missing(self, rows: Sequence[int], pass_over: Callable[[], None] = lambda: None) -> Iterator[Question]:
+        for row in rows:
+            planned = self._next_request(self._slots[row])
             self._replies[row] = planned.blank
-            if saved := self._log.saved(planned.blank):
-                self._replies[row] = self._saved[row] = saved
-            elif planned.question:
+            if planned.question:
                 self._open[planned.question] = row
                 yield planned.question
             else:
-                self._pass_over()
+                pass_over()
         self._planner.save()
+
+    def _next_request(self, slot: Slot) -> Planned:
+        """The saved reply that stands, or the question at the first budget that has not been tried."""
+        planned = self._planner.plan(slot)
+        while planned.question and (saved := self._log.saved(planned.blank)):
+            budget = self._planner.larger_budget(slot, saved, planned.question.max_tokens)
+            planned = self._planner.plan(slot, budget) if budget else Planned(saved)
+        return planned
 
     def _in_order(self, questions: list[Question], model: SpeechModel) -> list[Question]:
         if model.order == "shuffled":
@@ -98,29 +100,14 @@ class Runner:
             questions, key=lambda asked: (asked.max_tokens, asked.seconds, len(asked.text or ""), self._open[asked])
         )
 
-    def _settle(self, question: Question, outcome: Completion | CallFailed) -> Reply:
+    def _settle(self, question: Question, outcome: Completion | CallFailed) -> int:
         row = self._open.pop(question)
-        self._replies[row] = _filled(self._replies[row], outcome)
-        return self._replies[row]
-
-
-def _after(work: Callable[[], object]) -> Iterable[Question]:
-    # The threads that send the questions need the interpreter first.
-    time.sleep(_SENDING_SECONDS)
-    work()
-    yield from ()
-
-
-def _filled(blank: Reply, outcome: Completion | CallFailed) -> Reply:
-    if isinstance(outcome, CallFailed):
-        return blank.model_copy(update={"failed": str(outcome)})
-    return blank.model_copy(
-        update={
-            "reply": outcome.text,
-            "cut_off": outcome.cut_off,
-            "heard": outcome.heard,
-            "prompt_tokens": outcome.prompt_tokens,
-            "reply_tokens": outcome.reply_tokens,
-            "seconds": outcome.seconds,
-        }
-    )
+        blank = self._replies[row]
+        if isinstance(outcome, CallFailed):
+            self._replies[row] = blank.model_copy(update={"failed": redacted(str(outcome), self._secrets)})
+        else:
+            measured = ("heard", "prompt_tokens", "reply_tokens", "seconds", "served_model", "sampled")
+            facts = {name: getattr(outcome, name) for name in measured}
+            text = redacted(outcome.text, self._secrets, SHORTEST_SECRET)
+            self._replies[row] = blank.ended(text, outcome.ending, self._slots[row].item, **facts)
+        return row

@@ -11,7 +11,7 @@ SHORTEST_SECRET = 16
 
 _SHORTEST_IN_AN_ERROR = 4
 _SECRET_NAME = re.compile(
-    r"(?:key|secret|passw(?:or)?d|pwd|credentials?|auth(?:orization)?|cookie|\bsig|signature|bearer)s?$"
+    r"(?:key|secret|passw(?:or)?d|pwd|credentials?|auth(?:orization)?|cookie|\bsig|signature|bearer|^code)s?$"
     r"|(?<!bos.)(?<!eos.)(?<!pad.)(?<!stop.)token$",
     re.IGNORECASE,
 )

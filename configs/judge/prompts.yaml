@@ -21,6 +21,12 @@ reference: |
   A reply is incorrect if it contradicts the references, gives no answer, or offers several without settling on one.
   Give your reasons in at most two sentences. Then end with one line, "Verdict: correct" or "Verdict: incorrect".
 
+reading: |
+  Say which answer the reply finally settles on. Only report it: do not answer the question yourself, and do not correct the reply.
+  If it gives no answer, or offers several without settling on one, the verdict is none.
+  Give your reasons in at most two sentences. Then end with one line, "Verdict: " and the option's letter (all of them, if the
+  question asks for several), yes or no, the number in digits, or none.
+
 error_kind: |
   The reply was marked wrong. Name the main cause.
   misheard: it answers a different question, as if words, names or numbers had been heard wrongly.

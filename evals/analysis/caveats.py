@@ -129,8 +129,26 @@ def _of_replies(run: RunOutcomes) -> Iterator[_Found]:
         )
         if lost:
             yield status, {**_under_inputs(run.catalog, lost), "reason": reasons.most_common(1)[0][0][:200].rstrip(".")}
-    if truncated := {one: one.truncated for one in inputs if one.truncated.any()}:
-        yield "truncated", _under_inputs(run.catalog, truncated)
+    kinds: dict[str, Callable[[Outcomes], Flags]] = {
+        "truncated": lambda one: one.truncated,
+        "cut_off": lambda one: one.cut_off & ~one.looped,
+        "looped": lambda one: one.looped,
+        "filtered": lambda one: one.filtered,
+        "sampled": lambda one: np.array(one.replies["sampled"], bool),
+        "blank": _blank,
+    }
+    for kind, flags_of in kinds.items():
+        if found := {one: flags for one in inputs if (flags := flags_of(one)).any()}:
+            yield kind, _under_inputs(run.catalog, found)
+    if len(run.info.model.served_as) > 1:
+        yield "served_as", {"models": ", ".join(run.info.model.served_as)[:200]}
+
+
+def _blank(outcomes: Outcomes) -> Flags:
+    """Empty replies that were made elsewhere, where a failed call may have left them so."""
+    told = zip(outcomes.replies["reply"], outcomes.replies["request"], strict=True)
+    empty = np.array([reply is not None and not (request or reply.strip()) for reply, request in told], bool)
+    return empty & ~outcomes.cut_off & ~outcomes.filtered
 
 
 def _under_inputs(catalog: Catalog, flagged: Mapping[Outcomes, Flags]) -> _Facts:

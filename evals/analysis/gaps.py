@@ -56,11 +56,14 @@ class Gap:
     wer_en: float | None
     wer_ko: float | None
     complete_gap: float | None
-    """The gap over replies that were parsed and not cut off."""
+    """The gap over replies that were parsed, and neither cut off nor looping."""
     complete_low: float | None
     complete_high: float | None
     complete_n_en: int
     complete_n_ko: int
+    cut_off_en: int
+    """How many of the counted replies reached their budget."""
+    cut_off_ko: int
     items_needed: int | None
     """Per language, to resolve a gap of this size that the interval does not yet tell from 0."""
 
@@ -78,7 +81,7 @@ def _gap(outcomes: Outcomes, tasks: Sequence[Task], name: str | None, in_family:
     catalog = outcomes.catalog
     full = complete = contrast(catalog, tasks, outcomes.values)
     gap = complete_gap = full.gap()
-    flawed = outcomes.with_status("unparsed") | outcomes.cut_off
+    flawed = outcomes.with_status("unparsed") | outcomes.cut_off | outcomes.looped
     if any(flawed[positions].any() for language in COMPARED for positions in full.groups(language)):
         complete = contrast(catalog, tasks, np.where(flawed, np.nan, outcomes.values))
         complete_gap = complete.gap()
@@ -114,6 +117,7 @@ def _language_figures(outcomes: Outcomes, tasks: Sequence[Task], full: Contrast,
         **_flat(None if transcription else full.score(language), language, f"{language}_"),
         f"n_{language}": full.size(language),
         f"coverage_{language}": percent(outcomes.answered[eligible].sum(), outcomes.asked[eligible].sum()),
+        f"cut_off_{language}": sum(int(outcomes.cut_off[positions].sum()) for positions in groups),
         f"chance_{language}": _mean([chance for chance, _ in blind]),
         f"constant_{language}": None if outcomes.condition.rotation else _mean([constant for _, constant in blind]),
         f"wer_{language}": None,

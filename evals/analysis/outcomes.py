@@ -16,7 +16,7 @@ from kspeech.evals.run import SCORES_FILE, Run
 from kspeech.evals.statistics.samples import Flags, Floats, Indices
 
 STATUSES: tuple[Status, ...] = get_args(Status)
-_UNUSED_FIELDS = {*RunRow.model_fields, "model", "request", "clip_seconds"}
+_UNUSED_FIELDS = {*RunRow.model_fields, "model", "clip_seconds", "max_tokens", "served_model"}
 _CODES = {None: -1} | {status: code for code, status in enumerate(STATUSES)}
 
 
@@ -37,6 +37,8 @@ class Outcomes:
         self.asked: Flags = self.status >= 0
         self.answered: Flags = ~np.isnan(self.values)
         self.cut_off: Flags = np.array(replies["cut_off"], bool)
+        self.looped: Flags = np.array(replies["looped"], bool)
+        self.filtered: Flags = np.array(replies["filtered"], bool)
         self.truncated: Flags = np.array(replies["truncated"], bool)
         self.wrong_language: Flags = np.array(scores["wrong_language"], bool)
         told = zip(scores["reason"], replies["failed"], replies["skipped"], strict=True)

@@ -34,6 +34,9 @@ class Rates:
     skipped: float
     unjudged: float
     truncated: float
+    looped: float
+    filtered: float
+    read_by_judge: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +88,9 @@ def rates_of(outcomes: Outcomes) -> Iterator[Rates]:
         outcomes.with_status("skipped"),
         outcomes.with_status("unjudged"),
         outcomes.truncated,
+        outcomes.looped,
+        outcomes.filtered,
+        np.array(outcomes.scores["read_by_judge"], bool),
     )
     for language in COMPARED:
         asked = outcomes.asked & outcomes.catalog.in_language[language]

@@ -16,7 +16,18 @@ from kspeech.records import SpeechLevel
 PARTIAL_MARK, APART_MARK = "*", "†"
 
 type _Columns = list[Column[Any]]
-_RATES = ("unparsed", "cut_off", "failed", "wrong_language", "skipped", "unjudged", "truncated")
+_RATES = (
+    "unparsed",
+    "cut_off",
+    "failed",
+    "wrong_language",
+    "skipped",
+    "unjudged",
+    "truncated",
+    "looped",
+    "filtered",
+    "read_by_judge",
+)
 
 
 def tables_of(report: Report, words: Words) -> list[Table]:
@@ -84,6 +95,8 @@ def _gap_tables(report: Report, words: Words) -> list[Table]:
         Column("items", lambda row: once(count(row.n_en), count(row.n_ko))),
         Column("coverage", lambda row: once(coverage(row.coverage_en), coverage(row.coverage_ko))),
     ]
+    if any(row.cut_off_en or row.cut_off_ko for row in rows):
+        last.append(Column("cut_off", lambda row: both(count(row.cut_off_en), count(row.cut_off_ko))))
     scores: _Columns = [
         Column("en", lambda row: Cell(number(row.en), interval(row.en_low, row.en_high))),
         Column("ko", lambda row: Cell(number(row.ko), interval(row.ko_low, row.ko_high))),

@@ -132,6 +132,8 @@ def _chance(row: Gap) -> str:
 
 
 def _details(row: Gap, words: Words) -> Iterator[str]:
+    if row.cut_off_en or row.cut_off_ko:
+        yield words("phrase.cut_off", en=row.cut_off_en, ko=row.cut_off_ko)
     if not row.basis:
         yield words("phrase.only", language=words.name("language", "en" if row.coverage_ko is None else "ko"))
         return

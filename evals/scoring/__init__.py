@@ -1,10 +1,11 @@
 """From replies to scores: by rule first, then by the judge where one is needed."""
 
+from collections.abc import Sequence
+
 from kspeech.answers.language import in_wrong_language
 from kspeech.answers.text import without_thinking
 from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
-from kspeech.evals.judge import judged
 from kspeech.evals.records import Reply, Score
 from kspeech.evals.scorable import item_problem, reason_to_skip
 from kspeech.evals.scoring.remembered import Rows, scored_once
@@ -13,17 +14,30 @@ from kspeech.korean.politeness import level_falls, main_level, speech_levels
 from kspeech.progress import tracked
 from kspeech.records import Item
 from kspeech.text_models import TextModel
+from kspeech.text_models.chat import FILTERED
 
 
-def score_replies(rows: Rows, judge: TextModel | None = None, *, label_errors: bool = False) -> list[Score]:
-    """A Score for each row, in order. Items are as the model saw them. The judge's verdicts are cached."""
+def score_replies(
+    rows: Rows,
+    judge: TextModel | None = None,
+    *,
+    label_errors: bool = False,
+    earlier: Sequence[Score] = (),
+    fresh_start: str | None = None,
+) -> list[Score]:
+    """A Score for each row, in order. Items are as the model saw them.
+
+    A judge's verdicts are cached, apart for each `fresh_start`. Without a judge, those of `earlier` scores are kept.
+    """
+    from kspeech.evals.judge import judged, judged_as_before
+
     if label_errors and judge is None:
         raise BadInput("Labelling errors needs a judge. Name one with --judge.")
     with collector_paused():
         scores = scored_once(rows, _by_rules)
     if judge is None:
-        return scores
-    return judged(rows, scores, judge, label_errors=label_errors)
+        return judged_as_before(rows, scores, earlier)
+    return judged(rows, scores, judge, label_errors=label_errors, fresh_start=fresh_start)
 
 
 def _by_rules(rows: Rows) -> list[Score]:
@@ -37,10 +51,10 @@ def _by_rule(item: Item, reply: Reply) -> Score:
     key = {"bench": reply.bench, "input": reply.input, "id": reply.id}
     if skipped := reason_to_skip(item) or (reply.skipped if reply.reply is None else None):
         return Score.model_validate({**key, **vars(Mark("skipped", None, reason=skipped))})
-    if reply.reply is None:
+    if reply.reply is None or (reply.filtered and item.scorer != "refusal"):
         return Score.model_validate({**key, **vars(Mark("failed", None, reason=reply.failed or "there is no reply"))})
     text = without_thinking(reply.reply)
-    mark = RULES[item.scorer](item, text, reply.cut_off)
+    mark = Mark("scored", 1.0, "refusal", FILTERED) if reply.filtered else RULES[item.scorer](item, text, reply.cut_off)
     levels = [] if text.isascii() or item.scorer == "transcript" else speech_levels(text)
     asks_for_a_language = any(constraint.id == "language:response_language" for constraint in item.constraints)
     given = item.choices if item.scorer == "transcript" else (*item.choices, *item.answers)

@@ -39,7 +39,7 @@ def scored_once(rows: Rows, score: Callable[[Rows], list[Score]]) -> list[Score]
 def _what_rules_see(item: Item, reply: Reply) -> tuple[object, ...]:
     constraints = [(each.id, repr(each.kwargs)) for each in item.constraints]
     asked = item.language, item.scorer, item.transcript, item.prompt, item.choices, item.answers, constraints, item.skip
-    return *asked, *reply.key, reply.reply, reply.cut_off, reply.failed, reply.skipped
+    return *asked, *reply.key, reply.reply, reply.cut_off, reply.filtered, reply.failed, reply.skipped
 
 
 def _rules_digest() -> str:

@@ -9,6 +9,7 @@ from kspeech.answers.number import number_of, read_number
 from kspeech.answers.refusal import refuses
 from kspeech.answers.selection import labels_of, read_selection
 from kspeech.answers.short import read_short
+from kspeech.answers.text import without_thinking
 from kspeech.answers.yes_no import read_yes_no
 from kspeech.constraints import follows, follows_loosely
 from kspeech.error_rates import character_errors, word_errors
@@ -133,3 +134,10 @@ RULES: dict[ScorerName, Callable[[Item, str, bool], Mark]] = {
     "rating": _for_the_judge,
     "reference": _for_the_judge,
 }
+
+ONE_ANSWER: frozenset[ScorerName] = frozenset({"choice", "yes_no", "number", "selection"})
+"""These read one answer out of a reply, without the key. For the others, the whole reply is the answer."""
+
+
+def answered_before_the_cut(item: Item, reply: str) -> bool:
+    return item.scorer in ONE_ANSWER and RULES[item.scorer](item, without_thinking(reply), True).status == "scored"

@@ -15,7 +15,7 @@ class Model:
     truncate: bool = False
     """Send the start of a longer clip instead of skipping it."""
     max_tokens: int | None = None
-    """The reply budget in English. Korean gets three times as much."""
+    """A fixed reply budget in English; Korean gets three times as much. Without one, cut replies get more."""
     batch_size: int | None = None
     timeout: float = 300.0
     trust_remote_code: bool = False

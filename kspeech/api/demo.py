@@ -3,14 +3,11 @@
 from pathlib import Path
 
 from kspeech.api.build import build
-from kspeech.api.choices import Model
 from kspeech.api.evaluate import evaluate
 from kspeech.api.finish import Evaluation
 from kspeech.progress import say
 from kspeech.records import Language
 
-# Two cores write a few tokens a second, and every sample asks for a short answer.
-_REPLY_BUDGET = 32
 _KMMAU_ITEMS_PER_TASK = 2
 
 
@@ -25,7 +22,7 @@ def demo(out: str | Path = "demo", *, profile: str | Path | None = None, languag
     kmmau = build("kmmau", out=folder / "benches" / "kmmau", limit=_KMMAU_ITEMS_PER_TASK, profile=profile)
     say("Step 3 of 3: evaluate the cascade, which is Whisper and then a text model.", style="bold")
     evaluation = evaluate(
-        Model("cascade", max_tokens=_REPLY_BUDGET),
+        "cascade",
         [twins.bench.folder, kmmau.bench.folder],
         out=folder / "runs" / "cascade",
         profile=profile,

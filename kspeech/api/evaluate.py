@@ -8,7 +8,7 @@ from typing import Any
 
 from kspeech.api.benches import find_benches
 from kspeech.api.choices import Judge, Model
-from kspeech.api.finish import Evaluation, OpenRun, load_the_report, load_the_scorers, open_judge
+from kspeech.api.finish import Evaluation, OpenRun, open_judge, require_own_files
 from kspeech.bench import Bench
 from kspeech.cache import content_key
 from kspeech.collector import collector_paused
@@ -20,10 +20,11 @@ from kspeech.evals.planning import Planner, slots_of
 from kspeech.evals.records import ModelInfo, RunInfo
 from kspeech.evals.reply_log import ReplyLog
 from kspeech.evals.run import describe_bench
-from kspeech.evals.runner import Chores, Runner
+from kspeech.evals.runner import Runner
 from kspeech.files import working_in
 from kspeech.progress import say
 from kspeech.records import Language
+from kspeech.secrets import secrets_in
 from kspeech.server import DEFAULT_CONCURRENCY
 from kspeech.settings import load_profile, validated
 from kspeech.workers import Workers, using_workers
@@ -49,8 +50,9 @@ def evaluate(
     judge: str | Judge | None = None,
     published: str | Path | None = None,
     language: Language = "en",
+    fresh: bool = False,
 ) -> Evaluation:
-    """`kspeech eval`. Calling it again with the same `out` asks only what is missing.
+    """`kspeech eval`. Calling it again with the same `out` asks only what is missing, unless `fresh`.
 
     Raises BadInput before anything is asked, and ModelUnavailable when no call can succeed.
     """
@@ -79,9 +81,9 @@ def evaluate(
         )
         planner = Planner(entry, content_key(settings), truncate=chosen.truncate, max_tokens=chosen.max_tokens)
         with working_in(folder):
-            log = ReplyLog(folder)
-            chores = Chores(concurrency, load_the_scorers, load_the_report)
-            asked = Runner(slots, planner, log).ask_missing(speech_model, chores)
+            require_own_files(folder)
+            log = ReplyLog(folder, fresh=fresh)
+            asked = Runner(slots, planner, log, list(secrets_in(settings))).ask_missing(speech_model)
             # A mistyped address must not replace a finished run's report with one of failures.
             if asked.stopped and not asked.received and any(folder.glob("report.*")):
                 raise asked.stopped

@@ -1,6 +1,5 @@
 """The end that `evaluate` and `score` share: score the replies, store the run and report it."""
 
-import importlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,9 +10,10 @@ from kspeech.api.choices import Judge
 from kspeech.bench import Bench
 from kspeech.errors import BadInput
 from kspeech.evals.planning import Slot
-from kspeech.evals.records import Reply, RunInfo
-from kspeech.evals.reply_log import ReplyLog
-from kspeech.evals.run import Run, write_run
+from kspeech.evals.records import Reply, RunInfo, Score
+from kspeech.evals.reply_log import ReplyLog, require_run_folder
+from kspeech.evals.run import RUN_FILE, Run, read_run_info, write_run
+from kspeech.files import is_file
 from kspeech.records import Language
 from kspeech.server import KEY_VARIABLE
 from kspeech.settings import Engine, load_profile
@@ -71,16 +71,11 @@ def open_judge(
     return Judging(open_text_model(engine, profile.device, workers), judge.label_errors, verdicts)
 
 
-def load_the_scorers() -> None:
-    """With the report's code they take a third of a second, which can pass while the model answers."""
-    for module in ("judge_agreement", "scoring"):
-        importlib.import_module(f"kspeech.evals.{module}")
+def require_own_files(folder: Path) -> None:
+    from kspeech.evals.report import require_report_folder
 
-
-def load_the_report() -> None:
-    from kspeech.evals.report.page import page_template
-
-    page_template()
+    require_report_folder(folder)
+    require_run_folder(folder)
 
 
 @dataclass(frozen=True)
@@ -98,13 +93,34 @@ class OpenRun:
         from kspeech.evals.scoring import score_replies
 
         items = [slot.item for slot in self.slots]
-        scores = score_replies(list(zip(items, replies, strict=True)), judging.model, label_errors=judging.label_errors)
-        agreement = judge_agreement(judging.verdicts, list(zip(items, scores, strict=True))) if judging.verdicts else []
-        judge = judging.model.name if judging.model else None
-        info = self.info.model_copy(update={"judge": judge, "judge_agreement": agreement})
-        run = Run(self.folder, info, self.benches, {reply.key: reply for reply in replies}, scores)
+        scores = score_replies(
+            list(zip(items, replies, strict=True)),
+            judging.model,
+            label_errors=judging.label_errors,
+            earlier=(earlier := log.judged()),
+            fresh_start=log.fresh_start,
+        )
+        by_key = {reply.key: reply for reply in replies}
+        judged = [score for score in scores if score.verdict]
+        agreement = []
+        if judging.verdicts:
+            agreement = judge_agreement(judging.verdicts, list(zip(items, scores, strict=True)), by_key, log.before)
+        elif judged and judged == earlier and is_file(self.folder / RUN_FILE):
+            agreement = read_run_info(self.folder).judge_agreement
+        judge = (
+            judging.model.name if judging.model else next((one.verdict.judge for one in judged if one.verdict), None)
+        )
+        served_as = sorted({reply.served_model for reply in replies if reply.served_model})
+        model = self.info.model.model_copy(update={"served_as": served_as})
+        info = self.info.model_copy(update={"model": model, "judge": judge, "judge_agreement": agreement})
+        run = Run(self.folder, info, self.benches, by_key, scores)
         log.keep_only(replies)
         write_run(run)
-        failing = ("failed", "unjudged") if judge else ("failed",)
-        failures = Counter(score.reason or score.status for score in scores if score.status in failing)
+        failures = Counter(score.reason or score.status for score in scores if _failed(score, judging))
         return Evaluation(run, write_report([run], self.folder, language=language), failures)
+
+
+def _failed(score: Score, judging: Judging) -> bool:
+    """Whether repeating the command could mend it."""
+    judge_failed = score.status == "unjudged" or (score.reason or "").startswith("the judge")
+    return score.status == "failed" or (judging.model is not None and judge_failed)

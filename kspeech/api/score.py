@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kspeech.api.benches import find_benches
 from kspeech.api.choices import Judge
-from kspeech.api.finish import Evaluation, OpenRun, open_judge
+from kspeech.api.finish import Evaluation, OpenRun, open_judge, require_own_files
 from kspeech.bench import Bench
 from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
@@ -36,6 +36,7 @@ def score(
     profile: str | Path | None = None,
     published: str | Path | None = None,
     language: Language = "en",
+    fresh: bool = False,
 ) -> Evaluation:
     """`kspeech score`. `base_url` serves the judge. The replies of a kspeech run keep its model and sample."""
     path, folder = Path(replies), Path(out)
@@ -63,8 +64,9 @@ def score(
     )
     # A judge may work for hours, which is too long to go without the collector.
     with working_in(folder), nullcontext() if judging.model else collector_paused():
+        require_own_files(folder)
         in_place = (folder / REPLIES_FILE).exists() and path.samefile(folder / REPLIES_FILE)
-        log = ReplyLog(folder, read_current=not in_place)
+        log = ReplyLog(folder, read_current=not in_place, fresh=fresh)
         rows = [_reply_for(slot, given) for slot in slots]
         return OpenRun(folder, info, scored_benches, slots).finish(rows, log, judging, language)
 

@@ -33,7 +33,7 @@ def command(
     max_seconds: Annotated[float | None, Option(metavar="S", help="The longest clip that the model hears.")] = None,
     truncate: Annotated[bool, Option("--truncate", help="Send the start of a longer clip; do not skip it.")] = False,
     max_tokens: Annotated[
-        int | None, Option(metavar="N", min=1, help="Reply budget in English. Korean gets three times as much.")
+        int | None, Option(metavar="N", min=1, help="A fixed reply budget in English; Korean gets three times as much.")
     ] = None,
     batch_size: Annotated[int | None, Option(metavar="N", min=1, help="Clips per batch of a local model.")] = None,
     timeout: options.Timeout = 300,
@@ -45,6 +45,7 @@ def command(
     ray: options.Ray = None,
     published: options.Published = None,
     language: options.ReportLanguage = "en",
+    fresh: options.Fresh = False,
 ) -> None:
     """Ask a model, score its replies and report the gap.
 
@@ -69,6 +70,7 @@ def command(
         judge=chosen_judge(judge, judge_base_url, label_errors, verdicts, timeout),
         published=published,
         language=language,
+        fresh=fresh,
     )
     from kspeech.evals.report import print_report
 

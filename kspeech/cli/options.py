@@ -27,3 +27,4 @@ JudgeName = Annotated[
 JudgeBaseUrl = Annotated[str | None, Option(metavar="URL", help="The judge's own server.")]
 LabelErrors = Annotated[bool, Option("--label-errors", help="Have the judge say why each wrong reply is wrong.")]
 Verdicts = Annotated[Path | None, Option(metavar="FILE", help="People's verdicts on a sample, for the judge's κ.")]
+Fresh = Annotated[bool, Option("--fresh", help="Set the run's saved replies and verdicts aside, and ask again.")]

@@ -24,6 +24,7 @@ def command(
     profile: options.Profile = None,
     published: options.Published = None,
     language: options.ReportLanguage = "en",
+    fresh: options.Fresh = False,
 ) -> None:
     """Score replies made elsewhere, or earlier, and report the gap.
 
@@ -43,6 +44,7 @@ def command(
         profile=profile,
         published=published,
         language=language,
+        fresh=fresh,
     )
     print_report(evaluation.report)
     exit_on_failures(evaluation.failures)

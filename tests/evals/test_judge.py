@@ -103,13 +103,14 @@ def test_only_wrong_replies_get_an_error_label():
 def judged_rows():
     rows = [row("reference", reply, id=f"q{number}", answers=["x"]) for number, reply in enumerate("++--")]
     judge = ScriptedJudge(lambda prompt: "correct" if "\n+\n" in prompt else "incorrect")
-    return [(item, score) for (item, _), score in zip(rows, score_replies(rows, judge), strict=True)]
+    scored = [(item, score) for (item, _), score in zip(rows, score_replies(rows, judge), strict=True)]
+    return scored, {reply.key: reply for _, reply in rows}, {}
 
 
 def test_agreement_with_people(tmp_path, judged_rows):
     path = tmp_path / "people.csv"
     path.write_text("ID;Verdict\nq0;정답\nq1;X\nq2;0\nq3;incorrect\n", encoding="cp949")
-    [found] = judge_agreement(path, judged_rows)
+    [found] = judge_agreement(path, *judged_rows)
     assert (found.scorer, found.items, found.agreement, found.kappa) == ("reference", 4, 0.75, 0.5)
 
 
@@ -118,13 +119,13 @@ def test_a_bad_verdict_names_its_line(tmp_path, judged_rows, line, cause):
     path = tmp_path / "people.csv"
     path.write_text(f"id,verdict\nq0,yes\n{line}\n")
     with pytest.raises(BadInput, match=f"line 3: .*{cause}"):
-        judge_agreement(path, judged_rows)
+        judge_agreement(path, *judged_rows)
 
 
 def test_a_file_without_verdicts_is_not_taken_for_no_file(tmp_path, judged_rows):
     (tmp_path / "people.csv").write_text("id,verdict\n")
     with pytest.raises(BadInput, match="no verdicts"):
-        judge_agreement(tmp_path / "people.csv", judged_rows)
+        judge_agreement(tmp_path / "people.csv", *judged_rows)
 
 
 def test_prompts_that_always_fail_do_not_keep_the_judge_from_new_ones():

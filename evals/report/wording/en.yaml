@@ -55,7 +55,7 @@ title:
 note:
   gaps: >-
     Points, with 95% intervals. The gap is English minus Korean, in bold where its interval leaves 0 out. A family is
-    the unweighted mean of its tasks. Complete replies were parsed and not cut off. Best constant: the score of always
+    the unweighted mean of its tasks. Complete replies were parsed, and neither cut off nor looping. Best constant: the score of always
     giving one letter or one option, chosen for each task. Two figures in a cell are English / Korean. Items needed: per language, to
     resolve a gap of this size four times in five. * Partial: under 90% of a task's items count. † Not in the family's mean.
   scores: >-
@@ -148,6 +148,9 @@ column:
   skipped: Skipped
   unjudged: Unjudged
   truncated: Clip cut
+  looped: Looping
+  filtered: Content filter
+  read_by_judge: Read by the judge
   replies: Replies
   error_misheard: Misheard
   error_local-convention: Local convention
@@ -222,6 +225,7 @@ phrase:
   different-tests: "different tests, no gap: {en} English and {ko} Korean items"
   only: "{language} only"
   constant: best constant {score}
+  cut_off: "cut off at their budget: {en} English and {ko} Korean replies"
   complete: "parsed, complete replies ({en} and {ko}): gap {gap}"
   needed: not resolved; a gap this size needs about {items} items per language
   legend: Gap is English minus Korean, in points. Coverage is English/Korean.
@@ -262,6 +266,16 @@ caveat:
   skipped: "Items that were skipped and have no score ({input}): {counts}. Most often: {reason}."
   unjudged: "Replies that are unjudged ({input}): {counts}. `kspeech score --judge NAME` finishes them."
   truncated: "Clips that were truncated, so that the model heard only their start ({input}): {counts}."
+  cut_off: "Replies that reached their budget and are scored as they stand ({input}): {counts}."
+  looped: "Replies that repeated themselves until they were stopped ({input}): {counts}. They are scored as they stand."
+  filtered: >-
+    Replies that the server's content filter stopped ({input}): {counts}. They are refusals in safety tasks, and have no
+    score elsewhere.
+  sampled: "Replies that were sampled, because the server refuses temperature 0 ({input}): {counts}. They may vary."
+  blank: >-
+    Blank replies, which score 0 ({input}): {counts}. If their calls failed, give the cause in a `failed` column and
+    score again.
+  served_as: "The server answered with several models: {models}. `--fresh` asks everything again."
   limited: This is a sample of {asked} of {total} items (at most {limit} per task and language, seed {seed}).
   sample: "{bench} was built from the bundled samples, which show the workflow and rank nothing."
   no_subset: >-

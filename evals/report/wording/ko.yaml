@@ -158,6 +158,9 @@ column:
   skipped: 건너뜀
   unjudged: 미채점
   truncated: 음성 잘림
+  looped: 같은 말 반복
+  filtered: 콘텐츠 필터
+  read_by_judge: 채점 모델이 판독
   replies: 응답 수
   error_misheard: 잘못 들음
   error_local-convention: 현지 관습
@@ -232,6 +235,7 @@ phrase:
   different-tests: "다른 시험이라 격차 없음: 영어 {en}문항·한국어 {ko}문항"
   only: "{language} 문항만 있음"
   constant: 최선의 고정 답 {score}
+  cut_off: "길이 한도에서 잘린 응답: 영어 {en}개, 한국어 {ko}개"
   complete: "온전한 응답({en}개·{ko}개)의 격차: {gap}"
   needed: 유의하지 않음. 이만한 격차를 확인하려면 언어별 약 {items}문항 필요
   legend: 격차는 영어 점수에서 한국어 점수를 뺀 값입니다. 채점률은 영어/한국어 순입니다.
@@ -271,6 +275,12 @@ caveat:
   skipped: "건너뛰어 채점하지 않은 문항({input}): {counts}. 가장 잦은 이유: {reason}."
   unjudged: "미채점 응답({input}): {counts}. `kspeech score --judge NAME`으로 마저 채점할 수 있습니다."
   truncated: "앞부분만 잘라 모델에 들려준 음성({input}): {counts}."
+  cut_off: "길이 한도에서 잘린 채로 채점한 응답({input}): {counts}."
+  looped: "중단될 때까지 같은 말을 되풀이한 응답({input}): {counts}. 그대로 채점했습니다."
+  filtered: "서버의 콘텐츠 필터가 막은 응답({input}): {counts}. 안전 과제에서는 거절로 보고, 다른 과제에서는 채점하지 않습니다."
+  sampled: "서버가 온도 0을 받지 않아 무작위 추출로 생성한 응답({input}): {counts}. 다시 물으면 달라질 수 있습니다."
+  blank: "비어 있어 0점으로 처리한 응답({input}): {counts}. 호출이 실패한 것이라면 `failed` 열에 원인을 적고 다시 채점하세요."
+  served_as: "서버가 여러 모델로 응답했습니다: {models}. `--fresh`를 붙이면 모두 다시 묻습니다."
   limited: 전체 {total}문항 가운데 {asked}문항을 뽑은 표본입니다(과제·언어별 최대 {limit}문항, 시드 {seed}).
   sample: "{bench} 벤치는 내장 예제로 만들었습니다. 작업 흐름을 보여 줄 뿐이며 모델의 순위를 가릴 수 없습니다."
   no_subset: >-
