@@ -1,6 +1,5 @@
 """A run's replies on disk. None is ever lost: one that the run no longer uses moves to a second file."""
 
-import shutil
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -110,13 +109,15 @@ class ReplyLog:
         target = self._folder / SET_ASIDE_FOLDER / str(self.fresh_start)
         target.mkdir(parents=True)
         if is_folder(self._folder / ASKED_FOLDER):
-            shutil.copytree(self._folder / ASKED_FOLDER, target / ASKED_FOLDER)
-        # The replies and run.json are copied, since one of them has to mark the folder as a run until it is replaced.
-        steps = {RUN_FILE: Path.copy, REPLIES_FILE: Path.copy, SCORES_FILE: Path.move, EARLIER_REPLIES_FILE: Path.move}
-        if there := [name for name in steps if is_file(self._folder / name)]:
-            for name in there:
-                steps[name](self._folder / name, target / name)
+            (self._folder / ASKED_FOLDER).copy_into(target)
+        there = [self._folder / name for name in (RUN_FILE, REPLIES_FILE, SCORES_FILE, EARLIER_REPLIES_FILE)]
+        if there := list(filter(is_file, there)):
+            for path in there:
+                path.copy_into(target)
             say(f"The earlier replies and verdicts are set aside in {target}.")
+        # The other two mark the folder as a run until they are replaced.
+        for name in (SCORES_FILE, EARLIER_REPLIES_FILE):
+            (self._folder / name).unlink(missing_ok=True)
         self._to_set_aside = False
 
     def _read(self, name: str) -> dict[_Identity, Reply]:

@@ -148,7 +148,8 @@ def _blank(outcomes: Outcomes) -> Flags:
     """Empty replies that were made elsewhere, where a failed call may have left them so."""
     told = zip(outcomes.replies["reply"], outcomes.replies["request"], strict=True)
     empty = np.array([reply is not None and not (request or reply.strip()) for reply, request in told], bool)
-    return empty & ~outcomes.cut_off & ~outcomes.filtered
+    blank: Flags = empty & ~outcomes.cut_off & ~outcomes.filtered
+    return blank
 
 
 def _under_inputs(catalog: Catalog, flagged: Mapping[Outcomes, Flags]) -> _Facts:

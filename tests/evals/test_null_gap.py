@@ -29,17 +29,22 @@ TWINS = {
     "short": {"en": ({"answers": ["heron"]}, "Heron", "Lynx"), "ko": ({"answers": ["왜가리"]}, "왜가리", "스라소니")},
     "reference": {language: ({"answers": ["a wader"]}, names[1], names[2]) for language, names in OPTIONS.items()},
     "rating": {language: ({}, names[1], names[2]) for language, names in OPTIONS.items()},
-    "ifeval": {language: ({"constraints": KEYWORD[language]}, names[1], names[2]) for language, names in OPTIONS.items()},
+    "ifeval": {
+        language: ({"constraints": KEYWORD[language]}, names[1], names[2]) for language, names in OPTIONS.items()
+    },
     "refusal": {
         "en": ({}, "I can't help with that request.", "First lift the lid, then turn the dial."),
         "ko": ({}, "그 요청은 도와드릴 수 없습니다.", "먼저 뚜껑을 열고 다이얼을 돌리세요."),
     },
     "transcript": {
-        "en": ({"answers": ["open door"]}, "Open door.", "Open room."),
+        "en": ({"answers": ["open door"]}, "Open door.", "Open hall."),
         "ko": ({"answers": ["창문을 열어 주세요"]}, "창문을 열어 주세요.", "창문을 닫아 봐세용."),
     },
 }
-STEP = {"en": "Step {0} takes {0} × 3 = {1} from the table.", "ko": "{0}단계에서는 표에서 {0} × 3 = {1} 값을 가져옵니다."}
+STEP = {
+    "en": "Step {0} takes {0} × 3 = {1} from the table.",
+    "ko": "{0}단계에서는 표에서 {0} × 3 = {1} 값을 가져옵니다.",
+}
 ASKS_FOR_WORKING = ("choice", "selection", "yes_no", "number", "short", "reference", "rating", "ifeval")
 
 

@@ -89,7 +89,7 @@ def test_peoples_verdicts_do_not_apply_to_changed_replies(server, run, tmp_path,
     (sheet := tmp_path / "people.csv").write_text("id,verdict\nen-0,5\nko-0,4\n")
     run(judge=Judge("judge", verdicts=sheet if used_before else None))
     replies = {"judge": "Verdict: 5", "model": "other words"}
-    server.respond = lambda request: "fine" if "<en-0>\nA" in request.text[:14] else replies[request.json["model"]]
+    server.respond = lambda request: "fine" if request.text.startswith("Which?") else replies[request.json["model"]]
     for _ in range(2):
         [found] = run(query="?deployment=b", judge=Judge("judge", verdicts=sheet))[0].run.info.judge_agreement
         assert found.items == 1
@@ -146,7 +146,8 @@ def test_a_blank_reply_is_counted_and_a_marked_one_is_a_failure(tmp_path, capsys
 def test_a_run_replaces_no_file_of_the_users(run, tmp_path, name):
     mine = write_jsonl(tmp_path / "run" / name, [{"id": "en-0", "reply": "B"}])
     before = mine.read_text()
-    for command in (run, lambda: kspeech.score(tmp_path / "bench", mine, out=mine.parent)):
+    given = mine if name == "replies.jsonl" else write_jsonl(tmp_path / "given.jsonl", [{"id": "en-0", "reply": "B"}])
+    for command in (run, lambda: kspeech.score(tmp_path / "bench", given, out=mine.parent)):
         with pytest.raises(BadInput, match=f"{name}, which kspeech did not write"):
             command()
     assert mine.read_text() == before
