@@ -58,9 +58,9 @@ def _yes_no(item: Item, text: str, cut_off: bool) -> Mark:
 
 
 def _short(item: Item, text: str, cut_off: bool) -> Mark:
-    if not text:
+    alias = read_short(text, item.answers, item.language, cut_off=cut_off)
+    if alias is None and (cut_off or not text):
         return _unparsed(text, cut_off)
-    alias = read_short(text, item.answers, item.language)
     return _scored(alias is not None, alias)
 
 

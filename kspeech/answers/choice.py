@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kspeech.answers.conclusion import Conclusion, Mention, conclusion
+from kspeech.answers.cues import SEEKS_THE_FALSE, announced
 from kspeech.answers.labels import Label, find_labels
 from kspeech.answers.options import Options, options_of, quantities_in
 from kspeech.answers.text import MARKED, plain, without_thinking
@@ -25,9 +26,11 @@ _ASKS_FOR_THE_FALSE = re.compile(
     r"\b(?:NOT|EXCEPT|(?i:incorrect|false|not (?:true|correct)))\b|(?:않은|않는|아닌|틀린|잘못된|다른|먼) ?것"
 )
 _ASKS_HOW_OFTEN = re.compile(r"몇 ?(?:번|회|차례)|횟수|how (?:many times|often)", re.IGNORECASE)
+_ANSWERS_BY_LETTER = re.compile(r"(?:(?i:answer(?: is)?)|답은?)[:\s(]{1,4}[A-E](?![A-Za-z]| [a-z])")
 _BOLD = re.compile(r"\*\*([^*\n]{1,300})\*\*")
 _LIST_INDENT = re.compile(r"\n[ #>•*-]*\Z")
 _ENDS_A_CLAUSE = re.compile(r" ?(?:[^\w\s]|입니다|이다|이?요|\n|\Z)")
+_REMARK = re.compile(r"(?:[.:)]|(?<=[)①])| [-–—(]) ?\w")
 _LONGEST_MARK = len(" (incorrect)")
 _SMALLEST_VALUE_UNLIKE_A_LABEL = 10
 
@@ -73,13 +76,23 @@ def read_options(
         return Conclusion(frozenset(exact), "stated")
     polarities = [polarity(option) for option in options.texts]
     is_yes_no = len(polarities) == 2 and set(polarities) == {True, False}
-    mentions = _mentions(text, options, question, is_yes_no)
-    chosen = conclusion(text, mentions, cut_off=cut_off, seeks_false=bool(_ASKS_FOR_THE_FALSE.search(question)))
+    mentions = _mentions(text, options, question, is_yes_no, cut_off)
+    seeks_false = bool(_ASKS_FOR_THE_FALSE.search(question) if question else SEEKS_THE_FALSE.search(text))
+    chosen = conclusion(text, mentions, cut_off=cut_off, seeks_false=seeks_false)
     if chosen is None and is_yes_no and (answer := read_yes_no(said, question=question, cut_off=cut_off)) is not None:
         return Conclusion(frozenset({polarities.index(answer)}), "given")
     if chosen is None and not cut_off and mentions and all(mention.listed for mention in mentions):
         return _the_one_in_bold(said, choices)
+    if not (chosen and chosen.basis == "stated") and not cut_off and not is_yes_no:
+        return _named_in_part(text, options) or chosen
     return chosen
+
+
+def _named_in_part(text: str, options: Options) -> Conclusion[int] | None:
+    """The answer is "Chopin", and only one option has that word."""
+    answer = announced(text)
+    place = options.that_holds(answer["answer"] if answer else text)
+    return None if place is None else Conclusion(frozenset({place}), "stated")
 
 
 def _the_one_in_bold(reply: str, choices: Sequence[str]) -> Conclusion[int] | None:
@@ -88,14 +101,14 @@ def _the_one_in_bold(reply: str, choices: Sequence[str]) -> Conclusion[int] | No
     return read_options(bold[0], choices) if len(bold) == 1 else None
 
 
-def _mentions(text: str, options: Options, question: str, is_yes_no: bool) -> list[Mention[int]]:
+def _mentions(text: str, options: Options, question: str, is_yes_no: bool, cut_off: bool) -> list[Mention[int]]:
     labels_only = options.are_labels or (options.are_numbered and bool(re.search("[①-⑳]", text)))
     pieces = list(_pieces(text, options, labels_only, bool(_ASKS_HOW_OFTEN.search(question))))
     if is_yes_no:
         # "No" is an ordinary word too. It is read here only beside a label.
         pieces = [piece if piece.is_label else piece._replace(weak=True) for piece in pieces]
     paired = list(_paired(text, pieces, labels_only))
-    listed = _listed(text, paired)
+    listed = _listed(text, paired, cut_off)
     return [
         Mention(piece.start, piece.end, piece.meaning, piece.weak, position in listed)
         for position, piece in enumerate(paired)
@@ -112,9 +125,14 @@ def _pieces(text: str, options: Options, labels_only: bool, asks_how_often: bool
     )
     if options.values and not labels_only:
         for start, end, value in quantities_in(text):
+            # 3/4 and 6/8 are one value and two options.
             places = options.with_value(value)
+            places = places & said[start, end][0] or places if (start, end) in said else places
             said[start, end] = places, not (places and ((start, end) in said or _ENDS_A_CLAUSE.match(text, end)))
     labels = {(label.start, label.end): label for label in find_labels(text, len(options.texts))}
+    if _ANSWERS_BY_LETTER.search(text):
+        # Bare numbers are then results of the working, or values that the options hold.
+        labels = {span: label for span, label in labels.items() if label.kind != "number" or span in said}
     if labels_only and any(label.kind == "position" and not label.weak for label in labels.values()):
         # Beside ② or "option 2", bare numbers and letters belong to the working.
         labels = {span: label for span, label in labels.items() if label.kind in ("position", "count")}
@@ -197,30 +215,41 @@ def _pair(text: str, first: _Piece, second: _Piece, labels_only: bool) -> _Piece
     labelled_after = not first.is_label and second.is_label and not second.weak and not re.search("[.,]", between)
     if not (labels_a_text or labelled_after) or (second.weak and not _ENDS_A_CLAUSE.match(text, second.end)):
         return None
+    if labels_a_text and first.is_label and not first.weak and not second.as_text:
+        # The number beside the label is no other option, only the reply's own result.
+        return first._replace(end=end)
     return _Piece(first.start, end, frozenset(), first.as_label, frozenset(), True, first.weak and second.weak)
 
 
-def _listed(text: str, pieces: list[_Piece]) -> set[int]:
+def _listed(text: str, pieces: list[_Piece], cut_off: bool) -> set[int]:
     """The pieces that head the lines of a list that runs through the options, or the numbered steps of an argument."""
     heads = [
         (position, piece.as_label or piece.as_text)
         for position, piece in enumerate(pieces)
         if _LIST_INDENT.search(f"\n{text[: piece.start]}" if piece.start < 8 else text[piece.start - 8 : piece.start])
+        and (not piece.weak or _ENDS_A_CLAUSE.match(text, piece.end) or text[piece.end - 1] == ")")
     ]
     listed: set[int] = set()
     for (position, places), (next_position, next_places) in pairwise(heads):
         follows = any(place + 1 in next_places for place in places)
-        is_answer_then_list = position == 0 and not _has_the_same_form(text, pieces[0], pieces[next_position])
-        if follows and (position in listed or 0 in places) and not is_answer_then_list:
+        if follows and (position in listed or 0 in places) and _are_alike(text, pieces, position, next_position):
             listed |= {position, next_position}
         elif position in listed and not next_places:
             listed.add(next_position)
+    if cut_off and heads and 0 in heads[0][1] and _REMARK.match(text, pieces[heads[0][0]].end):
+        # The reply may have been cut before the list's second line.
+        listed.add(heads[0][0])
     return listed
 
 
-def _has_the_same_form(text: str, first: _Piece, second: _Piece) -> bool:
-    """False where a bare "A" is followed by a line that discusses B."""
+def _are_alike(text: str, pieces: list[_Piece], first: int, second: int) -> bool:
+    """False where one of the two is the reply's answer: a bare "A" before a line on B, or a bare "B" after one on A."""
     first_rest, second_rest = (
-        text[piece.end : piece.end + 40].partition("\n")[0].strip(".") for piece in (first, second)
+        text[pieces[at].end : pieces[at].end + 40].partition("\n")[0].strip(".") for at in (first, second)
     )
-    return bool(first_rest) or len(second_rest) <= (0 if first.end - first.start < 4 else _LONGEST_MARK)
+    first_is_bare, second_is_bare = (pieces[at].end - pieces[at].start < 4 for at in (first, second))
+    if text[pieces[first].start].isdigit() != text[pieces[second].start].isdigit():
+        return False
+    if second_is_bare and not second_rest:
+        return first_is_bare and not first_rest
+    return first > 0 or bool(first_rest) or len(second_rest) <= (0 if first_is_bare else _LONGEST_MARK)

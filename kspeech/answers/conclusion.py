@@ -6,13 +6,16 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from kspeech.answers.cues import CORRECTION, NEIGHBOUR, Role, role_of
+from kspeech.answers.cues import CORRECTION, NEIGHBOUR, Role, announced, is_settled, role_of
 
 _CONTEXT_CHARACTERS = 110
+_MOST_SENTENCES_OF_A_PLAIN_REPLY = 3
+_LONGEST_LEAD_IN = len(". The correct answer is ")
 _FILLER = r"""[\s,.;:?"'()\[\]…☞]"""
 _OR = re.compile(
     rf"(?:입니다|이에요|예요|이다|이?요)?{_FILLER}*"
-    r"(?:[/~]|(?<!\s)[-–](?!\s)|(?:and/)?or\b|또는|혹은|아니면|내지|이?거나|이?나 |일 ?수도 있(?:고|으며)|인지|어쩌면"
+    r"(?:[/~]|(?<!\s)[-–](?!\s)|(?:(?:and/)?or|to|through)\b"
+    r"|부터|또는|혹은|아니면|내지|이?거나|이?나 |일 ?수도 있(?:고|으며)|인지|어쩌면"
     r"|(?:but )?(?:maybe|perhaps|possibly)\b)"
     rf"(?:{_FILLER}|maybe|perhaps|possibly|else|even|it (?:could|might|may)(?: also)? be|it's|an? |the |아마도?"
     rf"|어쩌면|아니면)*",
@@ -25,7 +28,11 @@ _NO_ANSWER = re.compile(
     r"|정답[은이]? ?없|(?:보기|선택지)(?:에는?| 중에?는?) (?:답이 )?없",
     re.IGNORECASE,
 )
-_AN_ANSWER = re.compile(r"(?:\banswer is|정답은) [^.\n]{1,200}", re.IGNORECASE)
+_NEXT_QUESTION = re.compile(r"\n(?:question|q|질문|문제)[ \d]*[:.(]", re.IGNORECASE)
+_LINE_START = re.compile(r"""(?:\A|\n)[ "'(\[#>→☞✅-]*\Z""")
+_LINE_END = re.compile(r"""[ "')\]]*(?:입니다|이?에요|예요)?[.!]?(?:\n|\Z)""")
+_SENTENCE_END = re.compile(r"""(?:[.!?]["')\]]*\s|\n)(?=[^\n]{0,8}\w)""")
+_FINISHED = re.compile(r"[^\w\s,:;(/-]|[다요죠음임함]")
 _REMARK_START = re.compile(
     r"[.,:;(\-–—→]|\b(?:so|this|it|which)\b|(?:므로|서|니까|때문에|이것[이은]|이는) |(?=[✓✔✅✗✘❌])", re.I
 )
@@ -60,46 +67,94 @@ class Conclusion[Value: Hashable]:
 def conclusion[Value: Hashable](
     text: str, mentions: Sequence[Mention[Value]], *, cut_off: bool = False, seeks_false: bool = False
 ) -> Conclusion[Value] | None:
-    """None when the reply puts no answer forward. `seeks_false`: the question asks which statement is wrong."""
-    groups = list(_with_roles(text, _joined(text, mentions)))
-    meant = [group for group in groups if not group.weak or group.listed or group.role & (_VERDICTS | Role.ALONE)]
-    if len(meant) < len(groups):
-        # Ordinary words and numbers were hiding part of their neighbours' context.
-        groups = list(_with_roles(text, meant))
-    groups = [replace(group, role=_verdict_on_line(text, group.end)) if group.listed else group for group in groups]
+    """None when the reply puts no answer forward. `seeks_false`: the question asks which statement is wrong.
+
+    The firmest commitment decides: a last line that is only an answer, then the last one called the answer, then
+    what the wording implies.
+    """
+    joined = _joined(text, mentions)
+    closing = joined[-1:] if joined and not cut_off and _is_the_closing_line(text, joined) else []
+    # After a colon it may be something else, such as an option to avoid.
+    if closing and text[text.rfind("\n") - 1] != ":":
+        return Conclusion(closing[0].values, "stated")
+    groups = _weighed(text, joined)
     if seeks_false:
         groups = _turned_round(groups)
     standing = [group for group in groups if _stands(group)]
     if not standing:
         return None
     stated = [group for group in standing if Role.STATED in group.role]
+    stated = [group for group in stated if Role.CONDITIONAL not in group.role] or ([] if cut_off else stated)
     opening = [group for group in standing[:1] if Role.ALONE in group.role and "\n" not in text[: group.start]]
     if cut_off:
-        opening = [group for group in opening if group.start < _CONTEXT_CHARACTERS // 5]
-        if not (stated or opening) or CORRECTION.search(text, (stated or opening)[-1].end):
+        verdicts = [group for group in stated if not group.listed] or [
+            group for group in opening if group.start < _LONGEST_LEAD_IN
+        ]
+        if not verdicts or not is_settled(text, verdicts[-1].start, verdicts[-1].end):
             return Conclusion(frozenset(), "mentioned")
+        return Conclusion(_last_word(text, verdicts, groups), "stated")
     if stated:
         return Conclusion(_last_word(text, stated, groups), "stated")
-    if any(not _holds_a_mention(match, groups) for match in _NO_ANSWER.finditer(text)):
-        return Conclusion(frozenset(), "mentioned")
-    return _unstated(text, opening, standing, groups)
+    if closing and standing[-1].start == closing[0].start:
+        return Conclusion(closing[0].values, "stated")
+    return _implied(text, opening, standing, groups)
 
 
-def _unstated[Value: Hashable](
+def _is_the_closing_line[Value: Hashable](text: str, groups: list[Mention[Value]]) -> bool:
+    """An answer by itself after the working, and not the end of a list."""
+    last = groups[-1]
+    line = text.rfind("\n")
+    if last.listed or not 0 < line < last.start or not _fills_a_line(text, last):
+        return False
+    return not any(
+        above.end > line - 3 and not above.listed and above.values != last.values and _fills_a_line(text, above)
+        for above in groups[-2:-1]
+    )
+
+
+def _fills_a_line[Value: Hashable](text: str, group: Mention[Value]) -> bool:
+    return bool(_LINE_END.match(text, group.end) and _LINE_START.search(text, max(group.start - 8, 0), group.start))
+
+
+def _weighed[Value: Hashable](text: str, joined: list[Mention[Value]]) -> list[Mention[Value]]:
+    groups = list(_with_roles(text, joined))
+    meant = [group for group in groups if not group.weak or group.listed or group.role & (_VERDICTS | Role.ALONE)]
+    if len(meant) < len(groups):
+        # Ordinary words and numbers were hiding part of their neighbours' context.
+        groups = list(_with_roles(text, meant))
+    return [replace(group, role=_verdict_on_line(text, group.end)) if group.listed else group for group in groups]
+
+
+def _implied[Value: Hashable](
     text: str, opening: list[Mention[Value]], standing: list[Mention[Value]], groups: list[Mention[Value]]
 ) -> Conclusion[Value]:
+    """What a reply settles on that calls nothing the answer."""
+    ends = [end.end() for end in _SENTENCE_END.finditer(text)] or [0]
+    last_words = [group for group in groups if group.start >= ends[-1]]
+    concluded = [
+        group for group in standing if Role.FINAL in group.role and (Role.CLOSED in group.role or last_words == [group])
+    ][-1:]
+    # The reply may say that no answer fits, or give one that is none of those mentioned.
+    claims = filter(None, [*_NO_ANSWER.finditer(text), None if opening else announced(text)])
+    settled_at = concluded[0].start if concluded else -1
+    if any(claim.start() > settled_at and not _holds_a_mention(claim, groups) for claim in claims):
+        return Conclusion(frozenset(), "mentioned")
+    lines = [group for group in standing if _fills_a_line(text, group) and not group.weak]
     called_true = [group for group in standing if Role.CALLED_TRUE in group.role]
-    concluded = [group for group in standing if Role.FINAL | Role.CLOSED in group.role][-1:]
+    # Naming an option does not choose it in the midst of long working, or in a reply that breaks off.
+    breaks_off = ends[-1] and not _FINISHED.match(text[-1]) and groups[-1].end < len(text)
+    is_in_passing = len(ends) > _MOST_SENTENCES_OF_A_PLAIN_REPLY and not any(
+        group.start < ends[0] or group.start >= ends[-1] or Role.PREDICATE in group.role for group in standing
+    )
+    if (breaks_off or is_in_passing) and not (opening or concluded or called_true or lines):
+        return Conclusion(frozenset(), "mentioned")
     alone = [group for group in standing if Role.ALONE in group.role]
-    if given := [*opening, *concluded] or called_true or alone:
+    if given := [*opening, *concluded] or called_true or lines or alone:
         if given is called_true and all(group.values for group in given):
             return Conclusion(frozenset().union(*(group.values for group in given)), "given")
-        # Lines that each give a bare answer contradict one another.
-        rivals = [group for group in alone if text[group.start - 1 : group.start] == "\n"] if opening else []
-        values = _agreed([*given, *rivals, *(called_true if not concluded else [])])
+        is_firm = concluded or given[0] in lines
+        values = _agreed([*given, *lines, *([] if is_firm else called_true)])
         return Conclusion(frozenset() if _taken_back(text, given[-1], groups) else values, "given")
-    if any(not _holds_a_mention(match, groups) for match in _AN_ANSWER.finditer(text)):
-        return Conclusion(frozenset(), "mentioned")
     supposed = any(group.role & (Role.SUPPOSED | Role.ASIDE) for group in groups)
     main = [group for group in standing if Role.ASIDE not in group.role] or standing
     if supposed and len(groups) > 1 and all(Role.ALSO in group.role for group in main):
@@ -121,9 +176,11 @@ def _last_word[Value: Hashable](
     text: str, stated: list[Mention[Value]], groups: list[Mention[Value]]
 ) -> frozenset[Value]:
     last = stated[-1]
-    rival = next((group for group in reversed(stated) if group.values != last.values), None)
-    if rival and Role.FINAL not in last.role and not CORRECTION.search(text, rival.end, last.start):
-        return frozenset()
+    if rival := next((group for group in reversed(stated) if group.values != last.values), None):
+        # A change of mind has a reason. Two answers side by side, or one to a further question, are not one.
+        has_reason = last.start - rival.end > _LONGEST_LEAD_IN or CORRECTION.search(text, rival.end, last.start)
+        if not (has_reason or Role.FINAL in last.role) or _NEXT_QUESTION.search(text, rival.end, last.start):
+            return frozenset()
     later = [group for group in groups if group.start > last.start and _stands(group) and group.values != last.values]
     correction = CORRECTION.search(text, last.end) if later else None
     if revised := [
@@ -199,10 +256,8 @@ def _contexts[Value: Hashable](text: str, mentions: Sequence[Mention[Value]]) ->
 
 def _with_roles[Value: Hashable](text: str, groups: Sequence[Mention[Value]]) -> Iterator[Mention[Value]]:
     for group, (before, after) in zip(groups, _contexts(text, groups), strict=True):
-        role = role_of(before, after)
-        if group.weak and Role.CLOSED not in role and not role_of(NEIGHBOUR, after) & _VERDICTS:
-            role = Role.NONE
-        yield replace(group, role=role)
+        is_a_word = group.weak and not role_of(NEIGHBOUR, after) & (_VERDICTS | Role.CLOSED)
+        yield replace(group, role=Role.NONE if is_a_word else role_of(before, after))
 
 
 def _joined[Value: Hashable](text: str, mentions: Sequence[Mention[Value]]) -> list[Mention[Value]]:

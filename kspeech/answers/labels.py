@@ -59,6 +59,7 @@ _NAMED_THING = re.compile(
     r"|집합) ?\Z",
     re.I,
 )
+_AMOUNT = re.compile(r"[\d⁰-⁹¹²³%] \Z")
 _ANNOUNCED = re.compile(r"(?:(?:answer|option|choice)(?: is)?|답은?|☞)[:\s]*\Z", re.IGNORECASE)
 _SIGH = re.compile(r", (?:모르|몰라|설마|그건|아니)")
 _COUNTED = re.compile(
@@ -66,8 +67,17 @@ _COUNTED = re.compile(
 )
 
 
+# A letter or number beside an operator, a degree sign or a subscript is part of a formula.
+_FORMULA_BEFORE = re.compile(r"(?:[°˚\\×÷·∙^_√∂Δ]|[^\s:r답] [+×÷=≈<≤≥] |[^\s(]\(|\w{2}/|[)\]]/|\d-)\Z")
+_FORMULA_AFTER = re.compile(r"[₀-₉²³_·∙×÷√*]| ?[≈≠≤≥<×÷]| [>=+] |\(\d[\d, ]*[,/+-]|/(?![A-Ea-e1-5]\b)")
+
+
 def find_labels(text: str, options: int) -> Iterator[Label]:
     for match in _LABEL.finditer(text):
+        start, end = match.span()
+        is_bare = not (match["noun"] or match["counter"] or match["circled"] or match["ordinal"])
+        if is_bare and (_FORMULA_AFTER.match(text, end) or _FORMULA_BEFORE.search(text, max(start - 4, 0), start)):
+            continue
         if label := _read(match, text, options):
             yield label
 
@@ -116,6 +126,8 @@ def _letter(match: re.Match[str], text: str, options: int) -> Label | None:
         return Label(start, end, position, "position", weak=position >= options)
     if _NAMED_THING.search(before) or (match["bracket"] and before[-1:].isascii() and letter.islower()):
         return None
+    if _AMOUNT.search(before):
+        return Label(start, end, position, "letter", weak=True)
     if re.match(r" ['\"]?[A-Za-z0-9]", text[end : end + 3]):
         is_word = letter in "aiI" or (letter == "A" and _SENTENCE_START.search(before))
         if (

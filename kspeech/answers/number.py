@@ -26,6 +26,7 @@ _WORKING = re.compile(
     rf"(?:(?<=answer is )|(?<=답은 )|(?<=[Aa]nswer: )|(?<=답: )|(?<={MARKED}))"
     rf"(?:(?![A-Za-z]{{3}}|\. )[^\n,가-힣]){{1,60}}= ?"
 )
+_MAY_GO_ON = re.compile(r"\d[,/]?\Z")
 _UNSURE = re.compile(r"\b(?:not|cannot|can't|unable|between|if)\b|없|모르|않|아[니닙]|사이", re.IGNORECASE)
 _MOST_CHARACTERS_OF_A_FAREWELL = 80
 
@@ -40,6 +41,8 @@ def read_number(reply: str, *, cut_off: bool = False) -> Fraction | None:
     """The number called the answer; failing that, the result that closes the working. An expression is not a number."""
     text = _WORKING.sub("", plain(without_thinking(reply)))
     mentions = list(_numbers(text))
+    if cut_off and _MAY_GO_ON.search(text[-3:]):
+        mentions = mentions[:-1]
     said = conclusion(text, mentions, cut_off=cut_off)
     if cut_off or (said and said.basis == "stated"):
         return said.only if said else None

@@ -21,9 +21,15 @@ _ONE_PERSON = ("single speaker", "single person", "혼자")
 _DECADES = {"20s": "twenties", "30s": "thirties", "40s": "forties", "50s": "fifties", "60s": "sixties"}
 _MULTIPLES = {"once": 1, "twice": 2, "thrice": 3}
 _MULTIPLE = re.compile(rf"\b(?:{'|'.join(_MULTIPLES)})\b(?! more| again)", re.IGNORECASE)
-_RANGE = re.compile(r"(?<=\w) ?[~-] ?(?=\d)")
+_RANGE = re.compile(r"(?<=\w)(?: ?[~–-] ?| to )(?=\d)")
+_RANGE_WORDS = ("~", " to ", " and ", "에서 ", "부터 ", "초에서 ", "초부터 ", "초~")
 _OWN_LABEL = re.compile(r"(?:\([A-E1-5]\)|[A-E][.)] |[①-⑤]) ?(?=\S)")
 _ARTICLE_OR_GLOSS = re.compile(r"^(?:an?|the) (?=\w\w)|(?<=\w) ?\([^()]*\)$", re.IGNORECASE)
+_AROUND_A_NAME = re.compile(r"""^\W*(?:(?:an?|the) )?|["']?(?:입니다|이에요|예요)?\W*$""", re.IGNORECASE)
+_NAME = re.compile(r"(?:[^\W\d가-힣]{4}|[가-힣]{2})[\w '-]*")
+_NEGATED = re.compile(
+    r"\b(?:no|not|none|neither|never|without|than)\b|n't|않|없|아[니닌님닙]|보다|[안못] ", re.IGNORECASE
+)
 _AND_BETWEEN_JAMO = re.compile("(?<=[ㄱ-ㅎ])[과와](?= ?[ㄱ-ㅎ])")
 _SEQUENCE_WORD = re.compile(
     r"\b(?:and|then|next|first|second|third|finally|lastly|followed by|그리고|그 ?다음(?:에|으로|은)?|다음으로|먼저"
@@ -72,6 +78,14 @@ class Options:
                 spans[start, end] = exact or places
         return spans
 
+    def that_holds(self, words: str) -> int | None:
+        """The one option that the words are part of, unless it may say their opposite."""
+        words = _AROUND_A_NAME.sub("", words) if len(words) < max(map(len, self.texts)) + 10 else ""
+        if not _NAME.fullmatch(words):
+            return None
+        places = [place for place, text in enumerate(self.texts) if find_phrases(text, [words])]
+        return places[0] if len(places) == 1 and not _NEGATED.search(self.texts[places[0]]) else None
+
     def with_value(self, value: Fraction) -> set[int]:
         return {place for place, own in enumerate(self.values) if own == value}
 
@@ -113,10 +127,11 @@ def _other_forms(text: str) -> Iterator[str]:
     yield from next((words for words in _SAME_MEANING if short.lower() in words), ())
     yield _AND_BETWEEN_JAMO.sub(" ", bare)
     yield from _other_endings(short)
-    if short.isascii() and short.islower() and short[-1].isalpha() and len(short) > 2:
-        yield f"{short}s"
-    if "~" in short or "-" in short:
-        yield from (_RANGE.sub(word, short) for word in ("에서 ", " to "))
+    if short.isascii() and short[1:].islower() and short[-1].isalpha() and len(short) > 2:
+        yield short[:-1] if short.endswith("s") and len(short) > 4 else f"{short}s"
+    if _RANGE.search(short):
+        yield from (_RANGE.sub(word, short) for word in _RANGE_WORDS)
+        yield f"between {_RANGE.sub(' and ', short)}"
     yield from [_DECADES[short]] if short in _DECADES else []
     if quantity := _quantity(short):
         value, unit = quantity

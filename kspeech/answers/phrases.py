@@ -17,7 +17,7 @@ _PIECE = re.compile(
     r"|(?<![-=])>|[<=](?![->])|(?<=\d)[/:](?=\d)"
 )
 _SENTENCE_BREAK = re.compile(r"(?:[가-힣\d]|(?<![\w.])[A-E])[.!?]\s")
-_PRONOUN_ONE = re.compile(r"\b(?:no|the|this|that|which|each|any|correct|right|best|other) one\Z", re.IGNORECASE)
+_PRONOUN_ONE = re.compile(r"\b(?:no|the|this|that|which|each|any|correct|right|best|other|least) one\Z", re.IGNORECASE)
 _ONLY_WORDS = re.compile("[A-Za-z가-힣 ]+")
 _AGAIN = re.compile(r"[Oo]nce [ma]|한 ?번 더")
 # English writes these as words of their own: Seoul City, King Sejong.

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from kspeech.answers.choice import read_options
 from kspeech.answers.conclusion import Mention, conclusion
+from kspeech.answers.cues import announced
 from kspeech.answers.text import plain, without_thinking
 from kspeech.korean.words import TAIL
 from kspeech.records import OPTION_LABELS
@@ -21,6 +22,7 @@ _STATEMENT = {
     _SERIES[0]: re.compile(rf"\(?([{_SERIES[0]}])\)?"),
     _SERIES[1]: re.compile(rf"\(?(?<![가-힣])([{_SERIES[1]}])\)?(?={TAIL})"),
 }
+_MAY_GO_ON = re.compile(r"[^.\n]*(?<![다요])\Z")
 _RUN_OF_LETTERS = re.compile(r"\b(?=[A-H]{2})A?B?C?D?E?F?G?H?\b")
 
 
@@ -34,6 +36,8 @@ def read_selection(
     reply: str, choices: Sequence[str], gold: frozenset[str], *, question: str = "", cut_off: bool = False
 ) -> frozenset[str] | None:
     """The chosen options' texts or, with no options, labels. Of `gold`, only its series of labels is used."""
+    if cut_off and (answer := announced(plain(reply))) and _MAY_GO_ON.match(answer.string, answer.start("answer")):
+        return None
     if choices:
         chosen = read_options(reply, choices, question=question, cut_off=cut_off)
         return frozenset(choices[position] for position in chosen.values) or None if chosen else None

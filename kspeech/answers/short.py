@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from kspeech.answers.cues import DENIED_AFTER, DENIED_BEFORE
+from kspeech.answers.cues import CORRECTION, DENIED_AFTER, DENIED_BEFORE, announced, is_settled
 from kspeech.answers.phrases import Found, find_phrases, numerals
 from kspeech.answers.text import plain, without_thinking
 from kspeech.records import Language
@@ -12,6 +12,14 @@ _ARTICLE = re.compile(r"^(?:an?|the) (?=\w\w)", re.IGNORECASE)
 _GLOSS = re.compile(r"(?<=\w) ?\([^()]*\)$")
 _ARTICLE_A = re.compile(r"[Aa] [a-z]")
 _SIGNS = (("%", " percent", "퍼센트"), ("&", " and "))
+_CLOSING_LINE = re.compile(r"(?<=[.!?])\n(?P<answer>\w[\w'-]*(?: [\w'-]+){0,2})(?<![다요])\Z")
+_FIRST_SENTENCE = re.compile(r"(?P<answer>[^\n?]{1,200}?)(?<!\b[A-Z])(?:[.!](?:\s|\Z)|\n)")
+# After a marker these are the answer itself, where "the answer is simple" only leads up to it.
+_NAME = re.compile(
+    r"""["'(]?(?:the )?(?:[A-Z]\w|\d(?![.)]? ?\Z)(?![.)] ))(?:(?! is ).)*"""
+    r"""|[가-힣 '"]{1,20}(?:입니다|이에요|예요|(?<![다요]))\.?"""
+)
+_FEW_LAST_WORDS = re.compile(r"(?:[^\s.]+ ){0,2}[^\s.]+\.?\Z")
 _CONTEXT_CHARACTERS = 40
 
 
@@ -20,14 +28,27 @@ def find_alias(text: str, aliases: Iterable[str], language: Language) -> str | N
     return next((alias for _, alias in _occurrences(plain(text), aliases, language)), None)
 
 
-def read_short(reply: str, aliases: Iterable[str], language: Language) -> str | None:
-    """The first alias that the reply gives and does not deny."""
-    text, aliases = plain(without_thinking(reply)), list(aliases)
+def read_short(reply: str, aliases: Iterable[str], language: Language, *, cut_off: bool = False) -> str | None:
+    """The first alias that the reply gives as its answer and does not deny."""
+    text, aliases = _the_answer(plain(without_thinking(reply)), cut_off), list(aliases)
     for (start, end, _), alias in _occurrences(text, aliases, language):
         before, after = text[max(start - _CONTEXT_CHARACTERS, 0) : start], text[end : end + _CONTEXT_CHARACTERS]
         if not (DENIED_BEFORE.search(before) or DENIED_AFTER.match(after)):
             return alias
     return _alias_without_its_unit(text, aliases)
+
+
+def _the_answer(text: str, cut_off: bool) -> str:
+    """Without the working, where the reply sets its answer apart. Of a cut reply, only what it had committed to."""
+    if not cut_off and (line := _CLOSING_LINE.search(text, max(len(text) - 80, 0))):
+        return line["answer"]
+    answer = announced(text)
+    if not cut_off:
+        if not answer or not (_NAME.fullmatch(answer["answer"]) or _FEW_LAST_WORDS.match(text, answer.start("answer"))):
+            return text
+        return text[answer.start("answer") : None if CORRECTION.search(text, answer.end()) else answer.end()]
+    answer = answer or _FIRST_SENTENCE.match(text)
+    return answer["answer"] if answer and is_settled(text, *answer.span("answer")) else ""
 
 
 def _occurrences(text: str, aliases: Iterable[str], language: Language) -> Iterator[tuple[Found, str]]:

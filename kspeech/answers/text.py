@@ -9,19 +9,25 @@ from kspeech.records import composed
 MARKED = "☞"
 """Stands before an answer that the reply boxed or tagged."""
 
-_THOUGHT = r"(?:think|thinking|thought|reasoning|scratchpad)"
-_TAG_OPENING = re.compile(r"[<\[◁]")
-_THOUGHT_END = re.compile(rf"</{_THOUGHT}>|\[/think\]|◁/think▷|<\|channel\|>final<\|message\|>", re.IGNORECASE)
-_THOUGHT_START = re.compile(rf"<{_THOUGHT}>|\[think\]|◁think▷|<\|channel\|>analysis", re.IGNORECASE)
-_SPECIAL_TOKEN = re.compile(r"<\|\w{1,30}\|>|</s>|<end_of_turn>|<eos>")
+_THOUGHT = r"(?:\w{1,10}:)?(?:think(?:ing)?|thoughts?|reason(?:ing)?|scratchpad)"
+_THOUGHT_TAG = re.compile(
+    rf"(?P<opening><\|?(?:begin_of_|start_)?{_THOUGHT}\|?(?: [^<>/]{{0,60}})?>|[\[◁]think(?:ing)?[\]▷]"
+    r"|<\|channel(?:\|>analysis|>thought))"
+    rf"|<\|?(?:/ ?|end_of_|end_){_THOUGHT} ?\|?>|[\[◁]/think(?:ing)?[\]▷]"
+    r"|<\|channel\|>final<\|message\|>|<channel\|>|assistantfinal",
+    re.IGNORECASE,
+)
+_SPECIAL_TOKEN = re.compile(r"<\|(?!begin_of_box)\w{1,30}\|>|</s>|<end_of_turn>|<eos>")
 
 _ANSWER_KEY = re.compile(r"(?:final|correct|selected|최종)?[ _]?(?:answers?|choice|option|label|정답|답변?|선택)", re.I)
 _JSON_OBJECT = re.compile(r"(?:```(?:json)?\s*)?(\{.*\})\s*(?:```)?", re.DOTALL | re.IGNORECASE)
-_BOX = re.compile(r"\\(?:boxed|fbox)\b|<answer>|<\|begin_of_box\|>", re.IGNORECASE)
+_BOX = re.compile(r"\\(?:boxed|fbox)\b|<(?:final_)?answer>|<\|begin_of_box\|>", re.IGNORECASE)
 _FRACTION = re.compile(r"\\[dt]?frac\s?(?:\{\s?(-?[\d.]{1,20})\s?\}|(\d))\s?(?:\{\s?([\d.]{1,20})\s?\}|(\d))")
 _LAYOUT = re.compile(
-    r"\\(?:text(?:bf|it|rm)?|math(?:bf|rm|it)|left|right|displaystyle|q?quad)\b|\\[()\[\],;! ]|\\(?=[%{}$])"
-    r"|</?(?:answer|b|i|u|em|strong|p|br)\s?/?>|[{}$`]|(?<![0-9*])\*+|\*+(?![0-9])|(?<![^\W_])_+|(?<!_)_++(?![^\W_])",
+    r"\\(?:text(?:bf|it|rm)?|math(?:bf|rm|it|sf)|left|right|displaystyle|q?quad)\b|\\[()\[\],;! ]|\\(?=[%{}$\"])"
+    r"|(?<![^\n])-{3,}+(?![^\n])|\((?:[A-E](?:[,/~ -]|or){1,4}){1,9}[A-E][^()\n]{0,8}\)(?=:)"
+    r"|</?(?:(?:final_)?answer|response|(?-i:[biup])|em|strong|br)\s?/?>|[{}$`]|(?<![0-9*])\*+|"
+    r"\*+(?![0-9])|(?<![^\W_])_+|(?<!_)_++(?![^\W_])",
     re.IGNORECASE,
 )
 _ALREADY_PLAIN = re.compile(r"[A-Za-z0-9가-힣.,'-]++(?: [A-Za-z0-9가-힣.,'-]++)*+")
@@ -32,7 +38,8 @@ _NARROW = {
     **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
     **{ord(first) + offset: ord("①") + offset for first in "❶➀➊⑴" for offset in range(10)},
     **{ord(first) + offset: f"({chr(ord('A') + offset)})" for first in "Ⓐ" for offset in range(26)},
-    **str.maketrans("‘’“”−。", "''\"\"-.", "\u200b\ufeff\ufe0f\r"),
+    **dict.fromkeys(map(ord, "👉➡⇒▶➔➜"), "→"),
+    **str.maketrans("‘’“”−。【】", "''\"\"-.[]", "\u200b\ufeff\ufe0f\r"),
 }
 
 
@@ -42,12 +49,20 @@ def either(*patterns: str) -> re.Pattern[str]:
 
 
 def without_thinking(reply: str) -> str:
-    """What the reply says to its reader. Reasoning that was never closed is reasoning to the end."""
-    text = composed(reply)
-    if not _TAG_OPENING.search(text):
-        return text.strip()
-    text = _THOUGHT_START.split(_THOUGHT_END.split(text)[-1], maxsplit=1)[0]
-    return _SPECIAL_TOKEN.sub("", text).strip()
+    """What the reply says to its reader.
+
+    Reasoning that is never closed runs to the end. One that is never opened, because the chat template did that,
+    runs from the start.
+    """
+    text, kept = composed(reply), list[str]()
+    start: int | None = 0
+    for tag in _THOUGHT_TAG.finditer(text):
+        if start is not None and tag["opening"]:
+            kept.append(text[start : tag.start()])
+        elif start is not None:
+            kept.clear()
+        start = None if tag["opening"] else tag.end()
+    return _SPECIAL_TOKEN.sub("", "".join(kept) + ("" if start is None else text[start:])).strip()
 
 
 def plain(text: str) -> str:

@@ -12,14 +12,14 @@ from kspeech.sentences import sentences
 
 _YES = (
     r"yes|yeah|yep|yup|(?:(?:that|it|this)(?:'s| is) )?(?:true|correct)|that(?:'s| is) right|i think so"
-    r"|(?:it|he|she|they|you|we) (?:is|are|does|do)(?=[.!]|\Z)"
+    r"|(?:it|he|she|they|you|we|there) (?:is|are|does|do)(?=[.!]|\Z)"
     r"|네|넵|예(?!요)|응|예스|그래요?|그렇(?:습니다|다|죠)|[맞옳](?:습니다|아요?|다)|(?:그런|맞는) 것 같(?:습니다|아요)"
     r"|참|사실(?=입니다|이에요|이다)"
 )
 _NO = (
     r"no|nope|(?:(?:that|it|this)(?:'s| is) )?(?:false|incorrect|wrong|not (?:true|correct|right))|i don't think so"
     r"|not at all|not really|(?:absolutely|definitely|certainly|of course) not"
-    r"|(?:it|he|she|they|you|we) (?:is|are|does|do)(?: not|n't)(?=[.!]|\Z)"
+    r"|(?:it|he|she|they|you|we|there) (?:is|are|does|do)(?: not|n't| none)(?=[.!]|\Z)"
     r"|아니[요오]|아뇨|(?:전혀 )?(?:아닙니다|아니에요)|아니다|아니야|아닌 것 같(?:습니다|아요)|아니"
     r"|(?:그렇|맞|옳)지 않(?:습니다|아요?|다)|틀(?:렸습니다|립니다|렸어요)|거짓"
     r"|사실이 (?:아닙니다|아니에요|아니다)"
@@ -36,19 +36,25 @@ _NOT_AN_ANSWER = re.compile(
     r"|예[:)]|[네예]\?|no\. ?\d|no,? (?:wait|sorry)|아니,? 잠깐",
     re.IGNORECASE,
 )
+_SUBJECT = r"(?:it|you|he|she|they|we|there|the|that)\b"
 _QUOTES = "\"'"
 _NEGATION = re.compile(
-    r"\b(?:not|never|cannot|no longer)\b|n't\b|않|못[ 하합했해]|(?<![가-힣])안 |없|아[니닙닌님]", re.I
+    r"\b(?:not|never|cannot|none|nothing|nobody|(?<!or )(?<!with )no(?= (?!doubt|or\b)\w))\b|n't\b"
+    r"|않|못[ 하합했해]|(?<![가-힣])안 |(?<!틀림)없(?!이)|아[니닙닌님]",
+    re.IGNORECASE,
 )
+_OPENING_WORD = re.compile(rf"(?!no (?!{_SUBJECT})\w)(?:{_NO}|{_YES})(?![A-Za-z])\w*", re.IGNORECASE)
 _UNSURE = re.compile(
-    r"\b(?:whether|if|may|might|could|maybe|perhaps|sure|unclear|depends|determine|know|or)\b|\?"
-    r"|[는인은한을할일]지|수도|모르|알 수|판단|[다라으]면|여부",
+    r"\b(?:whether|if|may|might|could|maybe|perhaps|sure|unclear|depends|determine|know|idea|way|tell (?:you|from))\b"
+    r"|\bor\b|\?|[는인은한을할일]지|수도|모르|알 수|판단|[다라으]면|여부",
     re.IGNORECASE,
 )
 _OPPOSITES = [
     (re.compile(pattern, re.IGNORECASE), meaning)
     for pattern, meaning in (
         (r"\bimplausible\b", "not plausible"),
+        (r"\babsent\b", "not present"),
+        (r"(?<![가-힣])없(?:습니다|어요|[다음네])", "있지 않습니다"),
         (r"\b(?:lies|is lying|is a liar)\b", "does not tell the truth"),
         (r"거짓말을 (?:합니다|한다|해요|하고 있[가-힣]+)|거짓을 말[가-힣]+", "진실을 말하지 않습니다"),
     )
@@ -60,7 +66,12 @@ _FUNCTION_WORD = re.compile(
     "an?|the|is|are|was|were|do|does|did|can|will|would|has|have|you|we|i|it|this|that|these|following|to|of"
     "|이|그|다음|당신은"
 )
-_AUXILIARY = re.compile(r"not|\w+n't|it's|안|못|(?:않|못[하합해])\w*")
+# "There is no bell", "I hear no bell" and "The clip has no bell" all say one thing.
+_BEING_THERE = re.compile(
+    r"there(?:'s)?|any|in|recording|audio|clip|hear|heard|be|present|audible|contains?|(?:녹음|음성|오디오)에\w*"
+    r"|(?:있|들[리립려]|나[오옵와])\w*"
+)
+_AUXILIARY = re.compile(r"no|not|\w+n't|it's|안|못|(?:않|못[하합해])\w*")
 _CHANGING_FINAL = re.compile("[\\u11ab\\u11af\\u11b8]$")  # ㄴ, ㄹ and ㅂ
 _QUOTATION = re.compile(r'"[^"\n]{0,300}"')
 _REASON_AFTER = re.compile(r"\b(?:because|since)\b.*|, (?:as|but)\b.*", re.IGNORECASE)
@@ -102,7 +113,7 @@ def _mentions(text: str) -> Iterator[Mention[bool]]:
         ends_a_sentence = _PLAIN_WORD.match(text, start) and re.match(r"[.!]|입니다|\Z", text[end : end + 3])
         quoted = start > 0 and text[start - 1] in _QUOTES and text[end : end + 1] == text[start - 1]
         runs_on = start == 0 and re.match(
-            r"(?:yes|아니[요오]|아뇨) \w|no (?:it|you|he|she|they|we|the|that)\b|네 [가-힣]+(?:니다|요)\b",
+            rf"(?:yes|아니[요오]|아뇨) \w|no {_SUBJECT}|네 [가-힣]+(?:니다|요)\b",
             text[:12],
             re.I,
         )
@@ -118,7 +129,7 @@ def _restated(text: str, question: str) -> bool | None:
     parts = sentences(text)
     for sentence in parts[-1:] + parts[:1]:
         claim = _REASON_AFTER.sub("", _without_opposites(_QUOTATION.sub("", sentence[-1000:])))
-        claim = re.sub(r"^\w*", "", claim[word.end() :]) if (word := _WORD.match(claim)) else claim
+        claim = claim[word.end() :] if _WORD.match(claim) and (word := _OPENING_WORD.match(claim)) else claim
         claim = claim[reason.end() :] if (reason := _REASON_BEFORE.match(claim)) else claim
         if not _UNSURE.search(claim) and (_SELF_EXPLAINING.search(claim) or _repeats(claim, asked)):
             return len(_NEGATION.findall(claim)) % 2 == 0
@@ -133,11 +144,14 @@ def _without_opposites(text: str) -> str:
 
 def _repeats(claim: str, question: str) -> bool:
     """Whether the question's content words all come back in its order, or its predicate does with nothing new."""
-    stems, words = [_stem(word) for word in _content_words(question)], _content_words(claim)
-    remaining = iter(words)
+    asked, words = _content_words(question), _content_words(claim)
+    stems, remaining = list(map(_stem, asked)), iter(words)
     if not stems or all(any(_has_stem(word, stem) for word in remaining) for stem in stems):
         return bool(stems)
     said = [word for word in words if not _AUXILIARY.fullmatch(word)]
+    things, asked_for = ([word for word in each if not _BEING_THERE.fullmatch(word)] for each in (said, asked))
+    if things and len(things) == len(asked_for) and all(map(_has_stem, things, map(_stem, asked_for), strict=True)):
+        return True
     predicate = stems[0] if re.match(r" ?do (?:you|we|they)\b", question, re.IGNORECASE) else stems[-1]
     wanted = [predicate] if len(said) == 1 else stems[-len(said) :]
     return len(said) == len(wanted) and all(map(_has_stem, said, wanted, strict=True))
