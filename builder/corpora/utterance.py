@@ -9,6 +9,7 @@ import numpy as np
 
 from kspeech.audio.sound import SPEECH_RATE, BrokenAudio, Seconds, Sound, read_sound
 from kspeech.bench import LeftOut, Licence
+from kspeech.cache import content_key, digest_of, file_digests
 from kspeech.records import AgeBand, Attributes, Gender, Language
 
 _LENGTH_TOLERANCE: Seconds = 0.3
@@ -97,6 +98,15 @@ class Corpus:
     notes: Sequence[str] = ()
     looked_at: Set[str] = field(default=frozenset(), compare=False)
     """Files and folders that decided what is in it, and may lie outside the folders that were named."""
+
+
+def recording_keys(utterances: Sequence[Utterance]) -> list[str]:
+    """For each, a key that changes with its recording, and is the same in a copy of the corpus."""
+    files = iter(file_digests(each.audio for each in utterances if isinstance(each.audio, Path)))
+    return [
+        content_key(each.id, next(files) if isinstance(each.audio, Path) else digest_of(each.audio.read()))
+        for each in utterances
+    ]
 
 
 def _read_pcm(path: Path) -> Sound:

@@ -8,6 +8,7 @@ from typing import Any
 from kspeech.builder.corpora import Utterance
 from kspeech.builder.kmmau.clips import Clips
 from kspeech.builder.kmmau.wording import Wording
+from kspeech.cache import content_key
 from kspeech.records import Language
 
 
@@ -55,6 +56,11 @@ def origin_of(heard: Sequence[Utterance]) -> dict[str, Any]:
     if any(each.is_part for each in heard):
         fields["segments"] = [{"source": each.source, "start": each.start, "end": each.end} for each in heard]
     return fields
+
+
+def item_id(task: str, language: Language, prompt: str | None, choices: Sequence[str], heard: Sequence[str]) -> str:
+    """It names one question about one set of recordings, so that a reply cannot be scored against another."""
+    return f"{task}-{language}-{content_key(prompt, choices, heard)[:12]}"
 
 
 class Exhausted(Exception):

@@ -11,9 +11,10 @@ from pathlib import Path
 from kspeech.audio.sound import SPEECH_RATE
 from kspeech.bench import LeftOut, TaskSummary, seeded
 from kspeech.builder.corpora import Corpus
+from kspeech.builder.corpora.utterance import recording_keys
 from kspeech.builder.kmmau import age, gender, nouns, speaker_count, word_count, word_order
 from kspeech.builder.kmmau.clips import Clips, Speech, joined
-from kspeech.builder.kmmau.question import Exhausted, Generator, Material, Question, Round, origin_of
+from kspeech.builder.kmmau.question import Exhausted, Generator, Material, Question, Round, item_id, origin_of
 from kspeech.builder.kmmau.wording import wording_of
 from kspeech.cache import content_key, digest_of
 from kspeech.files import write_bytes
@@ -120,9 +121,10 @@ class _TaskWriter:
     def write(self, rounds: Iterator[Round], made: RuleItems) -> None:
         task, language = self._task, self._material.language
         shortfall = self._write_rounds(rounds)
-        # Ids are given after shuffling, so that neither they nor the order follow the classes.
-        self._material.rng.shuffle(self._written)
-        items = [self._item(number, *entry) for number, entry in enumerate(self._written, 1)]
+        keys = iter(recording_keys([each for question, _ in self._written for each in question.utterances]))
+        items = [self._item(question, audio, keys) for question, audio in self._written]
+        # Ids are hashes, so neither they nor this order follow the classes.
+        items.sort(key=lambda item: item.id)
         made.items.extend(items)
         made.summaries.append(self._summary(shortfall))
         made.notes.extend(self._material.notes)
@@ -139,8 +141,7 @@ class _TaskWriter:
         limit = self._material.limit
         try:
             for questions in rounds:
-                # A limit below the number of classes gets the same classes in both languages.
-                self._write_round(seeded(self._seed, self._task).sample(questions, min(len(questions), limit)))
+                self._write_round(questions)
                 if len(self._written) + len(questions) > limit:
                     return f"its {len(questions)} classes are kept equal" if len(self._written) < limit else None
         except Exhausted as reason:
@@ -150,6 +151,8 @@ class _TaskWriter:
     def _write_round(self, questions: Round) -> None:
         clips = self._material.clips
         length = max(clips.length(question.utterances) for question in questions)
+        # A limit below the number of classes gets the same classes in both languages.
+        questions = seeded(self._seed, self._task).sample(questions, min(len(questions), self._material.limit))
         self._long_items += len(questions) * (length > _LONG_ITEM_SECONDS * SPEECH_RATE)
         for question in self._material.rng.sample(questions, len(questions)):
             heard = [each.id for each in question.utterances]
@@ -159,11 +162,11 @@ class _TaskWriter:
             self._written.append((question, name))
             self._advance()
 
-    def _item(self, number: int, question: Question, audio: str) -> Item:
-        heard = question.utterances
+    def _item(self, question: Question, audio: str, keys: Iterator[str]) -> Item:
+        heard, language = question.utterances, self._material.language
         return Item(
-            id=f"{self._task}-{self._material.language}-{number:04d}",
-            language=self._material.language,
+            id=item_id(self._task, language, question.prompt, question.choices, [next(keys) for _ in heard]),
+            language=language,
             task=self._task,
             family=RULE_TASKS[self._task][0],
             scorer="choice",

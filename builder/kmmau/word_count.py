@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import cycle, islice
+from itertools import batched, cycle, islice
 
 from kspeech.audio.sound import Seconds
 from kspeech.builder.corpora import Utterance
@@ -12,12 +12,17 @@ from kspeech.builder.kmmau.words import FUNCTION_WORDS, WORDS
 
 _COUNTS = (4, 3, 2, 1)
 _CLIPS_AN_ITEM = max(_COUNTS)
-_POOL_PER_ITEM, _LEAST_POOL = 20, 3000
+_POOL = 3000
+"""Clips that are searched at a time. It does not follow the limit, so that a larger limit only adds items."""
 _FILLERS_COMPARED = 12
 _DOUBTS_BEFORE_GIVING_UP = 3
 # What makes a clip a poor choice, in seconds of a poor fit in length.
 _COST_OF_REUSE, _COST_OF_SAME_VOICE, _COST_OF_DOMINANCE = 6.0, 3.0, 10.0
 _CLIP_SECONDS: Seconds = 2.5
+_FUNCTION_WORDS_NOTE = (
+    'word_frequency_counting: the English corpus repeats too few content words, so function words such as "and" '
+    "are counted. They may be harder to hear than the nouns that Korean items count."
+)
 
 
 @in_each_language
@@ -25,20 +30,19 @@ def generate(material: Material) -> Iterator[Round]:
     words = WORDS[material.language]
     stock = Stock(material.utterances, material.rng, _CLIP_SECONDS)
     fit = (each for each in stock if words.is_verbatim(each) and material.wording.keeps_secret(each.text))
-    pool = list(islice(fit, max(_LEAST_POOL, _POOL_PER_ITEM * min(material.limit, len(material.utterances)))))
-    if len(pool) < _CLIPS_AN_ITEM:
-        raise Exhausted(f"it takes {_CLIPS_AN_ITEM} clips whose text spells out every word, and there are {len(pool)}")
-    mixer, made = _Mixer(pool, material), False
-    for word, sentences in _frequent_words(pool, material):
-        if questions := mixer.round(word, sentences):
-            if word in FUNCTION_WORDS and not material.notes:
-                material.notes.append(
-                    "word_frequency_counting: the English corpus repeats too few content words, so function words "
-                    'such as "and" are counted. They may be harder to hear than the nouns that Korean items count.'
-                )
-            made = True
-            yield questions
-    other = "other " if made else ""
+    asked, clips = set[str](), 0
+    for pool in batched(fit, _POOL, strict=False):
+        clips += len(pool)
+        mixer = _Mixer(pool, material)
+        for word, sentences in _frequent_words(pool, material):
+            if word not in asked and (questions := mixer.round(word, sentences)):
+                if word in FUNCTION_WORDS and not material.notes:
+                    material.notes.append(_FUNCTION_WORDS_NOTE)
+                asked.add(word)
+                yield questions
+    if clips < _CLIPS_AN_ITEM:
+        raise Exhausted(f"it takes {_CLIPS_AN_ITEM} clips whose text spells out every word, and there are {clips}")
+    other = "other " if asked else ""
     raise Exhausted(f"no {other}word is said {max(_COUNTS)} times, unambiguously and without one speaker dominating")
 
 

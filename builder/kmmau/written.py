@@ -7,20 +7,23 @@ from functools import partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
+import numpy as np
+
 from kspeech.agents.drafting import Drafting, Job
 from kspeech.agents.drafts import Content, DraftClip
 from kspeech.agents.questions import TASKS, QuestionAuthor, question_item
 from kspeech.agents.store import REVIEW_FOLDER
-from kspeech.audio.sound import Seconds
+from kspeech.audio.sound import Seconds, Sound, read_sound
 from kspeech.bench import LeftOut, TaskSummary
 from kspeech.builder.corpora import Corpus, Utterance
+from kspeech.builder.corpora.utterance import recording_keys
 from kspeech.builder.kmmau.clips import Clips, joined
-from kspeech.builder.kmmau.question import origin_of
+from kspeech.builder.kmmau.question import item_id, origin_of
 from kspeech.builder.kmmau.stock import likely_seconds, voice_of
 from kspeech.builder.recipes.drafted import agent_models, drafting_for, provenance_of, sorted_drafts
 from kspeech.builder.recipes.request import BuildRequest
 from kspeech.cache import content_key
-from kspeech.files import write_bytes
+from kspeech.files import is_file, write_bytes
 from kspeech.records import LANGUAGE_NAMES, Item, Language
 
 type Passage = Sequence[Utterance]
@@ -86,7 +89,9 @@ def _add(written: Written, drafting: Drafting, request: BuildRequest, ids: list[
     drafts = sorted_drafts(drafting.store, ids, request)
     for entry in drafts.accepted.values():
         content = drafting.store.content(entry.version)
-        written.items.append(question_item(content).model_copy(update={"provenance": provenance_of(content, entry)}))
+        item = question_item(content)
+        name = item_id(item.task, item.language, item.prompt, item.choices, [content.source_key])
+        written.items.append(item.model_copy(update={"id": name, "provenance": provenance_of(content, entry)}))
     written.waiting += len(drafts.waiting)
     written.left_out += (entry.model_copy(update={"language": summary.language}) for entry in drafts.left_out)
     shortfall = None
@@ -104,21 +109,27 @@ def _add(written: Written, drafting: Drafting, request: BuildRequest, ids: list[
 def _jobs(task: str, corpus: Corpus, clips: Clips, seed: int, folder: Path) -> Iterator[Job]:
     """Only the passages that are drawn are decoded."""
     for passage in _in_turn(_passages(corpus.utterances, one_speaker=task == "role_profession"), task, seed):
-        key = content_key([(each.id, each.text, each.role, _file_size(each)) for each in passage])
+        if not all(map(clips.usable, passage)):
+            continue
+        sound = joined(clips.pieces(passage))
+        key = _key_by_size(passage, sound, folder) or content_key(
+            [(each.text, each.role) for each in passage], recording_keys(passage)
+        )
         audio = f"audio/{key}.wav"
-        clips.files.update(each.location for each in passage if isinstance(each.location, str))
-        if not (folder / REVIEW_FOLDER / audio).exists():
-            if not all(map(clips.usable, passage)):
-                continue
-            write_bytes(folder / REVIEW_FOLDER / audio, joined(clips.pieces(passage)).encoded())
+        if not is_file(folder / REVIEW_FOLDER / audio):
+            write_bytes(folder / REVIEW_FOLDER / audio, sound.encoded())
         name = f"{task}-{corpus.language}-{content_key([each.id for each in passage])[:10]}"
         yield Job(name, key, partial(_start, name, task, corpus.language, passage, audio))
 
 
-def _file_size(utterance: Utterance) -> int | None:
-    """Tells a replaced recording from the one that was reviewed, and is the same in a copy of the corpus."""
-    audio = utterance.audio
-    return audio.stat().st_size if isinstance(audio, Path) and audio.is_file() else None
+def _key_by_size(passage: Passage, sound: Sound, folder: Path) -> str | None:
+    """kspeech 0.2.0 keyed a draft by its files' sizes. That key, and its decisions, hold while the clip is the same."""
+    sizes = [each.audio.stat().st_size if isinstance(each.audio, Path) else None for each in passage]
+    key = content_key([(each.id, each.text, each.role, size) for each, size in zip(passage, sizes, strict=True)])
+    if not is_file(path := folder / REVIEW_FOLDER / "audio" / f"{key}.wav"):
+        return None
+    reviewed = read_sound(path).samples
+    return key if len(reviewed) == len(sound.samples) and np.allclose(reviewed, sound.samples, atol=1e-3) else None
 
 
 def _passages(utterances: Sequence[Utterance], *, one_speaker: bool) -> list[Passage]:

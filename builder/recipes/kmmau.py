@@ -12,7 +12,7 @@ from kspeech.builder.recipes.repeat import Inputs, repeatable
 from kspeech.builder.recipes.request import BuildRequest, BuildResult
 from kspeech.errors import BadInput
 from kspeech.progress import say
-from kspeech.records import LANGUAGE_NAMES, Item, Language
+from kspeech.records import KOREAN_SPECIFIC, LANGUAGE_NAMES, Item, Language
 
 WRITTEN_TASKS = ("fact_extraction", "topic_summary", "general_counting", "role_profession")
 DEFAULT_LIMIT = 100
@@ -135,10 +135,14 @@ def _settled_with_review(out: Path, items: list[Item]) -> list[Item]:
     """Approved tags stay on their items, and the clips of written tasks that are no longer built leave the bench."""
     if not has_store(out):
         return items
-    from kspeech.agents.tagging import with_approved_tags
+    from kspeech.agents.tagging import tag_job, with_approved_tags
 
     with Store(out) as store:
         store.release_audio([item.audio for item in items if item.audio])
+        approved = {entry.source_key for entry in store.entries().values() if entry.standing.state == "approved"}
+    # A tag was approved for what an item says, under whichever id it had then.
+    tagged = {"tags": [KOREAN_SPECIFIC]}
+    items = [item.model_copy(update=tagged) if tag_job(item).source_key in approved else item for item in items]
     return with_approved_tags(out, items)
 
 

@@ -1,3 +1,4 @@
+import os
 import random
 import re
 import shutil
@@ -270,3 +271,25 @@ def test_bad_requests(tmp_path, corpora):
     with pytest.raises(BadInput, match="inside a corpus"):
         built(corpora["ko"] / "bench", corpora["ko"])
     assert not (corpora["ko"] / "bench").exists()
+
+
+def test_a_larger_limit_keeps_every_item_under_its_id(tmp_path, corpora, monkeypatch):
+    monkeypatch.setattr("kspeech.builder.kmmau.word_count._POOL", 40)
+    earlier = []
+    for limit in (1, 2, 5, 8, 22):
+        items = built(tmp_path, **corpora, limit=limit).items
+        assert [item.id for item in earlier if item not in items] == []
+        assert len({item.id for item in items}) == len(items)
+        earlier = items
+
+
+def test_a_recording_edited_to_the_same_size_gets_a_new_id(tmp_path):
+    corpus = plain_corpus(tmp_path / "c", clips=1)
+    first, *others = built(tmp_path / "out", corpus, tasks=["gender"]).items
+    clip = corpus / f"clips/{first.sources[0]}.wav"
+    times = clip.stat()
+    clip.write_bytes(clip.read_bytes()[:-2000] + bytes(2000))
+    os.utime(clip, ns=(times.st_atime_ns, times.st_mtime_ns))
+    ids = {item.id for item in built(tmp_path / "out", corpus, tasks=["gender"]).items}
+    assert first.id not in ids
+    assert {item.id for item in others} < ids

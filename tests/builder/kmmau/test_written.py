@@ -11,6 +11,7 @@ from kspeech.audio.sound import read_sound
 from kspeech.builder.corpora import Corpus, Utterance
 from kspeech.builder.kmmau.written import written_items
 from kspeech.builder.recipes.request import BuildRequest
+from kspeech.cache import content_key
 from tests.support.agents import Workshop, given
 from tests.support.benches import tone
 
@@ -72,7 +73,7 @@ def test_all_four_tasks_wait_and_then_enter_with_their_clips(shop, write):
     assert fact.answers[0] in fact.span and fact.span in fact.transcript
     assert (fact.family, len(fact.sources), (shop.out / fact.audio).is_file()) == ("content", 2, True)
     assert (role.answers, role.provenance.model_written) == (["상담원"], False)
-    by_hand = next(item.provenance for item in written.items if item.id == draft.id)
+    by_hand = next(item.provenance for item in written.items if item.prompt == "표는 몇 장 샀나요?")
     assert (by_hand.drafted_by, by_hand.model_written, written.models) == ("Lee", False, {"agent": "scripted"})
 
 
@@ -108,3 +109,19 @@ def test_a_question_that_the_transcript_does_not_support_waits_for_a_person(shop
     written = write(["fact_extraction"], limit=1, review="none")
     assert (written.items, written.waiting) == ([], 1)
     assert gate in [failure.name for failure in shop.desk.next_draft("Kim").failures]
+
+
+@pytest.mark.parametrize("keyed_by_size", [False, True])
+def test_an_approval_holds_until_the_recording_changes(shop, write, tmp_path, monkeypatch, keyed_by_size):
+    def as_first_released(passage, *_):
+        return content_key([(each.id, each.text, each.role, each.audio.stat().st_size) for each in passage])
+
+    with monkeypatch.context() as earlier:
+        if keyed_by_size:
+            earlier.setattr("kspeech.builder.kmmau.written._key_by_size", as_first_released)
+        write(["fact_extraction"])
+    shop.approve_all()
+    assert len(write(["fact_extraction"]).items) == 2
+    (tmp_path / "tone.wav").write_bytes(tone(440, seconds=1).encoded())
+    written = write(["fact_extraction"])
+    assert (written.items, written.waiting) == ([], 2)
