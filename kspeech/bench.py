@@ -11,10 +11,10 @@ from typing import Any, Literal
 from pydantic import Field
 
 from kspeech import __version__
-from kspeech.cache import content_key, file_digest, file_digests
+from kspeech.cache import content_key, digest_of, file_digest, file_digests
 from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
-from kspeech.files import file_inside, is_file, replacing, status_of, write_records, write_text
+from kspeech.files import file_inside, is_file, json_line, replacing, status_of, write_records, write_text
 from kspeech.records import Basis, Item, Language, Record
 from kspeech.settings import validated
 from kspeech.tables import read_json, read_rows
@@ -23,6 +23,11 @@ FORMAT_VERSION = 1
 BENCHES_FOLDER = Path("benches")
 ITEMS_FILE = "items.jsonl"
 MANIFEST_FILE = "manifest.json"
+
+_EDITED = (
+    f"this bench was edited after it was built, and building it again would erase the edits to {ITEMS_FILE}. "
+    f"Change --out, or rename {ITEMS_FILE} and repeat the command. Review decisions stay."
+)
 
 
 class Licence(Record):
@@ -83,6 +88,9 @@ class Manifest(Record):
     """Extra takes that rendering needed."""
     notes: list[str] = Field(default_factory=list)
     content_hash: str = ""
+    """Of the items and their audio and images, as they were built."""
+    items_hash: str = ""
+    """Of the items alone, which tells an edit from a lost clip. The first releases did not record it."""
 
 
 @dataclass(frozen=True)
@@ -112,7 +120,7 @@ def read_manifest(folder: Path) -> Manifest | None:
 
 
 def require_own_folder(folder: Path, recipe: str) -> None:
-    """Refuse to write a bench over one that something else made, or through a link that leads out of it."""
+    """Refuse to write a bench over edits or one that something else made, or through a link that leads out of it."""
     for name in ("audio", "images"):
         file_inside(folder.resolve(), name)
     try:
@@ -123,6 +131,32 @@ def require_own_folder(folder: Path, recipe: str) -> None:
         raise BadInput(f"this folder holds a '{manifest.recipe}' bench. Change --out.", folder)
     if not manifest and is_bench(folder):
         raise BadInput("this folder holds a hand-made bench, which would be replaced. Change --out.", folder)
+    if is_edited(folder):
+        raise BadInput(_EDITED, folder)
+
+
+def is_edited(folder: Path) -> bool:
+    """Whether a built bench's items are not those that kspeech wrote. Saving them in another layout is no edit."""
+    if not (is_bench(folder) and (manifest := read_manifest(folder))):
+        return False
+    if file_digest(folder / ITEMS_FILE) == manifest.items_hash:
+        return False
+    try:
+        bench = open_bench(folder)
+    except BadInput:
+        return True
+    rewritten = digest_of(b"".join(map(json_line, bench.items)))
+    return rewritten != manifest.items_hash and content_hash(bench) != manifest.content_hash
+
+
+def content_hash(
+    bench: Bench, items_file: Path | None = None, digests: Mapping[str, str] = MappingProxyType({})
+) -> str:
+    """Of the files as they are now. `digests` has those that the caller knows, by the items' names for them."""
+    names = [name for item in bench.items for name in media_of(item)]
+    others = iter(file_digests(bench.file(name) for name in names if name not in digests))
+    media = filter(None, (digests.get(name) or next(others) for name in names))
+    return content_key([file_digest(items_file or bench.folder / ITEMS_FILE), *media])
 
 
 @collector_paused()
@@ -166,19 +200,19 @@ def media_of(item: Item) -> list[str]:
 def write_bench(
     folder: Path, items: Sequence[Item], manifest: Manifest, digests: Mapping[str, str] = MappingProxyType({})
 ) -> Bench:
-    """Write the items and the manifest, with its content hash.
-
-    Audio and images are already in place. `digests` has those that the caller knows, by the items' names for them.
-    """
-    root, names = folder.resolve(), [name for item in items for name in media_of(item)]
-    others = iter(file_digests(file_inside(root, name) for name in names if name not in digests))
-    media = list(filter(None, (digests.get(name) or next(others) for name in names)))
+    """Write the items and the manifest, with its hashes. Audio and images are already in place."""
+    root = folder.resolve()
+    # Someone may have edited the items while the build ran.
+    if (earlier := read_manifest(root)) and earlier.items_hash and is_edited(root):
+        raise BadInput(_EDITED, folder)
+    bench = Bench(root.name, root, items)
     # Neither file is replaced until both are written, and items are never there without a manifest.
     with replacing(root / ITEMS_FILE) as new_items:
         write_records(new_items, items)
-        manifest = manifest.model_copy(update={"content_hash": content_key([file_digest(new_items), *media])})
+        hashes = {"content_hash": content_hash(bench, new_items, digests), "items_hash": file_digest(new_items)}
+        manifest = manifest.model_copy(update=hashes)
         write_text(root / MANIFEST_FILE, manifest.model_dump_json(indent=2) + "\n")
-    return Bench(root.name, root, items, manifest)
+    return replace(bench, manifest=manifest)
 
 
 def sample_items(items: Iterable[Item], limit: int | None, seed: int) -> list[Item]:

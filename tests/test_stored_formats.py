@@ -8,7 +8,8 @@ import pytest
 import kspeech
 from kspeech.agents.desk import Desk
 from kspeech.agents.store import Store
-from kspeech.bench import open_bench, write_bench
+from kspeech.bench import is_edited, open_bench, write_bench
+from kspeech.errors import BadInput
 from kspeech.evals.run import open_runs
 
 
@@ -24,7 +25,16 @@ def test_a_bench_keeps_its_items_and_its_hash(stored):
         "en": "Does ice float on water?",
     }
     assert all(item.provenance.approved_by == ["Kim"] for item in bench.items if item.language == "ko")
-    assert write_bench(bench.folder, bench.items, bench.manifest).manifest == bench.manifest
+    assert not is_edited(bench.folder)
+    assert write_bench(bench.folder, bench.items, bench.manifest).manifest.content_hash == bench.manifest.content_hash
+
+
+def test_an_edit_to_it_stops_a_build(stored):
+    items = stored / "bench/items.jsonl"
+    items.write_text(edited := items.read_text().replace("얼음은", "얼음이"))
+    with pytest.raises(BadInput, match="would erase the edits"):
+        kspeech.build(open_bench(stored / "bench").manifest.recipe, out=stored / "bench")
+    assert items.read_text() == edited
 
 
 def test_a_review_store_keeps_its_decisions_and_takes_more(stored):

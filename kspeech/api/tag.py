@@ -10,7 +10,7 @@ from kspeech.agents.drafts import Filter
 from kspeech.agents.store import REVIEW_FOLDER, Store
 from kspeech.agents.tagging import TagAuthor, is_taggable, tag_job, with_approved_tags
 from kspeech.api.build import served_model_name
-from kspeech.bench import ITEMS_FILE, Bench, open_bench, write_bench
+from kspeech.bench import ITEMS_FILE, Bench, is_edited, open_bench, write_bench
 from kspeech.errors import BadInput
 from kspeech.files import working_in, write_records
 from kspeech.records import KOREAN_SPECIFIC
@@ -57,7 +57,7 @@ def tag(
             store.shelve_all_but(["tag"], [job.id for job in jobs])
             failed = drafting.draft(TagAuthor(agent), jobs, "Reading items")
             waiting = store.count(Filter("waiting", "tag")) + store.count(Filter("disputed", "tag"))
-        bench = _with_tags(bench)
+        bench = _with_tags(open_bench(root))
     tagged = sum(item.language == "ko" and KOREAN_SPECIFIC in item.tags for item in bench.items)
     return TagResult(bench, tagged, waiting, len(korean) - len(readable), failed)
 
@@ -66,7 +66,8 @@ def _with_tags(bench: Bench) -> Bench:
     items = with_approved_tags(bench.folder, bench.items)
     if items == list(bench.items):
         return bench
-    if bench.manifest:
+    # An edited bench keeps the hashes of its build, so that the next build still sees the edits.
+    if bench.manifest and not is_edited(bench.folder):
         return write_bench(bench.folder, items, bench.manifest)
     write_records(bench.folder / ITEMS_FILE, items)
-    return Bench(bench.name, bench.folder, items)
+    return Bench(bench.name, bench.folder, items, bench.manifest)

@@ -34,7 +34,7 @@ def test_an_exam_follows_its_source_its_options_and_its_own_files(tmp_path, work
     assert rebuilt(shots=0).items[0].prompt == "둘째"
 
     whole = files_of(first.folder)
-    write(first.folder / "items.jsonl", whole["items.jsonl"][:-20])
+    (first.folder / "items.jsonl").unlink()
     rebuilt(shots=0)
     assert files_of(first.folder) == whole
 

@@ -8,7 +8,7 @@ import pytest
 from kspeech.bench import Manifest, open_bench, require_own_folder, sample_items, write_bench
 from kspeech.errors import BadInput
 from kspeech.files import working_in
-from tests.support.benches import edit_item, read_jsonl, twin_bench
+from tests.support.benches import edit_item, read_jsonl, twin_bench, write_jsonl
 from tests.support.corpora import files_of
 
 
@@ -100,3 +100,19 @@ def test_nothing_is_built_through_a_link_or_over_a_damaged_manifest(tmp_path):
     (tmp_path / "audio").symlink_to(tmp_path.parent)
     with pytest.raises(BadInput, match="'audio' leads outside"):
         require_own_folder(tmp_path, "kmmau")
+
+
+def test_edits_are_never_written_over_and_a_lost_clip_or_new_layout_is_no_edit(tmp_path):
+    bench = write_bench(twin_bench(tmp_path), open_bench(tmp_path).items, Manifest(recipe="test"))
+    (tmp_path / "audio/en-0.wav").unlink()
+    write_jsonl(tmp_path / "items.jsonl", read_jsonl(tmp_path / "items.jsonl"))
+    require_own_folder(tmp_path, "test")
+    edit_item(tmp_path, "ko-1", answers=["소"])
+    before = files_of(tmp_path)
+    with pytest.raises(BadInput, match="would erase the edits"):
+        require_own_folder(tmp_path, "test")
+    with pytest.raises(BadInput, match="would erase the edits"):
+        write_bench(tmp_path, bench.items, bench.manifest)
+    assert files_of(tmp_path) == before
+    (tmp_path / "items.jsonl").rename(tmp_path / "mine.jsonl")
+    require_own_folder(tmp_path, "test")
