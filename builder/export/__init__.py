@@ -7,17 +7,24 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from kspeech.bench import Bench
-from kspeech.builder.export.card import CARD_MARK, card
+import orjson
+
+from kspeech.bench import Bench, Manifest
+from kspeech.builder.export.card import CARD_MARK, card, disclosures
 from kspeech.builder.export.parquet import shards_of, write_shard
 from kspeech.builder.export.sharing import Shared, sharing_of
+from kspeech.cache import content_key
 from kspeech.errors import BadInput
-from kspeech.files import read_text, replacing, working_in, write_text
-from kspeech.progress import progress
+from kspeech.files import is_file, read_text, replacing, working_in, write_text
+from kspeech.progress import progress, say
+from kspeech.tables import read_json
 
 CARD_FILE = "README.md"
+RECORD_FILE = "kspeech.json"
+"""The bench's name and manifest, and the hash of the card as it was written."""
 DATA_FOLDER = "data"
 
+_OLD_CARD_FILE = "README.old.md"
 _UNFINISHED = f"{CARD_MARK}\n\nThis export did not finish. Repeat `kspeech export`.\n"
 """Marks the folder as one that a repeat may write to."""
 
@@ -29,34 +36,48 @@ class Export:
     """The number of rows in each."""
     withheld: Counter[str]
     """How many rows refer to their `audio`, or to their whole `content`, because a licence forbids sharing it."""
+    notes: list[str]
+    """Where pseudonyms stand, and which extra fields went out."""
 
 
 def export_bench(bench: Bench, out: Path) -> Export:
-    _require_exportable(bench, out)
-    rows = sharing_of(bench)
-    configs = _by_config(rows)
-    with working_in(out):
-        if not (out / CARD_FILE).exists():
-            write_text(out / CARD_FILE, _UNFINISHED)
-        written = _write(bench, configs, out)
-        _remove_other_shards(out / DATA_FOLDER, written)
-    counts = {config: len(members) for config, members in configs.items()}
-    return Export(out, counts, Counter(row.withheld for row in rows if row.withheld))
-
-
-def _require_exportable(bench: Bench, out: Path) -> None:
     if not bench.items:
         raise BadInput("this bench has no items yet. `kspeech status` shows what waits.", bench.folder)
-    is_export = (out / CARD_FILE).is_file() and CARD_MARK in read_text(out / CARD_FILE)
-    if not is_export and any(not path.name.startswith(".") for path in out.glob("*")):
+    _require_replaceable(out)
+    rows, manifest = sharing_of(bench)
+    configs = _by_config(rows)
+    with working_in(out):
+        if not is_file(out / CARD_FILE):
+            write_text(out / CARD_FILE, _UNFINISHED)
+        elif not is_file(out / RECORD_FILE) and (old := read_text(out / CARD_FILE)) != _UNFINISHED:
+            write_text(out / _OLD_CARD_FILE, old)
+            say(f"The earlier card may hold edits, so it is kept as {out / _OLD_CARD_FILE}.")
+        written = _write(bench.name, manifest, configs, out)
+        _remove_other_shards(out / DATA_FOLDER, written)
+    counts = {config: len(members) for config, members in configs.items()}
+    return Export(out, counts, Counter(row.withheld for row in rows if row.withheld), disclosures(rows))
+
+
+def _require_replaceable(out: Path) -> None:
+    text = read_text(out / CARD_FILE) if is_file(out / CARD_FILE) else _UNFINISHED
+    if is_file(out / RECORD_FILE):
+        if text != _UNFINISHED and content_key(text) != read_json(out / RECORD_FILE).get("card_hash"):
+            raise BadInput(
+                "this card was edited, and exporting again would erase the edits. "
+                "Rename it, repeat the command, and copy them into the new card.",
+                out / CARD_FILE,
+            )
+    elif not (is_file(out / CARD_FILE) and CARD_MARK in text) and any(out.glob("[!.]*")):
         raise BadInput("this folder holds other files. Export to a new one.", out)
 
 
-def _write(bench: Bench, configs: Mapping[str, Sequence[Shared]], out: Path) -> set[Path]:
+def _write(name: str, manifest: Manifest, configs: Mapping[str, Sequence[Shared]], out: Path) -> set[Path]:
     """Nothing of an earlier export is replaced until all of this one is written."""
-    written = set()
-    with ExitStack() as stack, progress("Exporting", len(bench.items)) as advance:
-        stack.enter_context(replacing(out / CARD_FILE)).write_bytes(card(bench, configs, DATA_FOLDER).encode())
+    written, text = set(), card(name, manifest, configs, DATA_FOLDER)
+    record = {"name": name, "card_hash": content_key(text), "manifest": manifest.model_dump(mode="json")}
+    with ExitStack() as stack, progress("Exporting", sum(map(len, configs.values()))) as advance:
+        stack.enter_context(replacing(out / CARD_FILE)).write_bytes(text.encode())
+        stack.enter_context(replacing(out / RECORD_FILE)).write_bytes(orjson.dumps(record, option=orjson.OPT_INDENT_2))
         for config, members in configs.items():
             shards = shards_of(members)
             for number, shard in enumerate(shards):

@@ -1,14 +1,14 @@
 """The data set card: what the bench holds, what was rejected, who reviewed it, and under which terms."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import yaml
 
-from kspeech.bench import Bench, Manifest
-from kspeech.builder.export.sharing import Shared
+from kspeech.bench import Manifest
+from kspeech.builder.export.sharing import HAND_MADE, Shared
 from kspeech.markdown import markdown_table, markdown_text
-from kspeech.records import LANGUAGE_NAMES, LANGUAGES, REDESIGNED, Item
+from kspeech.records import LANGUAGE_NAMES, LANGUAGES, REDESIGNED, Item, Record
 
 CARD_MARK = "<!-- exported by kspeech -->"
 
@@ -20,33 +20,53 @@ _REVIEW_KINDS = {
 }
 
 
-def card(bench: Bench, configs: Mapping[str, Sequence[Shared]], data_folder: str) -> str:
-    manifest = bench.manifest or Manifest(recipe="hand-made")
+def card(name: str, manifest: Manifest, configs: Mapping[str, Sequence[Shared]], data_folder: str) -> str:
     rows = [row for members in configs.values() for row in members]
+    items = [row.item for row in rows]
     sections = {
         "Items": _counts(configs),
         "Rejections": _rejections(manifest),
-        "Review": _review(manifest, bench.items),
-        "Voices": _voices(bench.items),
+        "Review": _review(manifest, items),
+        "Voices": _voices(items),
         "Licences": _licences(manifest, rows),
+        "Names and extra fields": "\n\n".join(map(markdown_text, disclosures(rows))),
         "Notes": "\n".join(f"- {markdown_text(note)}" for note in manifest.notes),
-        "How it was made": _making(manifest) if bench.manifest else "",
+        "How it was made": _making(manifest),
         "Loading": _loading(next(iter(configs))),
     }
-    head = f"---\n{_metadata(bench, manifest, configs, data_folder)}---\n{CARD_MARK}\n\n# {markdown_text(bench.name)}"
+    head = f"---\n{_metadata(name, manifest, configs, data_folder)}---\n{CARD_MARK}\n\n# {markdown_text(name)}"
     return "\n\n".join([head, *(f"## {title}\n\n{text}" for title, text in sections.items() if text)]) + "\n"
 
 
-def _metadata(bench: Bench, manifest: Manifest, configs: Mapping[str, object], data_folder: str) -> str:
+def disclosures(rows: Sequence[Shared]) -> list[str]:
+    """What whoever publishes an export should know of it."""
+    lines = []
+    if hidden := sum(row.pseudonymous for row in rows):
+        lines.append(f"The sources and speakers of {hidden} items are pseudonyms: they are not known to be public.")
+    if extra := sorted({name for row in rows if row.withheld != "content" for name in _extra_fields(row.item)}):
+        lines.append(f"Extra fields that go out with the items: {', '.join(extra)}.")
+    return lines
+
+
+def _extra_fields(record: Record) -> Iterator[str]:
+    yield from record.model_extra or ()
+    for name, value in record:
+        if isinstance(value, Record):
+            yield from (f"{name}.{inner}" for inner in _extra_fields(value))
+    if isinstance(record, Item):
+        yield from (f"groups.{name}" for name in record.groups)
+
+
+def _metadata(name: str, manifest: Manifest, configs: Mapping[str, Sequence[Shared]], data_folder: str) -> str:
     licences = {licence.name.lower().replace(" ", "-") for licence in manifest.licences} or {"unknown"}
     only = licences.pop() if len(licences) == 1 else "other"
     metadata = {
-        "pretty_name": bench.name,
-        "language": sorted({item.language for item in bench.items}),
+        "pretty_name": name,
+        "language": sorted({row.item.language for rows in configs.values() for row in rows}),
         "license": only if only in {*_HUB_LICENCES, "unknown"} else "other",
         "configs": [
-            {"config_name": name, "data_files": [{"split": "test", "path": f"{data_folder}/{name}/test-*"}]}
-            for name in configs
+            {"config_name": config, "data_files": [{"split": "test", "path": f"{data_folder}/{config}/test-*"}]}
+            for config in configs
         ],
     }
     return yaml.safe_dump(metadata, allow_unicode=True, sort_keys=False)
@@ -120,7 +140,7 @@ def _making(manifest: Manifest) -> str:
     facts = {
         "kspeech": manifest.kspeech_version,
         "Recipe": manifest.recipe,
-        "Seed": manifest.seed,
+        "Seed": None if manifest.recipe == HAND_MADE else manifest.seed,
         "Limit per task": manifest.options.get("limit"),
         "Profile": manifest.profile,
         **{f"Model: {role}": name for role, name in manifest.models.items()},

@@ -61,8 +61,8 @@ def _cells(row: Shared) -> dict[str, Any]:
     if row.withheld == "content":
         return {name: cells[name] for name in _IDENTIFYING}
     return cells | {
-        "audio": _clip(row.files[item.audio]) if item.audio in row.files else None,
-        "images": [_embedded(row.files[name]) for name in item.images],
+        "audio": _clip(item.audio, row.files[item.audio]) if item.audio in row.files else None,
+        "images": [_embedded(name, row.files[name]) for name in item.images],
         "constraints": orjson.dumps(cells["constraints"]).decode() if item.constraints else None,
         "review": item.provenance and item.provenance.review,
         "details": orjson.dumps(_details(item)).decode(),
@@ -80,12 +80,12 @@ def _details(item: Item) -> dict[str, Any]:
     return details
 
 
-def _clip(path: Path) -> dict[str, Any]:
+def _clip(name: str, path: Path) -> dict[str, Any]:
     """Raises BrokenAudio. Only a WAV file's header tells whether it is whole."""
     if not read_header(path).plain_wav:
         read_sound(path)
-    return _embedded(path)
+    return _embedded(name, path)
 
 
-def _embedded(path: Path) -> dict[str, Any]:
-    return {"bytes": path.read_bytes(), "path": path.name}
+def _embedded(name: str, path: Path) -> dict[str, Any]:
+    return {"bytes": path.read_bytes(), "path": Path(name).name}

@@ -54,10 +54,13 @@ def subsets_of(bench: str) -> dict[str, Subset]:
     return {task: Subset(task=task, korean_repo=config["korean"], **values) for task, values in subsets}
 
 
+def known_licences() -> dict[str, Licence]:
+    return {source: Licence(source=source, **terms) for source, terms in read_yaml(_FOLDER / "licences.yaml").items()}
+
+
 def licences_of(items: Iterable[Item]) -> list[Licence]:
-    terms = read_yaml(_FOLDER / "licences.yaml")
-    sources = dict.fromkeys(item.licence for item in items if item.licence)
-    return [Licence(source=source, **terms[source]) for source in sources]
+    known = known_licences()
+    return [known[source] for source in dict.fromkeys(item.licence for item in items if item.licence)]
 
 
 class Shelf:
