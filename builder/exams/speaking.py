@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from kspeech.audio.render import Renderer, Script, with_clip
+from kspeech.audio.render import Renderer, Script, render_all, with_clip
 from kspeech.bench import sample_items
 from kspeech.builder.exams.exam import Exam
-from kspeech.errors import CallFailed
 from kspeech.progress import tracked
 from kspeech.records import Item
 from kspeech.spoken import sound_alike, spoken_form
@@ -61,14 +60,11 @@ def speakable_sample(items: Sequence[Item], exam: Exam, limit: int | None, seed:
 
 def with_speech(items: Sequence[Item], renderer: Renderer, exam: Exam, folder: Path) -> list[Item]:
     """The items whose clip was heard to say its text."""
-    scripts = [Script(item.transcript or "", "ko", options=_options_heard(item)) for item in items]
-    spoken = []
-    for item, clip in zip(items, tracked(renderer.render(scripts), "Rendering", len(items)), strict=True):
-        if isinstance(clip, CallFailed):
-            exam.failed.append(f"{item.id}: {clip}")
-            exam.leave_out(item.id, "render", "the voice made no clip", str(clip))
-        elif clip.check.passed:
-            spoken.append(with_clip(item, clip, folder))
-        else:
-            exam.leave_out(item.id, CHECK, "the clip failed its check", "; ".join(clip.check.reasons))
-    return spoken
+    scripts = {item.id: Script(item.transcript or "", "ko", options=_options_heard(item)) for item in items}
+    rendered = render_all(renderer, scripts)
+    for name, failure in rendered.failed.items():
+        exam.failed.append(f"{name}: {failure}")
+        exam.leave_out(name, "render", "the voice made no clip", str(failure))
+    for name in rendered.rejected:
+        exam.leave_out(name, CHECK, "the clip failed its check", "; ".join(rendered.reasons(name)))
+    return [with_clip(item, rendered.passed[item.id], folder) for item in items if item.id in rendered.passed]

@@ -7,14 +7,13 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 
-from kspeech.audio.render import Clip, Renderer, Script
+from kspeech.audio.render import Clip, Renderer, Script, render_all
 from kspeech.audio.voices import Voice
 from kspeech.bench import LeftOut
 from kspeech.builder.corpora import Corpus, read_corpora
 from kspeech.cache import cache_folder, content_key
-from kspeech.errors import BadInput, CallFailed, ModelUnavailable
+from kspeech.errors import BadInput, ModelUnavailable
 from kspeech.files import write_text
-from kspeech.progress import tracked
 from kspeech.records import LANGUAGES, Item, Language, Rendering
 from kspeech.settings import CONFIGS, read_yaml
 
@@ -56,18 +55,17 @@ class Dialogues:
 
 def render_dialogues(renderer: Renderer) -> Dialogues:
     """A corpus for each language, in the cache. A line that was not heard to say its text is left out."""
-    dialogues, lines = Dialogues(), _lines(renderer.voices)
-    clips = tracked(renderer.render(line.script for line in lines), "Rendering the sample dialogues", len(lines))
-    passed, left_out = [], []
-    for clip, line in zip(clips, lines, strict=True):
-        if isinstance(clip, CallFailed):
-            dialogues.failed.append(f"{line.name}: {clip}")
-        elif clip.check.passed:
-            passed.append((line, clip))
-            dialogues.renderings[line.name] = clip.rendering
-        else:
-            reason = "; ".join(clip.check.reasons)
-            left_out.append(LeftOut(id=line.name, stage="check", reason=reason, language=line.script.language))
+    lines = {line.name: line for line in _lines(renderer.voices)}
+    rendered = render_all(renderer, {name: line.script for name, line in lines.items()}, "Rendering the dialogues")
+    dialogues = Dialogues(
+        failed=[f"{name}: {failure}" for name, failure in rendered.failed.items()],
+        renderings={name: clip.rendering for name, clip in rendered.passed.items()},
+    )
+    passed = [(lines[name], clip) for name, clip in rendered.passed.items()]
+    left_out = [
+        LeftOut(id=name, stage="check", reason="; ".join(rendered.reasons(name)), language=lines[name].script.language)
+        for name in rendered.rejected
+    ]
     for language in LANGUAGES:
         if not (own := [(line, clip) for line, clip in passed if line.script.language == language]):
             first = next(iter([*dialogues.failed, *(entry.reason for entry in left_out)]))

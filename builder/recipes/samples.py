@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from kspeech.audio.render import Clip, Renderer, Script, with_clip
+from kspeech.audio.render import Renderer, Script, render_all, with_clip
 from kspeech.bench import LeftOut, Licence, Manifest, sample_items, write_bench
 from kspeech.builder.recipes.request import BuildRequest, BuildResult
-from kspeech.errors import CallFailed
-from kspeech.progress import say, tracked
+from kspeech.progress import say
 from kspeech.records import Item, Language, Provenance
 from kspeech.settings import CONFIGS, read_yaml
 
@@ -20,11 +19,10 @@ def build(request: BuildRequest) -> BuildResult:
     items = sample_items((item for item in everything if item.task in tasks), request.limit, request.seed)
     say("Building from the bundled samples, which a model wrote.")
     renderer = Renderer(request.profile, seed=request.seed, accept_licences=request.accept_licences)
-    scripts = [Script(item.transcript or "", item.language, voice_key=item.pair) for item in items]
-    rendered = list(zip(items, tracked(renderer.render(scripts), "Rendering and checking", len(items)), strict=True))
-
-    failed = [f"{item.id}: {clip}" for item, clip in rendered if isinstance(clip, CallFailed)]
-    faults = {item.id: _fault(clip) for item, clip in rendered}
+    scripts = {item.id: Script(item.transcript or "", item.language, voice_key=item.pair) for item in items}
+    rendered = render_all(renderer, scripts)
+    failed = [f"{name}: {failure}" for name, failure in rendered.failed.items()]
+    faults = {item.id: "; ".join(rendered.reasons(item.id)) for item in items}
     broken_pairs = {item.pair for item in items if faults[item.id]}
     manifest = Manifest(
         recipe=request.bench,
@@ -42,18 +40,8 @@ def build(request: BuildRequest) -> BuildResult:
         retries=dict(renderer.tally.retries),
         notes=renderer.notes,
     )
-    spoken = [
-        with_clip(item, clip, request.out)
-        for item, clip in rendered
-        if isinstance(clip, Clip) and item.pair not in broken_pairs
-    ]
+    spoken = [with_clip(item, rendered.passed[item.id], request.out) for item in items if item.pair not in broken_pairs]
     return BuildResult(write_bench(request.out, spoken, manifest), failed=failed)
-
-
-def _fault(clip: Clip | CallFailed) -> str | None:
-    if isinstance(clip, CallFailed):
-        return str(clip)
-    return None if clip.check.passed else "; ".join(clip.check.reasons)
 
 
 def _sample_twins() -> Iterator[Item]:

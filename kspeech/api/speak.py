@@ -9,11 +9,11 @@ from pathlib import Path
 
 from pydantic import Field
 
-from kspeech.audio.render import Clip, Renderer, Script
+from kspeech.audio.render import Clip, Rendered, Renderer, Script, render_all
 from kspeech.bench import Licence
-from kspeech.errors import BadInput, CallFailed, unknown_name
+from kspeech.errors import BadInput, unknown_name
 from kspeech.files import read_text, working_in, write_records, write_text
-from kspeech.progress import say, tracked
+from kspeech.progress import say
 from kspeech.records import LANGUAGES, Language, Record, composed
 from kspeech.settings import Profile, load_profile
 from kspeech.spreadsheets import inert
@@ -115,7 +115,7 @@ def _speak(
         renderer.voice_named(voice)
     say("Profile: {}. Speaking with {voice}, listening with {recognizer}.".format(chosen.name, **renderer.models))
     with working_in(folder):
-        results = dict(zip(scripts, tracked(renderer.render(scripts.values()), "Speaking", len(scripts)), strict=True))
+        rendered = render_all(renderer, scripts, "Speaking")
         record = SpeakRecord(
             profile=chosen.name,
             seed=seed,
@@ -126,7 +126,7 @@ def _speak(
             notes=renderer.notes,
         )
         write_text(folder / RECORD_FILE, record.model_dump_json(indent=2) + "\n")
-        return Spoken(folder, *_write_corpus(folder, scripts, results), record)
+        return Spoken(folder, *_write_corpus(folder, scripts, rendered), record)
 
 
 def _scripts(file: Path, language: Language | None, voice: str | None) -> dict[int, Script]:
@@ -149,15 +149,12 @@ def _language_of(text: str) -> Language | None:
 
 
 def _write_corpus(
-    folder: Path, scripts: dict[int, Script], results: dict[int, Clip | CallFailed]
+    folder: Path, scripts: dict[int, Script], rendered: Rendered[int]
 ) -> tuple[list[SpokenLine], list[FailedLine]]:
-    rows, failed = [], []
-    for number, result in results.items():
-        if isinstance(result, Clip) and result.check.passed:
-            rows.append(_row(number, scripts[number], result))
-            result.copy_to(folder / rows[-1].file_name)
-        else:
-            failed.append(_failure(number, scripts[number], result))
+    rows = [_row(number, scripts[number], clip) for number, clip in rendered.passed.items()]
+    failed = [_failure(number, scripts[number], rendered) for number in scripts if number not in rendered.passed]
+    for row in rows:
+        rendered.passed[row.line].copy_to(folder / row.file_name)
     table = io.StringIO()
     writer = csv.writer(table, lineterminator="\n")
     writer.writerow(SpokenLine.model_fields)
@@ -187,9 +184,8 @@ def _row(number: int, script: Script, clip: Clip) -> SpokenLine:
     )
 
 
-def _failure(number: int, script: Script, result: Clip | CallFailed) -> FailedLine:
-    failure = FailedLine(line=number, text=script.text, language=script.language, reasons=[str(result)])
-    if isinstance(result, CallFailed):
+def _failure(number: int, script: Script, rendered: Rendered[int]) -> FailedLine:
+    failure = FailedLine(line=number, text=script.text, language=script.language, reasons=rendered.reasons(number))
+    if not (best := rendered.rejected.get(number)):
         return failure
-    found = {"reasons": result.check.reasons, "spoken": result.spoken, "heard": result.check.heard}
-    return failure.model_copy(update={**found, "best_take": result.path})
+    return failure.model_copy(update={"spoken": best.spoken, "heard": best.check.heard, "best_take": best.path})

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kspeech.audio.attributes.measure import speech_level
-from kspeech.audio.render import Clip, Renderer, Script, with_clip
+from kspeech.audio.render import Clip, Renderer, Script, render_all, with_clip
 from kspeech.audio.render.retries import MOST_TAKES
 from kspeech.audio.sound import read_sound
 from kspeech.errors import BadInput, CallFailed
@@ -106,6 +106,13 @@ def test_many_unsayable_texts_fail_alone_and_in_order(booth):
     *failures, clip, empty = render(booth, *scripts)
     assert all(f"☆{number}" in str(failure) for number, failure in enumerate(failures))
     assert isinstance(clip, Clip) and isinstance(empty, CallFailed)
+
+
+def test_every_script_passes_is_rejected_or_fails(booth):
+    booth.fails = lambda text, delivery: text == "둘"
+    rendered = render_all(Renderer(booth.profile), {text: Script(text, "ko") for text in ("하나", "둘", "…", "셋")})
+    assert list(map(list, (rendered.passed, rendered.rejected, rendered.failed))) == [["하나", "셋"], ["둘"], ["…"]]
+    assert list(map(rendered.reasons, ("하나", "둘", "…"))) == [[], ["other words"], ["there is nothing to say."]]
 
 
 def test_all_voices_are_used_and_the_seed_decides_which(booth):
