@@ -37,9 +37,8 @@ class Author(ABC):
 
     def written(self, content: Content, fields: Fields, reason: str) -> Content:
         reasons = {who: said for who, said in (content.reasons | {"agent": reason}).items() if said}
-        return content.having(
-            fields=fields, reasons=reasons, gates=[], drafted_by=self.agent.model.name, model_written=True
-        ).marked("edited", holds=False)
+        content = content.by(self.agent.model).having(fields=fields, reasons=reasons, gates=[])
+        return content.marked("edited", holds=False)
 
 
 def feedback(content: Content, *shown: str) -> str:

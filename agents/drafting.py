@@ -1,17 +1,17 @@
 """Running the graph over many items: only those with work to do, several at once, each failing alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Self
 
-from kspeech.agents.agent import MalformedReply
+from kspeech.agents.agent import Agent, MalformedReply
 from kspeech.agents.authors import Author
 from kspeech.agents.drafts import Content, Draft
 from kspeech.agents.store import Entry, Store
 from kspeech.calls import in_parallel
-from kspeech.errors import CallFailed
-from kspeech.progress import tracked
+from kspeech.errors import CallFailed, ModelUnavailable
+from kspeech.progress import say, tracked
 
 if TYPE_CHECKING:
     from kspeech.agents.graph import Graph
@@ -49,7 +49,39 @@ class Drafting:
     def draft(self, author: Author, jobs: Sequence[Job], what: str = "Drafting") -> list[str]:
         """Bring each job as far as review. Returns a line for each that the model or its server failed on."""
         entries = self.store.entries()
-        due = [job for job in jobs if _is_due(job, entries.get(job.id))]
+        due = {job.id: job for job in jobs if _is_due(job, entries.get(job.id))}
+        others = self._by_other_models(author.agent, [job.id for job in jobs if job.id not in due])
+        stale = {job.id: job for job in jobs if job.id in others and not entries[job.id].touched}
+        if kept := [name for draft_id, name in others.items() if draft_id not in stale]:
+            say(f"Drafts by an earlier model ({_listed(kept)}) that reviewers have worked on are kept: {len(kept):,}.")
+        failures = self._run_all(author, list(due.values()), entries, what)
+        if stale:
+            earlier, model = [others[draft_id] for draft_id in stale], author.agent.model
+            say(f"Drafts by an earlier model ({_listed(earlier)}) to draft again with {model.version}: {len(stale):,}.")
+            try:
+                failures += self._run_all(author, list(stale.values()), entries, what)
+            except ModelUnavailable as error:
+                # A server that is off cannot say which model it has, and is not needed to render what it drafted.
+                if model.name not in ("default", *earlier):
+                    raise
+                say(f"{error} The earlier drafts are kept.", style="yellow")
+        return sorted(failures)
+
+    def _by_other_models(self, agent: Agent, ids: Sequence[str]) -> dict[str, str]:
+        """Those of these drafts that another model wrote, with its name."""
+        models = self.store.models()
+        written = {draft_id: models[draft_id] for draft_id in ids if draft_id in models}
+
+        @cache
+        def is_current(name: str, version: str | None) -> bool:
+            if name != agent.model.name:
+                return False
+            # A draft that names no version is taken for the work of the first model seen under that name.
+            return (version or self.store.first_value(f"version of {name}", agent.model.version)) == agent.model.version
+
+        return {draft_id: name for draft_id, (name, version) in written.items() if not is_current(name, version)}
+
+    def _run_all(self, author: Author, due: list[Job], entries: Mapping[str, Entry], what: str) -> list[str]:
         if not due:
             return []
         # Items that failed before go last, where they cannot pass for a model that is down.
@@ -60,7 +92,7 @@ class Drafting:
             return self._run(graph, author, job, entries.get(job.id))
 
         outcomes = tracked(in_parallel(run, due, concurrency), what, len(due))
-        return sorted(f"{job.id}: {problem}" for job, problem in outcomes if problem)
+        return [f"{job.id}: {problem}" for job, problem in outcomes if problem]
 
     def finish(self, author: Author, draft: Draft, render: Callable[[], None], check: Callable[[], None]) -> None:
         """Take an accepted draft's thread through its render and check steps."""
@@ -106,6 +138,10 @@ class Drafting:
         if not comments:
             return job.start()
         return last.having(comments=comments, stopped=None, stage="", problem="", caught=[]).marked("retried", False)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(sorted(set(names)))
 
 
 def _is_due(job: Job, entry: Entry | None) -> bool:

@@ -1,11 +1,14 @@
 """The Draft that waits for a person, and the Decision that a person makes about it."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field
 
 from kspeech.records import Check, Item, Language, Outcome, Record
+
+if TYPE_CHECKING:
+    from kspeech.text_models import TextModel
 
 Kind = Literal["transfer", "question", "written", "constraints", "tag", "clip", "rule"]
 """An English item adapted to Korean; a KMMAU question by an agent; one that a person writes after listening;
@@ -75,6 +78,8 @@ class Content(Record):
     """For a clip: the draft that it was rendered from."""
 
     drafted_by: str = ""
+    model_version: str = ""
+    """Tells apart models that were served under one name. Drafts of kspeech 0.2 have none."""
     model_written: bool = True
     comments: list[str] = Field(default_factory=list)
     """What reviewers asked for when they sent earlier revisions back."""
@@ -93,6 +98,9 @@ class Content(Record):
 
     def having(self, **values: object) -> Self:
         return self.model_copy(update=values)
+
+    def by(self, model: TextModel) -> Self:
+        return self.having(drafted_by=model.name, model_version=model.version, model_written=True)
 
     def marked(self, mark: Mark, holds: bool = True) -> Self:
         others = [other for other in self.marks if other != mark]

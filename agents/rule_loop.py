@@ -116,22 +116,30 @@ def gates(content: Content) -> list[Gate]:
 def propose_rules(drafting: Drafting, agent: Agent) -> list[str]:
     """Read the evidence that is new. Returns a line for each proposal that the model failed on."""
     store = drafting.store
+    author, earlier = RuleAuthor(agent, store), store.drafts(Filter(state=None, kind="rule"))
+    # These are due only when the model has changed.
+    jobs = [
+        Job(rule.id, rule.id, partial(Content, id=rule.id, kind="rule", task=rule.task, source=rule.source))
+        for rule in earlier
+        if rule.state != "failed"
+    ]
+    failed_again = drafting.draft(author, jobs, "Proposing rules")
     read, newest = set(store.setting("evidence read", [])), store.newest()
     if store.setting("evidence up to") == newest:
-        return []
+        return failed_again
     groups = {
         f"rule:{content_key(topic, [case.key for case in cases])[:8]}": (topic, cases)
         for topic, cases in _evidence(store, read)
     }
     jobs = [Job(name, name, partial(_start, name, *group)) for name, group in groups.items()]
-    failures = drafting.draft(RuleAuthor(agent, store), jobs, "Proposing rules")
+    failures = drafting.draft(author, jobs, "Proposing rules")
     proposed = [name for name in groups if store.get(name).state != "failed"]
     standing = [rule.id for rule in store.each(Filter(state=None, kind="rule")) if rule.state != "failed"]
     with store.db.transaction():
         store.shelve_all_but(["rule"], [*standing, *groups])
         store.remember("evidence read", sorted(read | {case.key for name in proposed for case in groups[name][1]}))
         store.remember("evidence up to", None if failures else newest)
-    return failures
+    return failed_again + failures
 
 
 def apply_readings(store: Store, rulebook: Rulebook) -> None:

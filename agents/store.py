@@ -68,6 +68,12 @@ class Store:
     def remember(self, name: str, value: object) -> None:
         self.db.rows("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, orjson.dumps(value)))
 
+    def first_value(self, name: str, value: str) -> str:
+        """The value that this setting was first given, which is `value` the first time."""
+        if (first := self.setting(name)) is None:
+            self.remember(name, value)
+        return str(first or value)
+
     @property
     def reviewers(self) -> int:
         """How many people must agree about a draft."""
@@ -127,6 +133,15 @@ class Store:
             draft_id: Entry(version, revision, Standing(*orjson.loads(stands)), bool(passed), bool(touched), *keys)
             for draft_id, version, revision, stands, passed, touched, *keys in rows
         }
+
+    def models(self) -> dict[str, tuple[str, str | None]]:
+        """For each draft that is a model's work, the model's name and version."""
+        rows = self.db.rows(
+            "SELECT id, json_extract(content, '$.drafted_by') AS name, json_extract(content, '$.model_version')"
+            " FROM drafts JOIN versions USING (version)"
+            " WHERE name IS NOT NULL AND json_extract(content, '$.model_written') IS NULL"
+        )
+        return {draft_id: (name, version) for draft_id, name, version in rows}
 
     def content(self, version: int) -> Content:
         return Content.model_validate_json(self.db.value("SELECT content FROM versions WHERE version = ?", (version,)))

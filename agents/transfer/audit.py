@@ -36,7 +36,7 @@ def audited(content: Content, agent: Agent) -> Content:
     first = agent.ask(Audit, REVIEWER, as_data(**question), **limits)
     second = agent.ask(Audit, META_REVIEWER, as_data(**question, review=first.model_dump()), **limits)
     said = {"reviewer": _said(first), "meta-reviewer": _said(second)}
-    content = content.having(reasons=content.reasons | said, drafted_by=agent.model.name)
+    content = content.by(agent.model).having(reasons=content.reasons | said)
     if first.verdict == second.verdict == "invalid":
         return content.dropped("audit", f"both auditors found it invalid: {second.reason}")
     ours, theirs = _other_answer(first, item), _other_answer(second, item)

@@ -52,7 +52,7 @@ class Finishing:
         store = self.drafting.store
         turns, done = turns_of(store), self._done()
         engines = [engine.model_dump(exclude={"base_url"}) for engine in (self.profile.voice, self.profile.recognizer)]
-        settings = content_key(engines, self.voicing.seed, self.voicing.english_audio)
+        settings = content_key(engines, self.voicing.seed, self.voicing.english_audio, *self._voice_identity())
         keys = {
             name: f"{version} {turns[name]} {recordings.get(name)} {settings}" for name, version in versions.items()
         }
@@ -67,6 +67,15 @@ class Finishing:
                     # A reviewer may have edited one since the build began. It is no longer accepted.
                     for _ in self._render(renderer, [d for d in drafts if d.version == versions[d.id]], keys):
                         advance()
+
+    def _voice_identity(self) -> list[str]:
+        """Left out for the first local voice that a store sees under its name, which keeps format 1's keys valid."""
+        from kspeech.audio.voices import open_synthesizer
+
+        voice = self.profile.voice
+        identity = open_synthesizer(voice, self.profile.device).identity
+        first = not voice.base_url and identity == self.drafting.store.first_value(f"voice {voice.model}", identity)
+        return [] if first else [identity]
 
     def _done(self) -> dict[str, str]:
         store = self.drafting.store

@@ -30,7 +30,7 @@ class ServedSynthesizer:
         options = engine.options_as(SpeechServerOptions)
         self._server, self._limit = open_server(engine, options), options.max_characters
         self.name, self.concurrency = engine.model, options.concurrency
-        self.identity = f"{engine.model} at {self._server.address}, {self._limit} characters"
+        self.identity = f"{self._server.identity_of(engine.model)}, {self._limit} characters"
         self.licence = Licence(source=engine.model, name=options.licence, credit=f"Synthetic speech by {engine.model}.")
         self.voices = options.voices or presets(female=["nova", "shimmer"], male=["onyx", "echo"])
         self.controls = frozenset[Control](["rate", "emotion", "accent"] if options.instructions else ["rate"])

@@ -48,7 +48,9 @@ def repeatable(build: Callable[[BuildRequest, Inputs], BuildResult]) -> Recipe:
                 say("Nothing has changed since the last build.")
                 return BuildResult(_as_written(out), waiting)
         result = build(request, inputs := Inputs())
-        if not (result.failed or inputs.may_improve):
+        # Only the recipe can tell whether the agents' model, or a server's voice, is still the same.
+        served_voice = "profile" in vars(request) and request.profile.voice.base_url
+        if not (result.failed or inputs.may_improve or has_store(out) or served_voice):
             made = (ITEMS_FILE, MANIFEST_FILE, *(name for item in result.bench.items for name in media_of(item)))
             files, with_profile = (
                 [*inputs.files, *(f"{out}{os.sep}{name}" for name in made)],

@@ -67,22 +67,16 @@ def test_so_is_one_outside_the_corpus_folder(tmp_path):
         )
 
 
-def test_a_transfer_follows_decisions_its_profile_and_its_clips(tmp_path, server, monkeypatch, worked):
+def test_a_transfer_follows_decisions_and_its_clips(tmp_path, server, monkeypatch):
     use_scripted_voice(monkeypatch)
     shop = Workshop(tmp_path, server).write("river", "tea")
-    assert (shop.build().waiting, worked()) == (2, True)
-    assert (shop.build().waiting, worked()) == (2, False)
+    assert shop.build().waiting == shop.build().waiting == 2
     shop.approve_all()
     bench = shop.build().bench
-    assert (len(bench.items), worked()) == (4, True)
-    assert (shop.build().bench, worked()) == (bench, False)
+    assert (len(bench.items), shop.build().bench) == (4, bench)
 
     bench.file(bench.items[0].audio).unlink()
     assert shop.build().bench.manifest.content_hash == bench.manifest.content_hash
-    assert (shop.build().bench, worked()) == (bench, False)
-    shop.profile.write_text(shop.profile.read_text().replace("scripted-voice", "another-voice"))
-    shop.build()
-    assert worked()
 
 
 def test_a_build_with_a_failure_is_tried_again(tmp_path, server, monkeypatch):

@@ -194,8 +194,8 @@ class Workshop:
         return self
 
     def build(self, bench="kvoicebench", **options):
-        defaults = {"source": self.source, "out": self.out, "profile": self.profile}
-        return build(bench, base_url=self.server.url, agent_model="scripted", **defaults | options)
+        files = {"source": self.source, "out": self.out, "profile": self.profile}
+        return build(bench, **files | {"base_url": self.server.url, "agent_model": "scripted"} | options)
 
     @property
     def desk(self):
