@@ -42,8 +42,6 @@ bench: .venv/bench-installed build/inspect/bin/inspect
 ifeq ($(CORPUS),)
 	@echo "The other benchmarks need real speech: make bench CORPUS=a_korean_corpus_folder"
 else
-	$(BIN)/python -m benchmarks.repeat "$(CORPUS)"
-	$(BIN)/python -m benchmarks.kmmau "$(CORPUS)"
 	$(BIN)/python -m benchmarks.local_models "$(CORPUS)"
 	$(BIN)/python -m benchmarks.render "$(CORPUS)" --peer-items $(PEER_ITEMS)
 endif

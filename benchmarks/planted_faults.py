@@ -19,7 +19,7 @@ import numpy as np
 from kspeech.audio.effects import with_noise
 from kspeech.audio.quality import Checker, Expected
 from kspeech.audio.recognition import open_recognizer
-from kspeech.audio.render.takes import Order, record_missing, take_path
+from kspeech.audio.render.takes import TakeRequest, record_missing, take_path
 from kspeech.audio.sound import Sound
 from kspeech.audio.voices import Delivery, open_synthesizer
 from kspeech.bench import seeded
@@ -100,14 +100,14 @@ def rendered_cases(profile: Profile, part: str) -> Iterator[Case]:
         language: Language = "ko" if hangul_share(line) else "en"
         text = written(line, None)[0]
         delivery = Delivery(synthesizer.voices[number % len(synthesizer.voices)])
-        order = Order(spoken_form(text, language).text, language, delivery, text)
-        takes.append((line, take_path(order.spoken, language, delivery, synthesizer), order))
-    for failure in record_missing({path: order for _, path, order in takes}, synthesizer).values():
+        request = TakeRequest(spoken_form(text, language).text, language, delivery, text)
+        takes.append((line, take_path(request.spoken, language, delivery, synthesizer), request))
+    for failure in record_missing({path: request for _, path, request in takes}, synthesizer).values():
         raise failure
-    for line, path, order in takes:
+    for line, path, request in takes:
         for fault in (None, "changed number", "lost negation", "missing option"):
             expected, options = written(line, fault)
-            yield Case(fault or "clean, rendered", Expected(path, expected, order.language, options))
+            yield Case(fault or "clean, rendered", Expected(path, expected, request.language, options))
 
 
 def report(cases: Sequence[Case], checker: Checker, verbose: bool) -> None:

@@ -13,7 +13,7 @@ from statistics import median
 from kspeech.audio.attributes.measure import median_pitch, relative_rate
 from kspeech.audio.quality import Checker, Expected
 from kspeech.audio.recognition import Recognizer, Speech, open_recognizer
-from kspeech.audio.render.takes import Order, record_missing, take_path
+from kspeech.audio.render.takes import TakeRequest, record_missing, take_path
 from kspeech.audio.sound import read_sound
 from kspeech.audio.voices import Delivery, open_synthesizer
 from kspeech.audio.voices.kokoro.tuning import is_held_out
@@ -41,18 +41,18 @@ def first_takes(corpus: Path, language: Language, count: int, profile: Profile) 
     texts = sorted(text for text in rows if language == "en" or is_held_out(text))
     seeded("voices").shuffle(texts)
     synthesizer = open_synthesizer(profile.voice, profile.device)
-    readings, orders = [], {}
+    readings, requests = [], {}
     for place, text in enumerate(texts[:count]):
         spoken, delivery = (
             spoken_form(text, language).text,
             Delivery(synthesizer.voices[place % len(synthesizer.voices)]),
         )
         path = take_path(spoken, language, delivery, synthesizer)
-        orders[path] = Order(spoken, language, delivery, text)
+        requests[path] = TakeRequest(spoken, language, delivery, text)
         row = rows[text]
         readings.append(Readings(text, row["speaker"], corpus / row["file_name"], delivery.voice.name, path))
-    for path, failure in record_missing(orders, synthesizer).items():
-        raise SystemExit(f"{orders[path].expected}: {failure}")
+    for path, failure in record_missing(requests, synthesizer).items():
+        raise SystemExit(f"{requests[path].expected}: {failure}")
     return readings
 
 

@@ -2,17 +2,15 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from types import MappingProxyType
 from typing import Any, Literal
 
 from pydantic import Field
 
 from kspeech import __version__
 from kspeech.cache import content_key, digest_of, file_digest, file_digests
-from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
 from kspeech.files import file_inside, is_file, json_line, replacing, status_of, write_records, write_text
 from kspeech.records import Basis, Item, Language, Record
@@ -149,17 +147,12 @@ def is_edited(folder: Path) -> bool:
     return rewritten != manifest.items_hash and content_hash(bench) != manifest.content_hash
 
 
-def content_hash(
-    bench: Bench, items_file: Path | None = None, digests: Mapping[str, str] = MappingProxyType({})
-) -> str:
-    """Of the files as they are now. `digests` has those that the caller knows, by the items' names for them."""
-    names = [name for item in bench.items for name in media_of(item)]
-    others = iter(file_digests(bench.file(name) for name in names if name not in digests))
-    media = filter(None, (digests.get(name) or next(others) for name in names))
-    return content_key([file_digest(items_file or bench.folder / ITEMS_FILE), *media])
+def content_hash(bench: Bench, items_file: Path | None = None) -> str:
+    """Of the files as they are now."""
+    media = file_digests(bench.file(name) for item in bench.items for name in media_of(item))
+    return content_key([file_digest(items_file or bench.folder / ITEMS_FILE), *filter(None, media)])
 
 
-@collector_paused()
 def open_bench(folder: Path) -> Bench:
     if not is_bench(folder):
         raise BadInput(f"this is not a bench: it has no {ITEMS_FILE}.", folder)
@@ -197,9 +190,7 @@ def media_of(item: Item) -> list[str]:
     return [item.audio, *item.images] if item.audio else item.images
 
 
-def write_bench(
-    folder: Path, items: Sequence[Item], manifest: Manifest, digests: Mapping[str, str] = MappingProxyType({})
-) -> Bench:
+def write_bench(folder: Path, items: Sequence[Item], manifest: Manifest) -> Bench:
     """Write the items and the manifest, with its hashes. Audio and images are already in place."""
     root = folder.resolve()
     # Someone may have edited the items while the build ran.
@@ -209,7 +200,7 @@ def write_bench(
     # Neither file is replaced until both are written, and items are never there without a manifest.
     with replacing(root / ITEMS_FILE) as new_items:
         write_records(new_items, items)
-        hashes = {"content_hash": content_hash(bench, new_items, digests), "items_hash": file_digest(new_items)}
+        hashes = {"content_hash": content_hash(bench, new_items), "items_hash": file_digest(new_items)}
         manifest = manifest.model_copy(update=hashes)
         write_text(root / MANIFEST_FILE, manifest.model_dump_json(indent=2) + "\n")
     return replace(bench, manifest=manifest)

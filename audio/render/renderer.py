@@ -12,7 +12,7 @@ from kspeech.audio.quality import Checker
 from kspeech.audio.recognition import open_recognizer
 from kspeech.audio.render.clips import Clip, Script
 from kspeech.audio.render.retries import Attempts, Line, attempts
-from kspeech.audio.render.takes import Order, Take, make_takes
+from kspeech.audio.render.takes import Take, TakeRequest, make_takes
 from kspeech.audio.sound import BrokenAudio
 from kspeech.audio.voices import Delivery, Voice, open_synthesizer
 from kspeech.cache import content_key
@@ -72,21 +72,21 @@ class Renderer:
         """In order. CallFailed when there is no take at all: the engine failed, or cannot say the text."""
         lines = [Line(script) for script in scripts]
         waiting = (self._attempts(group, shared) for group, shared in _groups(lines))
-        running: dict[Attempts, list[Order]] = {}
+        running: dict[Attempts, list[TakeRequest]] = {}
         for line in lines:
             while line.outcome is None:
                 fresh = islice(waiting, self._batch - len(running))
-                running |= {group: orders for group in fresh if (orders := next(group, None))}
+                running |= {group: requests for group in fresh if (requests := next(group, None))}
                 running = self._next_round(running)
             yield line.outcome if isinstance(line.outcome, CallFailed) else self._clip(line, line.outcome)
 
-    def _next_round(self, running: dict[Attempts, list[Order]]) -> dict[Attempts, list[Order]]:
-        every_order = [order for orders in running.values() for order in orders]
-        takes = iter(make_takes(every_order, self._synthesizer, self._checker))
+    def _next_round(self, running: dict[Attempts, list[TakeRequest]]) -> dict[Attempts, list[TakeRequest]]:
+        every_request = [request for requests in running.values() for request in requests]
+        takes = iter(make_takes(every_request, self._synthesizer, self._checker))
         following = {}
-        for group, orders in running.items():
+        for group, requests in running.items():
             with suppress(StopIteration):
-                following[group] = group.send(list(islice(takes, len(orders))))
+                following[group] = group.send(list(islice(takes, len(requests))))
         return following
 
     def _attempts(self, lines: list[Line], shared: _Shared) -> Attempts:
@@ -106,7 +106,7 @@ class Renderer:
         yield from attempts(ready, voices, self._delivery)
         for line in ready:
             if key is not None and isinstance(line.outcome, Take):
-                self._voice_of_key[key] = line.outcome.order.delivery.voice
+                self._voice_of_key[key] = line.outcome.request.delivery.voice
 
     def _prepare(self, line: Line, source: Script) -> None:
         script = line.script
@@ -135,7 +135,7 @@ class Renderer:
         return delivery_for(voice, line.wanted, self._synthesizer.controls, self._seed)
 
     def _clip(self, line: Line, take: Take) -> Clip:
-        language, delivery = line.script.language, take.order.delivery
+        language, delivery = line.script.language, take.request.delivery
         voice = delivery.voice
         measured = self._meter.of_clip(take.path, line.spoken, language, with_pitch=bool(line.wanted.pitch))
         found = outcomes(line.wanted, delivery, measured, self.voices, language)

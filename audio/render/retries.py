@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field, replace
 
 from kspeech.audio.render.clips import Script
-from kspeech.audio.render.takes import Order, Take
+from kspeech.audio.render.takes import Take, TakeRequest
 from kspeech.audio.voices import Delivery, Voice
 from kspeech.errors import CallFailed
 from kspeech.records import Attributes
@@ -13,7 +13,7 @@ MOST_TAKES = 4
 _SPEEDS = (1.0, 0.93, 1.05, 0.86)
 """An engine that draws nothing at random says the same again unless its speed changes."""
 
-Attempts = Generator[list[Order], list[Take | CallFailed]]
+Attempts = Generator[list[TakeRequest], list[Take | CallFailed]]
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Line:
     outcome: Take | CallFailed | None = None
 
     def best(self, voice: Voice | None) -> Take | None:
-        own = (take for take in self.takes if voice in (None, take.order.delivery.voice))
+        own = (take for take in self.takes if voice in (None, take.request.delivery.voice))
         return min(own, key=lambda take: take.badness, default=None)
 
     def passed(self, voice: Voice) -> bool:
@@ -68,7 +68,7 @@ def _until_passed(
         waiting = [line for line in lines if not (line.outcome or line.passed(voice))]
         if not waiting:
             return
-        results = yield [_order(line, deliver(line, voice), attempt, speed) for line in waiting]
+        results = yield [_request(line, deliver(line, voice), attempt, speed) for line in waiting]
         for line, result in zip(waiting, results, strict=True):
             if isinstance(result, CallFailed):
                 line.outcome = result
@@ -76,6 +76,6 @@ def _until_passed(
                 line.takes.append(result)
 
 
-def _order(line: Line, delivery: Delivery, attempt: int, speed: float) -> Order:
+def _request(line: Line, delivery: Delivery, attempt: int, speed: float) -> TakeRequest:
     varied = replace(delivery, seed=delivery.seed + attempt, speed=speed)
-    return Order(line.spoken, line.script.language, varied, line.expected, tuple(line.script.options))
+    return TakeRequest(line.spoken, line.script.language, varied, line.expected, tuple(line.script.options))

@@ -23,7 +23,7 @@ _MOST_GAIN = 10 ** (30 / 20)
 
 
 @dataclass(frozen=True)
-class Order:
+class TakeRequest:
     spoken: str
     language: Language
     delivery: Delivery
@@ -34,7 +34,7 @@ class Order:
 
 @dataclass(frozen=True)
 class Take:
-    order: Order
+    request: TakeRequest
     path: Path
     check: Check
 
@@ -47,12 +47,16 @@ class Take:
         )
 
 
-def make_takes(orders: Sequence[Order], synthesizer: Synthesizer, checker: Checker) -> list[Take | CallFailed]:
-    paths = [take_path(order.spoken, order.language, order.delivery, synthesizer) for order in orders]
-    failures = record_missing(dict(zip(paths, orders, strict=True)), synthesizer)
-    made = [(path, order) for path, order in zip(paths, orders, strict=True) if path not in failures]
-    checks = checker.check([Expected(path, order.expected, order.language, order.options) for path, order in made])
-    return [failures.get(path) or Take(order, path, next(checks)) for path, order in zip(paths, orders, strict=True)]
+def make_takes(requests: Sequence[TakeRequest], synthesizer: Synthesizer, checker: Checker) -> list[Take | CallFailed]:
+    paths = [take_path(request.spoken, request.language, request.delivery, synthesizer) for request in requests]
+    failures = record_missing(dict(zip(paths, requests, strict=True)), synthesizer)
+    made = [(path, request) for path, request in zip(paths, requests, strict=True) if path not in failures]
+    checks = checker.check(
+        [Expected(path, request.expected, request.language, request.options) for path, request in made]
+    )
+    return [
+        failures.get(path) or Take(request, path, next(checks)) for path, request in zip(paths, requests, strict=True)
+    ]
 
 
 def take_path(spoken: str, language: Language, delivery: Delivery, synthesizer: Synthesizer) -> Path:
@@ -63,21 +67,21 @@ def take_path(spoken: str, language: Language, delivery: Delivery, synthesizer: 
     return cache_folder("clips") / key[:2] / f"{key}.wav"
 
 
-def record_missing(orders: dict[Path, Order], synthesizer: Synthesizer) -> dict[Path, CallFailed]:
+def record_missing(requests: dict[Path, TakeRequest], synthesizer: Synthesizer) -> dict[Path, CallFailed]:
     """Make the files that the cache lacks, and give the failures."""
     failures: dict[Path, CallFailed] = {}
 
     def record(path: Path) -> None:
-        order = orders[path]
+        request = requests[path]
         try:
-            sound = synthesizer.speak(order.spoken, order.language, order.delivery)
+            sound = synthesizer.speak(request.spoken, request.language, request.delivery)
         except Unsayable as problem:
             # The text's fault: a run of these must not look like an engine that is down.
             failures[path] = problem
         else:
             write_bytes(path, levelled(sound).encoded())
 
-    missing = [path for path in orders if not path.exists()]
+    missing = [path for path in requests if not path.exists()]
     recorded = in_parallel(record, missing, synthesizer.concurrency)
     return {path: outcome for path, outcome in recorded if outcome} | failures
 

@@ -2,7 +2,6 @@
 
 import pkgutil
 import posixpath
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from kspeech.builder.corpora.part import Part
 from kspeech.builder.corpora.utterance import Corpus
 from kspeech.errors import BadInput
 from kspeech.records import LANGUAGE_NAMES, Language
+from kspeech.text.language import language_of
 
 HUB_PREFIX = "hf:"
 
@@ -49,7 +49,6 @@ FORMATS = (
 )
 
 _ARCHIVE = r"[^/]+\.(?:zip|tar|tgz|tar\.gz|7z|zip\.part\d+)"
-_HANGUL, _LATIN = re.compile("[가-힣]"), re.compile("[A-Za-z]")
 _LEAST_SHARE_OF_LANGUAGE = 0.25
 
 
@@ -141,8 +140,5 @@ def _keep_language(part: Part, language: Language) -> bool:
 
 def _is_in(text: str, language: Language) -> bool | None:
     """None when there are no letters to tell by."""
-    if _HANGUL.search(text):
-        return language == "ko"
-    if _LATIN.search(text):
-        return language == "en"
-    return False if any(map(str.isalpha, text)) else None
+    guess = language_of(text)
+    return guess == language if guess or any(map(str.isalpha, text)) else None

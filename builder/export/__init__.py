@@ -12,7 +12,7 @@ import orjson
 from kspeech.bench import Bench, Manifest
 from kspeech.builder.export.card import CARD_MARK, card, disclosures
 from kspeech.builder.export.parquet import shards_of, write_shard
-from kspeech.builder.export.sharing import Shared, sharing_of
+from kspeech.builder.export.sharing import ExportRow, sharing_of
 from kspeech.cache import content_key
 from kspeech.errors import BadInput
 from kspeech.files import is_file, read_text, replacing, working_in, write_text
@@ -71,7 +71,7 @@ def _require_replaceable(out: Path) -> None:
         raise BadInput("this folder holds other files. Export to a new one.", out)
 
 
-def _write(name: str, manifest: Manifest, configs: Mapping[str, Sequence[Shared]], out: Path) -> set[Path]:
+def _write(name: str, manifest: Manifest, configs: Mapping[str, Sequence[ExportRow]], out: Path) -> set[Path]:
     """Nothing of an earlier export is replaced until all of this one is written."""
     written, text = set(), card(name, manifest, configs, DATA_FOLDER)
     record = {"name": name, "card_hash": content_key(text), "manifest": manifest.model_dump(mode="json")}
@@ -94,11 +94,11 @@ def _remove_other_shards(folder: Path, kept: set[Path]) -> None:
             path.parent.rmdir()
 
 
-def _by_config(rows: Sequence[Shared]) -> dict[str, list[Shared]]:
+def _by_config(rows: Sequence[ExportRow]) -> dict[str, list[ExportRow]]:
     by_task = defaultdict(list)
     for row in rows:
         by_task[row.item.task].append(row)
-    configs: dict[str, list[Shared]] = {}
+    configs: dict[str, list[ExportRow]] = {}
     for task, members in by_task.items():
         name = re.sub(r"[^\w-]+", "_", task).strip("_")[:80] or "task"
         while name.lower() in map(str.lower, configs):

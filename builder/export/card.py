@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import yaml
 
 from kspeech.bench import Manifest
-from kspeech.builder.export.sharing import HAND_MADE, Shared
+from kspeech.builder.export.sharing import HAND_MADE, ExportRow
 from kspeech.markdown import markdown_table, markdown_text
 from kspeech.records import LANGUAGE_NAMES, LANGUAGES, REDESIGNED, Item, Record
 
@@ -20,7 +20,7 @@ _REVIEW_KINDS = {
 }
 
 
-def card(name: str, manifest: Manifest, configs: Mapping[str, Sequence[Shared]], data_folder: str) -> str:
+def card(name: str, manifest: Manifest, configs: Mapping[str, Sequence[ExportRow]], data_folder: str) -> str:
     rows = [row for members in configs.values() for row in members]
     items = [row.item for row in rows]
     sections = {
@@ -38,7 +38,7 @@ def card(name: str, manifest: Manifest, configs: Mapping[str, Sequence[Shared]],
     return "\n\n".join([head, *(f"## {title}\n\n{text}" for title, text in sections.items() if text)]) + "\n"
 
 
-def disclosures(rows: Sequence[Shared]) -> list[str]:
+def disclosures(rows: Sequence[ExportRow]) -> list[str]:
     """What whoever publishes an export should know of it."""
     lines = []
     if hidden := sum(row.pseudonymous for row in rows):
@@ -57,7 +57,7 @@ def _extra_fields(record: Record) -> Iterator[str]:
         yield from (f"groups.{name}" for name in record.groups)
 
 
-def _metadata(name: str, manifest: Manifest, configs: Mapping[str, Sequence[Shared]], data_folder: str) -> str:
+def _metadata(name: str, manifest: Manifest, configs: Mapping[str, Sequence[ExportRow]], data_folder: str) -> str:
     licences = {licence.name.lower().replace(" ", "-") for licence in manifest.licences} or {"unknown"}
     only = licences.pop() if len(licences) == 1 else "other"
     metadata = {
@@ -72,7 +72,7 @@ def _metadata(name: str, manifest: Manifest, configs: Mapping[str, Sequence[Shar
     return yaml.safe_dump(metadata, allow_unicode=True, sort_keys=False)
 
 
-def _counts(configs: Mapping[str, Sequence[Shared]]) -> str:
+def _counts(configs: Mapping[str, Sequence[ExportRow]]) -> str:
     table = []
     for name, rows in configs.items():
         items = [row.item for row in rows]
@@ -115,7 +115,7 @@ def _voices(items: Sequence[Item]) -> str:
     return markdown_table(["Language", "Engine", "Voice", "Licence", "Foreign accent", "Clips"], table) if table else ""
 
 
-def _licences(manifest: Manifest, rows: Sequence[Shared]) -> str:
+def _licences(manifest: Manifest, rows: Sequence[ExportRow]) -> str:
     if not manifest.licences:
         return "The bench records no licence. State the terms of its text and audio before you publish it."
     table = [[licence.source, licence.name, licence.credit] for licence in manifest.licences]

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from kspeech.audio.sound import read_header, read_sound
-from kspeech.builder.export.sharing import Shared
+from kspeech.builder.export.sharing import ExportRow
 from kspeech.records import Item
 
 _SHARD_BYTES, _ROW_GROUP_BYTES, _ROW_GROUP_ROWS = 400 * 2**20, 32 * 2**20, 100
@@ -30,11 +30,11 @@ _FEATURES = {"audio": {"_type": "Audio"}, "images": [{"_type": "Image"}]}
 _SCHEMA = pa.schema(_COLUMNS, metadata={"huggingface": orjson.dumps({"info": {"features": _FEATURES}})})
 
 
-def shards_of(rows: Sequence[Shared]) -> list[list[Shared]]:
+def shards_of(rows: Sequence[ExportRow]) -> list[list[ExportRow]]:
     return _runs(rows, _SHARD_BYTES, len(rows))
 
 
-def write_shard(path: Path, rows: Sequence[Shared], advance: Callable[[], None]) -> None:
+def write_shard(path: Path, rows: Sequence[ExportRow], advance: Callable[[], None]) -> None:
     # A dictionary and statistics would each copy every recording.
     with pq.ParquetWriter(path, _SCHEMA, use_dictionary=False, write_statistics=False) as writer:
         for group in _runs(rows, _ROW_GROUP_BYTES, _ROW_GROUP_ROWS):
@@ -43,8 +43,8 @@ def write_shard(path: Path, rows: Sequence[Shared], advance: Callable[[], None])
                 advance()
 
 
-def _runs(rows: Sequence[Shared], most_bytes: int, most_rows: int) -> list[list[Shared]]:
-    runs: list[list[Shared]] = [[]]
+def _runs(rows: Sequence[ExportRow], most_bytes: int, most_rows: int) -> list[list[ExportRow]]:
+    runs: list[list[ExportRow]] = [[]]
     size = 0
     for row in rows:
         if size >= most_bytes or len(runs[-1]) >= most_rows:
@@ -55,7 +55,7 @@ def _runs(rows: Sequence[Shared], most_bytes: int, most_rows: int) -> list[list[
     return runs
 
 
-def _cells(row: Shared) -> dict[str, Any]:
+def _cells(row: ExportRow) -> dict[str, Any]:
     item = row.item
     cells = item.model_dump(mode="json", include=_OWN_COLUMNS) | {"withheld": row.withheld}
     if row.withheld == "content":

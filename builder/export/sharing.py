@@ -22,7 +22,7 @@ _NO_DERIVATIVES = re.compile(r"\bND\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Shared:
+class ExportRow:
     item: Item
     """With pseudonyms, where its source is not public."""
     withheld: Literal["audio", "content"] | None
@@ -34,7 +34,7 @@ class Shared:
     pseudonymous: bool
 
 
-def sharing_of(bench: Bench) -> tuple[list[Shared], Manifest]:
+def sharing_of(bench: Bench) -> tuple[list[ExportRow], Manifest]:
     """The items and the manifest as they may leave the bench."""
     manifest = bench.manifest or Manifest(recipe=HAND_MADE)
     licences = {licence.source: licence for licence in manifest.licences}
@@ -44,7 +44,7 @@ def sharing_of(bench: Bench) -> tuple[list[Shared], Manifest]:
     terms = {name: [licences[source] for source in named[name] or licences] for name in named}
     private = {item.id: item for item in bench.items if not (terms[item.id] and all(map(_is_public, terms[item.id])))}
     pseudonyms = Pseudonyms(bench.folder, list(private.values()))
-    rows = [_shared(bench, item, pseudonyms.item(item), terms[item.id]) for item in bench.items]
+    rows = [_row(bench, item, pseudonyms.item(item), terms[item.id]) for item in bench.items]
     now = {
         "licences": list(licences.values()),
         "content_hash": content_hash(bench),
@@ -54,17 +54,17 @@ def sharing_of(bench: Bench) -> tuple[list[Shared], Manifest]:
     return rows, pseudonyms.manifest(manifest.model_copy(update=now))
 
 
-def _shared(bench: Bench, item: Item, shown: Item, terms: Sequence[Licence]) -> Shared:
+def _row(bench: Bench, item: Item, shown: Item, terms: Sequence[Licence]) -> ExportRow:
     pseudonymous = (item.sources, item.speakers) != (shown.sources, shown.speakers)
     if not all(licence.share_text for licence in terms):
-        return Shared(shown, "content", {}, 0, pseudonymous)
+        return ExportRow(shown, "content", {}, 0, pseudonymous)
     without_audio = bool(item.audio) and not all(licence.share_audio for licence in terms)
     names = dict(list(zip(media_of(shown), media_of(item), strict=True))[without_audio:])
     files = {name: bench.file(original) for name, original in names.items()}
     if missing := [names[name] for name, path in files.items() if not path.is_file()]:
         raise BadInput(f"the item {item.id!r} refers to {missing[0]}, which is missing.", bench.folder)
     size = sum(path.stat().st_size for path in files.values())
-    return Shared(shown, "audio" if without_audio else None, files, size, pseudonymous)
+    return ExportRow(shown, "audio" if without_audio else None, files, size, pseudonymous)
 
 
 def _looked_up(name: str) -> Licence:

@@ -9,8 +9,8 @@ from itertools import chain, combinations, islice, pairwise
 from kspeech.builder.corpora import Utterance
 from kspeech.builder.corpora.labels import AGE_BANDS
 from kspeech.builder.kmmau.gender import GENDERS
-from kspeech.builder.kmmau.question import Exhausted, Material, Question, Round
-from kspeech.builder.kmmau.stock import one_of_each, rounds_possible, voice_of
+from kspeech.builder.kmmau.question import Exhausted, Question, Round, TaskInput
+from kspeech.builder.kmmau.sampling import one_of_each, rounds_possible, voice_of
 from kspeech.builder.kmmau.wording import Wording, wording_of
 from kspeech.records import AgeBand, Gender, Language
 
@@ -36,30 +36,30 @@ class _Scheme:
         return min(self.speakers, 2), len(self.bands), min(self.speakers, _PLENTY_OF_SPEAKERS)
 
 
-def generate(materials: Mapping[Language, Material]) -> Mapping[Language, Iterator[Round]]:
-    cells = {language: _cells(material) for language, material in materials.items()}
+def generate(inputs: Mapping[Language, TaskInput]) -> Mapping[Language, Iterator[Round]]:
+    cells = {language: _cells(given) for language, given in inputs.items()}
     able = {language: each for language, each in cells.items() if _best_scheme([each]).rounds}
-    made = {language: _ended([], _why_not(material)) for language, material in materials.items()}
+    made = {language: _ended([], _why_not(given)) for language, given in inputs.items()}
     if len(able) > 1 and not _best_scheme(list(able.values())).rounds:
         del able["en"]
         made["en"] = _ended([], "it shares no two age bands with the Korean corpus in which gender can be matched")
     if able:
-        made |= _matched(_best_scheme(list(able.values())), able, materials)
+        made |= _matched(_best_scheme(list(able.values())), able, inputs)
     return made
 
 
-def _cells(material: Material) -> Cells:
+def _cells(given: TaskInput) -> Cells:
     cells = defaultdict(list)
-    for each in material.utterances:
-        if each.gender and each.age and material.wording.keeps_secret(each.text):
+    for each in given.utterances:
+        if each.gender and each.age and given.wording.keeps_secret(each.text):
             cells[each.gender, each.age].append(each)
     return cells
 
 
-def _why_not(material: Material) -> str:
-    if not any(each.age for each in material.utterances):
+def _why_not(given: TaskInput) -> str:
+    if not any(each.age for each in given.utterances):
         return "the corpus has no age labels"
-    if not any(each.age and each.gender for each in material.utterances):
+    if not any(each.age and each.gender for each in given.utterances):
         return "the speakers with an age have no gender label, so gender cannot be matched across age bands"
     return "no gender has usable clips in two age bands, so a voice's gender could tell its age"
 
@@ -85,14 +85,14 @@ def _best_scheme(languages: Sequence[Cells]) -> _Scheme:
 
 
 def _matched(
-    scheme: _Scheme, cells: Mapping[Language, Cells], materials: Mapping[Language, Material]
+    scheme: _Scheme, cells: Mapping[Language, Cells], inputs: Mapping[Language, TaskInput]
 ) -> dict[Language, Iterator[Round]]:
     """A round is of one gender. With two, both languages get the same rounds, so that their mix is the same."""
     rounds = {
-        gender: {language: _rounds(scheme.bands, gender, cells[language], materials[language]) for language in cells}
+        gender: {language: _rounds(scheme.bands, gender, cells[language], inputs[language]) for language in cells}
         for gender in scheme.rounds
     }
-    first = materials[next(iter(cells))]
+    first = inputs[next(iter(cells))]
     if len(rounds) == 1:
         (gender,) = rounds
         first.notes.append(f"age: only {gender} speakers are used, since only they are found in every band.")
@@ -112,15 +112,15 @@ def _in_step(rounds: Mapping[Gender, Mapping[Language, Iterator[Round]]]) -> Ite
             left.append(gender)
 
 
-def _rounds(bands: Sequence[Band], gender: Gender, cells: Cells, material: Material) -> Iterator[Round]:
-    choices = [_option(band, material.wording) for band in bands]
+def _rounds(bands: Sequence[Band], gender: Gender, cells: Cells, given: TaskInput) -> Iterator[Round]:
+    choices = [_option(band, given.wording) for band in bands]
     classes = {
         _option(band, wording_of("age", "en")): list(chain(*(cells.get((gender, decade), ()) for decade in band)))
         for band in bands
     }
-    for utterances in one_of_each(classes, material):
+    for utterances in one_of_each(classes, given):
         yield [
-            Question([each], material.wording.prompt, choices, answer, label)
+            Question([each], given.wording.prompt, choices, answer, label)
             for each, answer, label in zip(utterances, choices, classes, strict=True)
         ]
 

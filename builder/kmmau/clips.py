@@ -54,8 +54,6 @@ class Clips:
         self._samples_kept = 0
         self._lengths: dict[str, int] = {}
         self.broken: dict[str, LeftOut] = {}
-        self.files: set[str] = set()
-        """Those that were considered."""
 
     def usable(self, utterance: Utterance) -> bool:
         if utterance.id not in self._lengths and utterance.id not in self.broken:
@@ -83,8 +81,6 @@ class Clips:
 
     def _speech(self, utterance: Utterance) -> Speech:
         if utterance.id not in self._recent:
-            if isinstance(utterance.location, str):
-                self.files.add(utterance.location)
             self._recent[utterance.id] = speech = _speech_of(utterance.sound(SPEECH_RATE))
             self._samples_kept += len(speech)
             while self._samples_kept > _SAMPLES_KEPT:

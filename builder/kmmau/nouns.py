@@ -1,47 +1,30 @@
-"""The common nouns of Korean texts that stand alone or before a particle, found by Kiwi in a process of its own.
+"""The common nouns of Korean texts that stand alone or before a particle, as Kiwi finds them."""
 
-Kiwi holds the interpreter for the seconds that it takes to load, which a build can spend on its audio instead.
-"""
-
-import json
 import re
-import signal
-import subprocess
-import sys
-import threading
 from functools import cache, lru_cache
+from importlib.metadata import version
 from itertools import zip_longest
+from pathlib import Path
 
-from kspeech.errors import KspeechError
+from kspeech.cache import Cache, cache_folder, content_key
 from kspeech.korean.hangul import split_syllable
 from kspeech.korean.morphemes import kiwi
 
-_one_at_a_time = threading.Lock()
-
-
-@cache
-def analyser() -> subprocess.Popen[bytes]:
-    """Call it early to have it ready. It ends when this process does."""
-    return subprocess.Popen([sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+_METHOD_VERSION = 1
 
 
 @lru_cache(maxsize=4096)
 def free_nouns(text: str) -> list[str]:
-    with _one_at_a_time:
-        process = analyser()
-        assert process.stdin and process.stdout
-        try:
-            process.stdin.write(json.dumps(text).encode() + b"\n")
-            process.stdin.flush()
-            nouns: list[str] = json.loads(process.stdout.readline())
-        except BaseException as error:
-            # After Ctrl-C in a notebook, too: the answer that is still due must not pass for the next text's.
-            process.kill()
-            analyser.cache_clear()
-            if isinstance(error, OSError | ValueError):
-                raise KspeechError("The analyser of Korean words stopped. Repeat the command.") from error
-            raise
-    return nouns
+    """Kept in the cache, so that a repeated build does not load Kiwi."""
+    known, engine = _analyses(cache_folder())
+    if (nouns := known.get(key := content_key(_METHOD_VERSION, engine, text))) is None:
+        known.put(key, nouns := " ".join(_analysed(text)).encode())
+    return nouns.decode().split()
+
+
+@cache
+def _analyses(folder: Path) -> tuple[Cache, str]:
+    return Cache("nouns", folder), version("kiwipiepy")
 
 
 def _analysed(text: str) -> list[str]:
@@ -60,10 +43,3 @@ def _analysed(text: str) -> list[str]:
         if whole and not text[token.start - 1 : token.start].isalpha():
             nouns.append(token.form)
     return nouns
-
-
-if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _analysed("준비")
-    for line in sys.stdin.buffer:
-        print(json.dumps(_analysed(json.loads(line))), flush=True)

@@ -13,7 +13,7 @@ from kspeech.records import Language
 
 
 @dataclass(frozen=True)
-class Material:
+class TaskInput:
     """For one task in one language."""
 
     language: Language
@@ -40,7 +40,7 @@ class Question:
 type Round = Sequence[Question]
 """One question for each class. They share their prompt, options, number of clips and length."""
 
-type Generator = Callable[[Mapping[Language, Material]], Mapping[Language, Iterator[Round]]]
+type Generator = Callable[[Mapping[Language, TaskInput]], Mapping[Language, Iterator[Round]]]
 """Rounds are made as they are asked for, so that no more clips are decoded than needed."""
 
 
@@ -67,5 +67,5 @@ class Exhausted(Exception):
     """The corpus cannot give another round. The message says why."""
 
 
-def in_each_language(rounds: Callable[[Material], Iterator[Round]]) -> Generator:
-    return lambda materials: {language: rounds(material) for language, material in materials.items()}
+def in_each_language(rounds: Callable[[TaskInput], Iterator[Round]]) -> Generator:
+    return lambda inputs: {language: rounds(given) for language, given in inputs.items()}

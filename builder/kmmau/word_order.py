@@ -5,8 +5,8 @@ from itertools import count
 from typing import Literal
 
 from kspeech.builder.corpora import Utterance
-from kspeech.builder.kmmau.question import Exhausted, Material, Question, Round, in_each_language
-from kspeech.builder.kmmau.stock import Stock, Turnout
+from kspeech.builder.kmmau.question import Exhausted, Question, Round, TaskInput, in_each_language
+from kspeech.builder.kmmau.sampling import SpeakerSampler, SpeakerShares
 from kspeech.builder.kmmau.words import WORDS
 
 End = Literal["first", "last"]
@@ -18,23 +18,25 @@ _MOST_LUCK, _LUCK_PER_ITEM = 1.5, 0.02
 
 
 @in_each_language
-def generate(material: Material) -> Iterator[Round]:
-    rng = material.rng
-    stock = Stock((each for each in material.utterances if each.text.count(" ") >= _OPTIONS - 1), rng, seconds=6)
-    turnout, positions = Turnout(stock.speakers), rng.sample(range(_OPTIONS), _OPTIONS)
+def generate(given: TaskInput) -> Iterator[Round]:
+    rng = given.rng
+    sampler = SpeakerSampler(
+        (each for each in given.utterances if each.text.count(" ") >= _OPTIONS - 1), rng, seconds=6
+    )
+    shares, positions = SpeakerShares(sampler.speakers), rng.sample(range(_OPTIONS), _OPTIONS)
     asked: set[str] = set()
-    pickers = [_Picker("first", material, asked), _Picker("last", material, asked)]
+    pickers = [_Picker("first", given, asked), _Picker("last", given, asked)]
     for number in count():
         # Each end is asked for equally often, and meets each position of the answer.
         picker = pickers[(number + number // _OPTIONS) % 2]
-        if not (dealt := stock.deal(1, picker.accept)):
+        if not (drawn := sampler.draw(1, picker.accept)):
             other = "other suitable " if number else ""
             raise Exhausted(f"no {other}sentence has {_OPTIONS} content words that it says once")
         answer, *options = picker.options
         rng.shuffle(options)
         options.insert(positions[number % _OPTIONS], answer)
-        questions = [Question(dealt, material.wording.prompts[picker.end], options, answer)]
-        if not turnout.admit(questions):
+        questions = [Question(drawn, given.wording.prompts[picker.end], options, answer)]
+        if not shares.admit(questions):
             raise Exhausted("with more items, one speaker would dominate")
         yield questions
 
@@ -42,8 +44,8 @@ def generate(material: Material) -> Iterator[Round]:
 class _Picker:
     """Picks the words for the questions about one end, so that a word's length does not tell the answer."""
 
-    def __init__(self, end: End, material: Material, asked: set[str]) -> None:
-        self.end, self._material, self._asked = end, material, asked
+    def __init__(self, end: End, given: TaskInput, asked: set[str]) -> None:
+        self.end, self._given, self._asked = end, given, asked
         self.options: Sequence[str] = ()
         """Of the utterance accepted last, the answer first."""
         self._luck = [0.0, 0.0]
@@ -58,14 +60,14 @@ class _Picker:
         luck = self._luck_with(options)
         if max(map(abs, luck)) > _MOST_LUCK + _LUCK_PER_ITEM * len(self._asked):
             return False
-        if not self._material.clips.usable(utterance):
+        if not self._given.clips.usable(utterance):
             return False
         self.options, self._luck = options, luck
         self._asked.add(utterance.text)
         return True
 
     def _said_once(self, utterance: Utterance) -> list[str]:
-        words, text = WORDS[self._material.language], utterance.text
+        words, text = WORDS[self._given.language], utterance.text
         # Analysis is the costly step, so it comes after a rough count.
         if not words.is_verbatim(utterance) or len(words.guesses(text)) < _OPTIONS:
             return []
@@ -74,7 +76,7 @@ class _Picker:
     def _draw(self, said: Sequence[str]) -> list[str]:
         # A sentence's subject is the easiest word to place without listening.
         inner = said[len(said) > _OPTIONS + 1 :]
-        places = sorted(self._material.rng.sample(range(len(inner)), _OPTIONS), reverse=self.end == "last")
+        places = sorted(self._given.rng.sample(range(len(inner)), _OPTIONS), reverse=self.end == "last")
         return [inner[place] for place in places]
 
     def _luck_with(self, options: Sequence[str]) -> list[float]:

@@ -19,7 +19,7 @@ from kspeech.builder.corpora import Corpus, Utterance
 from kspeech.builder.corpora.utterance import recording_keys
 from kspeech.builder.kmmau.clips import Clips, joined
 from kspeech.builder.kmmau.question import item_id, origin_of
-from kspeech.builder.kmmau.stock import likely_seconds, voice_of
+from kspeech.builder.kmmau.sampling import likely_seconds, voice_of
 from kspeech.builder.recipes.drafted import agent_models, drafting_for, provenance_of, sorted_drafts
 from kspeech.builder.recipes.request import BuildRequest
 from kspeech.cache import content_key
@@ -43,8 +43,6 @@ class Written:
     left_out: list[LeftOut] = field(default_factory=list)
     summaries: list[TaskSummary] = field(default_factory=list)
     models: dict[str, str] = field(default_factory=dict)
-    recordings: set[str] = field(default_factory=set)
-    """The files of the passages that were considered."""
 
 
 def written_items(request: BuildRequest, corpora: Mapping[Language, Corpus], tasks: Sequence[str]) -> Written:
@@ -63,7 +61,6 @@ def written_items(request: BuildRequest, corpora: Mapping[Language, Corpus], tas
                 every_id += ids
                 _add(written, drafting, request, ids, TaskSummary(task=task, language=language, items=0))
             written.left_out += clips.broken.values()
-            written.recordings |= clips.files
         store.shelve_all_but(["question", "written"], every_id)
         store.release_audio([item.audio for item in written.items if item.audio])
     written.models = agent_models(item.provenance for item in written.items)

@@ -8,7 +8,6 @@ from kspeech.agents.store import Store, has_store
 from kspeech.bench import Manifest, write_bench
 from kspeech.builder.corpora import Corpus, read_corpora
 from kspeech.builder.kmmau.rules import RULE_TASKS, remove_unused_audio, rule_items
-from kspeech.builder.recipes.repeat import Inputs, repeatable
 from kspeech.builder.recipes.request import BuildRequest, BuildResult
 from kspeech.errors import BadInput
 from kspeech.progress import say
@@ -34,23 +33,18 @@ class _Made:
 
     manifest: Manifest
     items: list[Item]
-    recordings: set[str]
-    """The files that it depends on."""
-    digests: dict[str, str]
     waiting: int = 0
     failed: list[str] = field(default_factory=list)
 
 
-@repeatable
-def build(request: BuildRequest, inputs: Inputs) -> BuildResult:
+def build(request: BuildRequest) -> BuildResult:
     tasks = _tasks(request)
     sources: dict[Language, Sequence[Path]] = {"ko": request.corpora, "en": request.english_corpora}
     corpora = {language: read_corpora(named, language) for language, named in sources.items() if named}
     made = _from_corpora(request, tasks, corpora) if corpora else _from_dialogues(request, tasks)
-    inputs.add([*made.recordings, *(path for corpus in corpora.values() for path in corpus.looked_at)])
     if not (made.items or made.waiting or made.failed):
         raise BadInput(_why_nothing(made.manifest))
-    bench = write_bench(request.out, _settled_with_review(request.out, made.items), made.manifest, made.digests)
+    bench = write_bench(request.out, _settled_with_review(request.out, made.items), made.manifest)
     remove_unused_audio(request.out, made.items)
     return BuildResult(bench, made.waiting, made.failed)
 
@@ -80,7 +74,7 @@ def _from_corpora(request: BuildRequest, tasks: Sequence[str], corpora: Mapping[
         left_out=[*(entry for corpus in corpora.values() for entry in corpus.left_out), *by_rule.left_out],
         notes=[*notes, *by_rule.notes],
     )
-    made = _Made(manifest, by_rule.items, by_rule.recordings, by_rule.digests)
+    made = _Made(manifest, by_rule.items)
     written = [task for task in tasks if task in WRITTEN_TASKS]
     return _with_written(made, request, written, corpora) if written else made
 
@@ -100,10 +94,7 @@ def _with_written(
         "left_out": made.manifest.left_out
         + [each for each in written.left_out if (each.id, each.language) not in listed],
     }
-    items, recordings = made.items + written.items, made.recordings | written.recordings
-    return _Made(
-        made.manifest.model_copy(update=about), items, recordings, made.digests, written.waiting, written.failed
-    )
+    return _Made(made.manifest.model_copy(update=about), made.items + written.items, written.waiting, written.failed)
 
 
 def _from_dialogues(request: BuildRequest, tasks: Sequence[str]) -> _Made:

@@ -17,13 +17,13 @@ from kspeech.progress import say
 from kspeech.records import LANGUAGES, Language, Record, composed
 from kspeech.settings import Profile, load_profile
 from kspeech.spreadsheets import inert
+from kspeech.text.language import language_of
 from kspeech.workers import using_workers
 
 MAX_LINES = 100_000
 METADATA_FILE, FAILED_FILE, RECORD_FILE = "metadata.csv", "failed.jsonl", "speak.json"
 
 _OWN_CLIP = re.compile(r"line-\d+\.wav")
-_KOREAN_LETTER = re.compile("[가-힣ㄱ-ㅣ一-鿿]")
 _NOT_PLAIN_TEXT = (".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".docx", ".hwp", ".hwpx", ".pdf", ".rtf")
 
 
@@ -92,7 +92,7 @@ def speak(
     ray: str | None = None,
     accept_licences: Sequence[str] = (),
 ) -> Spoken:
-    """Render and check each line. Without `language`, a line with Hangul is Korean and one in Latin letters English."""
+    """Render and check each line. Without `language`, each line's own words decide."""
     if language not in (None, *LANGUAGES):
         raise unknown_name("language", str(language), LANGUAGES)
     folder, scripts = Path(out).expanduser(), _scripts(Path(file).expanduser(), language, voice)
@@ -138,14 +138,10 @@ def _scripts(file: Path, language: Language | None, voice: str | None) -> dict[i
     lines = {number: line for number, line in numbered if line}
     if not 0 < len(lines) <= MAX_LINES:
         raise BadInput(f"expected 1 to {MAX_LINES:,} lines of text, and found {len(lines):,}.", file)
-    of_file = _language_of(text) or "ko"
+    of_file = language_of(text) or "ko"
     return {
-        number: Script(line, language or _language_of(line) or of_file, voice=voice) for number, line in lines.items()
+        number: Script(line, language or language_of(line) or of_file, voice=voice) for number, line in lines.items()
     }
-
-
-def _language_of(text: str) -> Language | None:
-    return "ko" if _KOREAN_LETTER.search(text) else "en" if re.search("[A-Za-z]", text) else None
 
 
 def _write_corpus(

@@ -40,17 +40,17 @@ def test_an_exam_follows_its_source_its_options_and_its_own_files(tmp_path, work
 
 
 @pytest.mark.parametrize("named", ["", "metadata.csv"])
-def test_a_recording_that_arrives_later_is_used(tmp_path, worked, named):
+def test_a_recording_that_arrives_later_is_used(tmp_path, named):
     corpus = plain_corpus(tmp_path / "c", clips=1)
     write_metadata(corpus, [*metadata_rows(corpus), metadata_rows(corpus)[0] | {"file_name": "clips/late.wav"}])
 
     def left_out():
         manifest = build("kmmau", corpus=corpus / named, tasks=["gender"], out=tmp_path / "out").bench.manifest
-        return [entry.id for entry in manifest.left_out], worked()
+        return [entry.id for entry in manifest.left_out]
 
-    assert [left_out(), left_out()] == [(["late"], True), (["late"], False)]
+    assert left_out() == ["late"]
     write_clip(corpus / "clips/late.wav")
-    assert left_out() == ([], True)
+    assert left_out() == []
 
 
 def test_so_is_one_outside_the_corpus_folder(tmp_path):

@@ -11,6 +11,7 @@ import soundfile
 
 from kspeech.api.build import build
 from kspeech.builder.corpora import Utterance
+from kspeech.builder.kmmau.nouns import free_nouns
 from kspeech.builder.kmmau.rules import RULE_TASKS
 from kspeech.errors import BadInput
 from tests.support.agents import Workshop, given
@@ -205,7 +206,7 @@ def test_one_seed_gives_the_same_bytes_anywhere(tmp_path, corpora, cli, monkeypa
     assert built(tmp_path / "third", **corpora, limit=8, seed=6).items != first.items
 
 
-def test_rebuilding_decodes_only_after_a_change_and_removes_only_its_own_files(tmp_path, monkeypatch):
+def test_a_build_decodes_only_what_it_uses_and_removes_only_its_own_files(tmp_path, monkeypatch):
     corpus, out, decoded, decode = plain_corpus(tmp_path / "c"), tmp_path / "out", [], Utterance.sound
     monkeypatch.setattr(Utterance, "sound", lambda self, rate: decoded.append(self.id) or decode(self, rate))
 
@@ -216,7 +217,6 @@ def test_rebuilding_decodes_only_after_a_change_and_removes_only_its_own_files(t
     bench = rebuilt()
     assert sorted(decoded) == sorted(item.sources[0] for item in bench.items)
     before = files_of(out)
-    assert (rebuilt().items, decoded) == (bench.items, [])
     bench.file(bench.items[0].audio).write_bytes(b"damaged")
     rebuilt()
     assert files_of(out) == before
@@ -293,3 +293,11 @@ def test_a_recording_edited_to_the_same_size_gets_a_new_id(tmp_path):
     ids = {item.id for item in built(tmp_path / "out", corpus, tasks=["gender"]).items}
     assert first.id not in ids
     assert {item.id for item in others} < ids
+
+
+def test_a_repeat_does_not_load_the_analyser(tmp_path, corpora, monkeypatch):
+    free_nouns.cache_clear()
+    first = built(tmp_path, corpora["ko"], limit=4)
+    free_nouns.cache_clear()
+    monkeypatch.setattr("kspeech.builder.kmmau.nouns.kiwi", pytest.fail)
+    assert built(tmp_path, corpora["ko"], limit=4) == first

@@ -8,7 +8,7 @@ from itertools import count, islice
 
 from kspeech.audio.sound import Seconds
 from kspeech.builder.corpora import Utterance
-from kspeech.builder.kmmau.question import Exhausted, Material, Round
+from kspeech.builder.kmmau.question import Exhausted, Round, TaskInput
 
 _SAME_LENGTH: Seconds = 1.5
 _BYTES_A_SECOND = 15
@@ -30,7 +30,7 @@ def likely_seconds(utterance: Utterance) -> Seconds:
     return len(utterance.text.encode()) / _BYTES_A_SECOND
 
 
-class Stock:
+class SpeakerSampler:
     """Utterances by speaker. The speaker who has waited longest is next, with their clips nearest in length first."""
 
     def __init__(self, utterances: Iterable[Utterance], rng: random.Random, seconds: Seconds) -> None:
@@ -48,7 +48,7 @@ class Stock:
         self._likely_seconds: dict[str, Seconds] = defaultdict(float)
         self.speakers = len(queues)
 
-    def deal(
+    def draw(
         self,
         number: int,
         accept: Callable[[Utterance], bool],
@@ -58,17 +58,17 @@ class Stock:
     ) -> list[Utterance]:
         """That many utterances of one speaker, each `near` a length, or none. Those not accepted are dropped."""
         while voice := self._next_speaker(number, near, passing):
-            queue, dealt = self._queues[voice], list[Utterance]()
-            while queue and len(dealt) < number:
-                dealt += filter(accept, [queue.pop()])
-            if len(dealt) < number:
-                queue += dealt
+            queue, drawn = self._queues[voice], list[Utterance]()
+            while queue and len(drawn) < number:
+                drawn += filter(accept, [queue.pop()])
+            if len(drawn) < number:
+                queue += drawn
             self._queues.move_to_end(voice)
             if not queue:
                 del self._queues[voice]
-            if len(dealt) == number:
+            if len(drawn) == number:
                 self._turns[voice] += 1
-                return dealt
+                return drawn
         return []
 
     def _next_speaker(self, number: int, near: Seconds | None, passing: Callable[[str], bool]) -> str | None:
@@ -91,22 +91,22 @@ class Stock:
         queue[-_COMPARED:] = sorted(queue[-_COMPARED:], key=misfit, reverse=True)
         return sum(map(misfit, queue[-number:]))
 
-    def learn_pace(self, dealt: Sequence[Utterance], seconds: Seconds) -> None:
+    def learn_pace(self, drawn: Sequence[Utterance], seconds: Seconds) -> None:
         """Some people speak slowly. What their decoded clips last corrects the guess for their others."""
-        for voice in (voice_of(dealt[0]), _EVERYONE):
+        for voice in (voice_of(drawn[0]), _EVERYONE):
             self._true_seconds[voice] += seconds
-            self._likely_seconds[voice] += sum(map(likely_seconds, dealt))
+            self._likely_seconds[voice] += sum(map(likely_seconds, drawn))
 
-    def take_back(self, utterances: Iterable[Utterance]) -> None:
+    def put_back(self, utterances: Iterable[Utterance]) -> None:
         for each in utterances:
             self._queues.setdefault(voice_of(each), []).insert(0, each)
 
     def __iter__(self) -> Iterator[Utterance]:
-        while dealt := self.deal(1, lambda _: True):
-            yield dealt[0]
+        while drawn := self.draw(1, lambda _: True):
+            yield drawn[0]
 
 
-class Turnout:
+class SpeakerShares:
     """How many of a task's items each speaker is heard in."""
 
     def __init__(self, speakers: int) -> None:
@@ -128,22 +128,22 @@ class Turnout:
         return True
 
 
-def one_of_each(classes: Mapping[str, Sequence[Utterance]], material: Material) -> Iterator[list[Utterance]]:
+def one_of_each(classes: Mapping[str, Sequence[Utterance]], given: TaskInput) -> Iterator[list[Utterance]]:
     """An unused clip of every class at a time, while no speaker has more than half of a class."""
-    stocks = {name: Stock(utterances, material.rng, seconds=3.5) for name, utterances in classes.items()}
+    samplers = {name: SpeakerSampler(utterances, given.rng, seconds=3.5) for name, utterances in classes.items()}
     heard_in = Counter[str]()
     for rounds in count(1):
         chosen: dict[str, Utterance] = {}
         # The smallest class has the least choice, so it sets the length for the others.
         for name in sorted(classes, key=lambda name: len(classes[name])):
-            near = material.clips.seconds(list(chosen.values())) / len(chosen) if chosen else None
-            if not (dealt := stocks[name].deal(1, material.clips.usable, near=near)):
+            near = given.clips.seconds(list(chosen.values())) / len(chosen) if chosen else None
+            if not (drawn := samplers[name].draw(1, given.clips.usable, near=near)):
                 raise Exhausted(f"the class '{name}' has no more usable clips, and classes are kept equal")
-            heard_in[voice := voice_of(dealt[0])] += 1
+            heard_in[voice := voice_of(drawn[0])] += 1
             if heard_in[voice] > math.ceil(rounds / 2):
                 raise Exhausted(f"with more items, one speaker would be most of the class '{name}'")
-            stocks[name].learn_pace(dealt, material.clips.seconds(dealt))
-            chosen[name] = dealt[0]
+            samplers[name].learn_pace(drawn, given.clips.seconds(drawn))
+            chosen[name] = drawn[0]
         yield [chosen[name] for name in classes]
 
 
