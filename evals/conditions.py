@@ -7,6 +7,7 @@ from typing import Literal, cast
 
 from kspeech.errors import BadInput
 from kspeech.records import Item
+from kspeech.scorers import scorer_named
 
 Medium = Literal["audio", "text", "silence"]
 
@@ -34,7 +35,7 @@ class Condition:
     def applies_to(self, item: Item) -> bool:
         """Whether the run has a row for this item under this condition."""
         if self.rotation:
-            return item.scorer == "choice" and self.rotation < len(item.choices)
+            return scorer_named(item.scorer).answers == "option" and self.rotation < len(item.choices)
         return bool(item.audio) or (self.medium != "silence" and self.noise is None and self.speed is None)
 
     def shown(self, item: Item) -> Item:

@@ -13,11 +13,11 @@ from kspeech.evals.run import Run
 from kspeech.files import file_inside, replacing
 from kspeech.progress import tracked
 from kspeech.records import Item
+from kspeech.scorers import scorer_named
 
 Keep = Literal["all-wrong", "not-all-right"]
 
 RECIPE = "filter"
-_WITHOUT_RIGHT_OR_WRONG = ("rating", "transcript")
 
 
 def filter_bench(runs: Sequence[Run], name: str, input_label: str, keep: Keep, out: Path) -> Bench:
@@ -31,7 +31,7 @@ def filter_bench(runs: Sequence[Run], name: str, input_label: str, keep: Keep, o
     reasons: dict[str, str] = {}
     for unit in twins.values():
         right = [
-            None if item.scorer in _WITHOUT_RIGHT_OR_WRONG else outcome.get(item.id)
+            outcome.get(item.id) if scorer_named(item.scorer).right_or_wrong else None
             for item in unit
             for outcome in outcomes
         ]

@@ -12,14 +12,12 @@ from kspeech.calls import in_parallel
 from kspeech.errors import CallFailed, ModelUnavailable
 from kspeech.evals.judge_prompts import NO_ANSWER, VERDICTS, Question, judge_chat, read_verdict
 from kspeech.evals.records import Reply, Score, Verdict
-from kspeech.evals.scoring.rules import ONE_ANSWER, RULES
 from kspeech.progress import say, tracked
-from kspeech.records import Item, ScorerName
+from kspeech.records import Item
+from kspeech.scorers import scorer_named
 from kspeech.text_models import Chat, Completion, TextModel
 from kspeech.text_models.budgets import complete_in_full
 
-QUESTIONS: dict[ScorerName, Question] = {"rating": "rating", "reference": "reference", "short": "reference"}
-_RIGHT_OR_WRONG: frozenset[ScorerName] = frozenset({"choice", "yes_no", "short", "reference", "number", "selection"})
 _WORK: dict[Question, str] = {
     "rating": "Rating",
     "reference": "Judging answers",
@@ -83,14 +81,16 @@ def judged_as_before(
 def _question_for(item: Item, reply: Reply, score: Score) -> Question | None:
     if score.status in ("failed", "skipped"):
         return None
-    if item.scorer in ONE_ANSWER:
+    scorer = scorer_named(item.scorer)
+    if scorer.one_answer:
         has_words = not reply.cut_off and without_thinking(reply.reply or "")
         return "reading" if score.status == "unparsed" and has_words else None
-    return QUESTIONS.get(item.scorer)
+    return scorer.judge
 
 
 def _is_wrong(item: Item, score: Score) -> bool:
-    return item.scorer in _RIGHT_OR_WRONG and score.score == 0 and not score.metrics.get("judge")
+    has_a_key = scorer_named(item.scorer).answers not in (None, "transcript")
+    return has_a_key and score.score == 0 and not score.metrics.get("judge")
 
 
 def _with_error_kind(score: Score, ruling: _Ruling) -> Score:
@@ -106,14 +106,15 @@ def _with_ruling(item: Item, score: Score, ruling: _Ruling) -> Score:
 def _changes(item: Item, ruling: _Ruling) -> dict[str, Any]:
     if ruling.value is None:
         return {"reason": ruling.problem}
-    if item.scorer in ONE_ANSWER:
+    scorer = scorer_named(item.scorer)
+    if scorer.one_answer and scorer.mark:
         # The judge only says what the answer was. The rule marks it.
-        mark = None if ruling.value == NO_ANSWER else RULES[item.scorer](item, ruling.value, False)
-        return {**vars(mark), "read_by_judge": True} if mark and mark.status == "scored" else {}
-    if item.scorer == "short":
+        grade = None if ruling.value == NO_ANSWER else scorer.mark(item, ruling.value, False)
+        return {**vars(grade), "read_by_judge": True} if grade and grade.status == "scored" else {}
+    if scorer.mark:
         return {"metrics": {"judge": float(ruling.value == "correct")}}
     changes = {"status": "scored", "extracted": ruling.value, "reason": None}
-    if item.scorer == "rating":
+    if scorer.judge == "rating":
         return {**changes, "score": (int(ruling.value) - 1) / 4, "metrics": {"rating": float(ruling.value)}}
     return {**changes, "score": float(ruling.value == "correct")}
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from kspeech.agreement import cohens_kappa
 from kspeech.cache import Cache, content_key, file_digest
 from kspeech.errors import BadInput
-from kspeech.evals.judge import QUESTIONS
 from kspeech.evals.judge_prompts import VERDICTS, Question, as_verdict
 from kspeech.evals.records import JudgeAgreement, Reply, RowKey, Score
 from kspeech.progress import say
 from kspeech.records import Item, composed
+from kspeech.scorers import scorer_named
 from kspeech.tables import Row, read_rows
 
 _COLUMNS = {"rating": "verdict", "판정": "verdict", "response": "reply", "응답": "reply"}
@@ -38,9 +38,9 @@ def judge_agreement(
         if score.key in lines:
             raise row.error(f"{item.id!r} already has a verdict, on line {lines[score.key]}.")
         lines[score.key] = row.line
-        if item.scorer not in QUESTIONS:
+        if not (question := scorer_named(item.scorer).judge):
             raise row.error(f"{item.id!r} is a '{item.scorer}' item, which is scored by rule and not by the judge.")
-        persons, judges = _persons_verdict(row, QUESTIONS[item.scorer]), _judges_verdict(item, score)
+        persons, judges = _persons_verdict(row, question), _judges_verdict(item, score)
         about, text = content_key(sheet, score.key), _words(replies[score.key].reply)
         if (seen := cache.get(about)) is None:
             cache.put(about, seen := _words(before.get(score.key, replies[score.key]).reply))
@@ -103,7 +103,7 @@ def _persons_verdict(row: Row, question: Question) -> str | None:
 
 
 def _judges_verdict(item: Item, score: Score) -> str | None:
-    if item.scorer != "short":
+    if not scorer_named(item.scorer).mark:
         return score.extracted if score.status == "scored" else None
     return ("correct" if score.metrics["judge"] else "incorrect") if "judge" in score.metrics else None
 

@@ -7,6 +7,7 @@ from statistics import fmean
 
 from kspeech.evals.records import Score
 from kspeech.records import LANGUAGES, Item, Language
+from kspeech.scorers import scorer_named
 
 LEAST_COVERAGE = 0.9
 RATING_SCALE, PERCENT_SCALE = "1-5", "0-100"
@@ -126,28 +127,18 @@ def _why_no_overall(protocol: _Protocol, tasks: list[OfficialTask], present: Ite
 
 
 def _task(name: str, rows: Rows) -> OfficialTask:
-    scorers = {item.scorer for item, _ in rows}
+    names = {item.scorer for item, _ in rows}
+    scorer = scorer_named(names.pop()) if len(names) == 1 else None
     scores = [score for _, score in rows if score.score is not None]
-    scale = RATING_SCALE if scorers == {"rating"} else PERCENT_SCALE
+    scale = RATING_SCALE if scorer and scorer.judge == "rating" else PERCENT_SCALE
     if not scores:
         return OfficialTask(name, None, scale, 0, 0.0, next((score.reason for _, score in rows), None))
     mean, reason = fmean(score.score or 0 for score in scores), None
-    if scorers == {"ifeval"}:
-        mean = _ifeval(scores)
-    elif scorers == {"short"} and all("judge" in score.metrics for score in scores):
+    if scorer and scorer.official:
+        mean = scorer.official([(score.score or 0, score.metrics) for score in scores])
+    elif all("judge" in score.metrics for score in scores):
         mean = fmean(score.metrics["judge"] for score in scores)
-    elif scorers == {"short"}:
+    elif scorer and scorer.mark and scorer.judge:
         reason = "by alias matching; the official protocol uses a judge"
     value = 1 + 4 * mean if scale == RATING_SCALE else 100 * mean
     return OfficialTask(name, value, scale, len(scores), len(scores) / len(rows), reason)
-
-
-def _ifeval(scores: Sequence[Score]) -> float:
-    """The mean of strict and loose accuracy, per prompt and per instruction, with instructions pooled."""
-
-    def total(metric: str) -> float:
-        return sum(score.metrics[metric] for score in scores)
-
-    per_prompt = sum(score.score or 0 for score in scores) + total("loose")
-    per_instruction = total("instructions_strict") + total("instructions_loose")
-    return (per_prompt / len(scores) + per_instruction / total("instructions")) / 4

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from kspeech.answers.text import without_thinking
 from kspeech.bench import Bench
 from kspeech.cache import content_key
 from kspeech.errors import CallFailed
@@ -12,8 +13,8 @@ from kspeech.evals.media import MediaIndex, Playback
 from kspeech.evals.models.interface import ModelEntry, Question
 from kspeech.evals.prompts import question_text, reply_budget
 from kspeech.evals.records import Reply
-from kspeech.evals.scorable import reason_to_skip
 from kspeech.records import Item
+from kspeech.scorers import reason_to_skip, scorer_named
 from kspeech.text_models.budgets import MOST_ENGLISH_TOKENS, is_looping, larger_budget
 from kspeech.text_models.endpoint import BUDGET_FIELDS
 
@@ -64,9 +65,8 @@ class Planner:
         """For a reply that a budget of kspeech's own cut before its answer. One that the user set is kept."""
         if not reply.cut_off or self._max_tokens or self._stated_budget or is_looping(reply.reply or ""):
             return None
-        from kspeech.evals.scoring.rules import answered_before_the_cut
-
-        if answered_before_the_cut(slot.item, reply.reply or ""):
+        scorer, text = scorer_named(slot.item.scorer), without_thinking(reply.reply or "")
+        if scorer.one_answer and scorer.mark and scorer.mark(slot.item, text, True).status == "scored":
             return None
         return larger_budget(budget, reply_budget(slot.item, MOST_ENGLISH_TOKENS))
 
@@ -112,7 +112,7 @@ class Planner:
             return "the item has images and the model has no vision"
         if slot.condition.rotation and not item.prompt:
             return "the options are part of the clip, so they cannot be rotated"
-        if medium == "text" and item.audio and item.scorer == "transcript":
+        if medium == "text" and item.audio and scorer_named(item.scorer).answers == "transcript":
             return "a transcription task has no text form"
         if medium == "text" and item.audio and not item.transcript:
             return "the item has no transcript"

@@ -2,9 +2,10 @@
 
 from kspeech.evals.conditions import Medium
 from kspeech.records import Item, Language, labelled_options
+from kspeech.scorers import scorer_named
+from kspeech.scorers.scorer import BRIEF, LONG
 from kspeech.text_models.budgets import KOREAN_TOKEN_FACTOR
 
-_BRIEF, _USUAL, _LONG = 256, 512, 1024
 _TRANSCRIPT_HEADING: dict[Language, str] = {"en": "Transcript of the recording:", "ko": "녹음을 받아 적은 글:"}
 _ANSWER_AT_ONCE: dict[Language, str] = {
     "en": "Answer with the letter of the right option only.",
@@ -31,13 +32,12 @@ def question_text(item: Item, medium: Medium) -> str | None:
 
 
 def _asks_for_letter(item: Item) -> bool:
-    return item.scorer == "choice" and (bool(item.prompt) or item.asks_for_letter)
+    return scorer_named(item.scorer).answers == "option" and (bool(item.prompt) or item.asks_for_letter)
 
 
 def reply_budget(item: Item, english_budget: int | None = None) -> int:
     if english_budget is None:
-        if item.reasoning or item.scorer in ("ifeval", "rating", "reference", "transcript", "number"):
-            english_budget = _LONG
-        else:
-            english_budget = _BRIEF if _asks_for_letter(item) else _USUAL
+        english_budget = (
+            LONG if item.reasoning else BRIEF if _asks_for_letter(item) else scorer_named(item.scorer).budget
+        )
     return english_budget * (KOREAN_TOKEN_FACTOR if item.language == "ko" else 1)

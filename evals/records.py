@@ -7,13 +7,14 @@ from pydantic import AfterValidator, Field
 from kspeech import __version__
 from kspeech.bench import Manifest
 from kspeech.records import Item, Record, SpeechLevel
+from kspeech.scorers import scorer_named
+from kspeech.scorers.scorer import Status
 from kspeech.secrets import without_secrets
 from kspeech.text_models.budgets import is_looping
 from kspeech.text_models.chat import FILTERED, Ending
 
 RUN_FORMAT_VERSION = 1
 
-Status = Literal["scored", "unparsed", "failed", "skipped", "unjudged"]
 ErrorKind = Literal["misheard", "local-convention", "knowledge", "rule-induction", "unfinished", "other"]
 type RowKey = tuple[str, str, str]
 
@@ -63,7 +64,7 @@ class Reply(RunRow):
         """With the model's text. A content filter's stop is an answer only where refusing is one."""
         facts |= {"cut_off": ending == "cut", "filtered": ending == "filtered"}
         facts["looped"] = ending == "loop" or (ending == "cut" and is_looping(text))
-        is_failure = ending == "filtered" and item.scorer != "refusal"
+        is_failure = ending == "filtered" and not scorer_named(item.scorer).when_filtered
         return self.model_copy(update=facts | ({"reply": None, "failed": FILTERED} if is_failure else {"reply": text}))
 
 
@@ -135,5 +136,7 @@ class RunInfo(Record):
     inputs: list[str]
     limit: int | None = None
     seed: int = 0
+    scorers: dict[str, str] = Field(default_factory=dict)
+    """The version of each scorer that was used. For the user's own, a hash of its file."""
     judge: str | None = None
     judge_agreement: list[JudgeAgreement] = Field(default_factory=list)

@@ -12,10 +12,10 @@ from pydantic import Field
 
 from kspeech import __version__
 from kspeech.cache import content_key, file_digest, file_digests
-from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
 from kspeech.files import file_inside, is_file, replacing, status_of, write_records, write_text
 from kspeech.records import Basis, Item, Language, Record
+from kspeech.scorers import item_problem
 from kspeech.settings import validated
 from kspeech.tables import read_json, read_rows
 
@@ -125,7 +125,6 @@ def require_own_folder(folder: Path, recipe: str) -> None:
         raise BadInput("this folder holds a hand-made bench, which would be replaced. Change --out.", folder)
 
 
-@collector_paused()
 def open_bench(folder: Path) -> Bench:
     if not is_bench(folder):
         raise BadInput(f"this is not a bench: it has no {ITEMS_FILE}.", folder)
@@ -139,6 +138,8 @@ def open_bench(folder: Path) -> Bench:
         item = replace(row, values={key: cell for key, cell in row.values.items() if cell not in (None, "")}).parsed(
             Item
         )
+        if problem := item_problem(item):
+            raise row.error(problem)
         for kind, name in (("task", item.task), ("family", item.family)):
             if (first := spellings.setdefault((kind, name.casefold()), name)) != name:
                 raise row.error(f"the {kind} {name!r} is spelled {first!r} above, and would be scored apart from it.")

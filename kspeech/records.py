@@ -3,9 +3,9 @@
 import unicodedata
 from collections.abc import Sequence
 from string import ascii_uppercase
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
 
 def composed(text: str) -> str:
@@ -20,22 +20,11 @@ def _lowered(value: object) -> object:
 Text = Annotated[str, AfterValidator(composed)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), AfterValidator(composed)]
 AnyCase = BeforeValidator(_lowered)
+ScorerName = Annotated[Name, AfterValidator(lambda name: name if ":" in name else name.lower())]
 
 Language = Literal["ko", "en"]
 Gender = Literal["female", "male"]
 AgeBand = Literal["teens", "20s", "30s", "40s", "50s", "60+"]
-ScorerName = Literal[
-    "choice",
-    "yes_no",
-    "short",
-    "ifeval",
-    "refusal",
-    "rating",
-    "transcript",
-    "reference",
-    "number",
-    "selection",
-]
 SpeechLevel = Literal["hapsyo", "haeyo", "hae", "plain"]
 Basis = Literal["twins", "same-task", "different-tests"]
 Outcome = Literal["kept", "changed", "beyond-engine", "unverified"]
@@ -131,7 +120,8 @@ class Item(Record):
     language: Annotated[Language, AnyCase]
     task: Name
     family: Name
-    scorer: Annotated[ScorerName, AnyCase]
+    scorer: ScorerName
+    """One of `kspeech.scorers.SCORERS`, or the user's `module:function`."""
 
     audio: str | None = None
     """Path inside the bench folder."""
@@ -173,26 +163,6 @@ class Item(Record):
     rendering: Rendering | None = None
     check: Check | None = None
     provenance: Provenance | None = None
-
-    @model_validator(mode="after")
-    def _can_be_scored(self) -> Self:
-        if self.skip:
-            return self
-        if self.scorer in ("choice", "yes_no", "short", "reference", "number", "selection") and not any(
-            answer.strip() for answer in self.answers
-        ):
-            raise ValueError(f"a '{self.scorer}' item needs `answers`")
-        if self.scorer == "choice":
-            if len(self.choices) < 2:
-                raise ValueError("a 'choice' item needs at least two `choices`")
-            for answer in self.answers:
-                if self.choices.count(answer) != 1:
-                    raise ValueError(f"the answer {answer!r} must be the text of exactly one of the `choices`")
-        if self.scorer == "yes_no" and [answer.lower() for answer in self.answers] not in (["yes"], ["no"]):
-            raise ValueError("""the `answers` of a 'yes_no' item are ["yes"] or ["no"]""")
-        if self.scorer == "transcript" and not (self.answers or self.transcript):
-            raise ValueError("a 'transcript' item needs `transcript` or `answers`")
-        return self
 
 
 def labelled_options(choices: Sequence[str]) -> str:

@@ -9,6 +9,7 @@ from kspeech.agents.constraint_lines import constraint_lines, read_constraints
 from kspeech.agents.drafts import Content, Fields, as_lines, lines_of
 from kspeech.published.options import question_of, with_options
 from kspeech.records import OPTION_LABELS, REDESIGNED, Item, labelled_options
+from kspeech.scorers import item_problem
 from kspeech.tables import explain
 
 ALIASED = ("short", "reference")
@@ -77,10 +78,13 @@ def twins(content: Content) -> tuple[Item, Item]:
         "tags": [*source.tags, REDESIGNED] if redesigned else tags,
     }
     try:
-        return Item.model_validate(korean), Item.model_validate(english)
+        twins = Item.model_validate(korean), Item.model_validate(english)
+        problem = item_problem(twins[0]) or item_problem(twins[1])
     except ValidationError as error:
         problem = explain(error)
-        raise ValueError(problem[0].upper() + problem[1:]) from None
+    if problem:
+        raise ValueError(problem[0].upper() + problem[1:])
+    return twins
 
 
 def _gold_answers(source: Item, gold: str) -> list[str]:

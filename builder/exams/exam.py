@@ -13,6 +13,7 @@ from kspeech.progress import say
 from kspeech.published.options import MAX_QUESTION_CHARACTERS
 from kspeech.published.own import mistaken_note
 from kspeech.records import OPTION_LABELS, Item
+from kspeech.scorers import item_problem
 from kspeech.tables import TABLE_SUFFIXES, Row, column_name, mistaken_names
 
 TABLES = (".parquet", *TABLE_SUFFIXES)
@@ -101,7 +102,10 @@ def exam_item(row: Row, question: str, **fields: Any) -> Item:
     if len(question) > MAX_QUESTION_CHARACTERS:
         raise row.error(f"the question is over the limit of {MAX_QUESTION_CHARACTERS:,} characters.")
     values = {"language": "ko", "prompt": question, "sources": [fields["id"]], **fields}
-    return replace(row, values=values).parsed(Item)
+    item = replace(row, values=values).parsed(Item)
+    if problem := item_problem(item):
+        raise row.error(problem)
+    return item
 
 
 def choice_item(row: Row, question: str, choices: Sequence[str], right: int, **fields: Any) -> Item:

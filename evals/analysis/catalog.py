@@ -12,6 +12,7 @@ from kspeech.bench import Bench
 from kspeech.evals.analysis.identity import repeated_items
 from kspeech.evals.statistics.samples import NO_LINKS, Flags, Indices, Links
 from kspeech.records import REDESIGNED, Basis, Item, Language
+from kspeech.scorers import scorer_named
 
 COMPARED: tuple[Language, Language] = ("en", "ko")
 SPOKEN_QA = ("open-ended", "short-answer", "knowledge", "reasoning", "instruction-following", "safety")
@@ -59,7 +60,7 @@ class Catalog:
         korean = np.array([item.language == "ko" for item in self.items], bool)
         self.in_language: dict[Language, Flags] = {"en": ~korean, "ko": korean}
         self.has_audio: Flags = np.array([bool(item.audio) for item in self.items], bool)
-        self.scorers = np.array([item.scorer for item in self.items], str)
+        self.scorers = [scorer_named(item.scorer) for item in self.items]
         self.twin: Indices = np.full(len(self.items), -1)
         self._find_twins(benches)
         self.families: dict[str, list[Task]] = defaultdict(list)
@@ -131,7 +132,7 @@ class Catalog:
                 yield self._task(family, name, different, "different-tests")
 
     def _task(self, family: str, name: str, members: Indices, basis: Basis) -> Task:
-        transcription = bool((self.scorers[members] == "transcript").all())
+        transcription = all(self.scorers[member].answers == "transcript" for member in members)
         sides = {language: members[self.in_language[language][members]] for language in COMPARED}
         paired = sides["en"][self.twin[sides["en"]] >= 0]
         if len(paired) and basis == "same-task":

@@ -239,6 +239,11 @@ def _in_all(names: Iterator[Sequence[str]]) -> bool:
 def _of_comparison(runs: Sequence[RunOutcomes], comparison: Comparison) -> Iterator[Caveat]:
     if len(runs) > 1 and not any(overlap.items for overlap in comparison.overlaps):
         yield Caveat("nothing_common", [run.name for run in runs], {})
+    for name in sorted({item.scorer for run in runs[:1] for item in run.catalog.items}):
+        users = [run for run in runs if name in (run.info.scorers or [name])]
+        # Runs that record no versions were scored by the first.
+        if len({run.info.scorers.get(name, "1") for run in users}) > 1:
+            yield Caveat("scorers_differ", [run.name for run in users], {"scorer": name})
     for overlap in comparison.overlaps:
         for kind, items in (("content_differs", overlap.content_differs), ("judges_differ", overlap.judges_differ)):
             if items:

@@ -19,7 +19,6 @@ from kspeech.records import Language
 
 Scope = Literal["all", "spoken-qa", "audio-understanding", "one-language", "family"]
 _SIGNIFICANT = 0.05
-_JUDGED = ("rating", "reference")
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +113,7 @@ def _common_items(runs: Sequence[RunOutcomes], label: str) -> tuple[Overlap, dic
     differs = np.any([different for _, different in matches.values()], axis=0) | _clips_differ(outcomes, places)
     values = np.array([np.where(at >= 0, one.values[at], np.nan) for one, at in zip(outcomes, places, strict=True)])
     common = ~np.isnan(values).any(axis=0) & ~differs
-    judged = common & np.isin(catalog.scorers, _JUDGED)
+    judged = common & np.array([scorer.mark is None for scorer in catalog.scorers], bool)
     judges = {
         verdict.judge if (verdict := one.scores["verdict"][place]) else run.info.judge
         for run, one, at in zip(runs, outcomes, places, strict=True)

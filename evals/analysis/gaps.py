@@ -16,6 +16,7 @@ from kspeech.evals.official import LEAST_COVERAGE
 from kspeech.evals.statistics.intervals import Estimate, items_needed
 from kspeech.evals.statistics.samples import Indices
 from kspeech.records import OPTION_LABELS, Basis, Item, Language
+from kspeech.scorers import scorer_named
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,17 +145,17 @@ def _without_listening(catalog: Catalog, positions: bytes) -> tuple[float | None
     """What guessing scores, and what always giving one letter or one option does. Cached for the task's family."""
     items = [catalog.items[position] for position in np.frombuffer(positions, np.intp).tolist()]
     # In an exam that mixes kinds of question, the others cannot be guessed and count as wrong.
-    guessable = [item for item in items if item.scorer in ("choice", "yes_no")]
+    guessable = [(item, guess(item)) for item in items if (guess := scorer_named(item.scorer).chance)]
     if not guessable:
         return None, None
-    chance = sum(len(item.answers) / len(item.choices) if item.scorer == "choice" else 0.5 for item in guessable)
-    constants = Counter(answer for item in guessable for answer in _right_constants(item))
-    return percent(chance, len(items)), percent(max(constants.values()), len(items))
+    chance = sum(share for _, share in guessable)
+    constants = Counter(answer for item, _ in guessable for answer in _right_constants(item))
+    return percent(chance, len(items)), percent(max(constants.values(), default=0), len(items))
 
 
 def _right_constants(item: Item) -> list[str]:
-    if item.scorer == "yes_no":
-        return [f"={item.answers[0].lower()}"]
+    if scorer_named(item.scorer).answers != "option":
+        return [f"={answer.lower()}" for answer in item.answers]
     return [name for answer in item.answers for name in (OPTION_LABELS[item.choices.index(answer)], f"={answer}")]
 
 

@@ -157,7 +157,7 @@ def _teens_first(value: str) -> tuple[bool, str]:
 
 
 def _scored_items(catalog: Catalog) -> Iterator[tuple[int, Item]]:
-    return ((position, item) for position, item in enumerate(catalog.items) if item.scorer != "transcript")
+    return ((at, item) for at, item in enumerate(catalog.items) if catalog.scorers[at].answers != "transcript")
 
 
 def _labels(item: Item) -> list[tuple[str, str]]:

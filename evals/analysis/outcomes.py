@@ -11,9 +11,10 @@ from kspeech.errors import BadInput
 from kspeech.evals.analysis.catalog import Catalog
 from kspeech.evals.conditions import Condition, parse_condition
 from kspeech.evals.official import Official, official_scores
-from kspeech.evals.records import Reply, RunRow, Score, Status
+from kspeech.evals.records import Reply, RunRow, Score
 from kspeech.evals.run import SCORES_FILE, Run
 from kspeech.evals.statistics.samples import Flags, Floats, Indices
+from kspeech.scorers.scorer import Status
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 _UNUSED_FIELDS = {*RunRow.model_fields, "model", "clip_seconds", "max_tokens", "served_model"}

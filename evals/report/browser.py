@@ -66,7 +66,7 @@ def _catalog_index(catalog: Catalog) -> dict[str, Any]:
 
 def _input_index(outcomes: Outcomes) -> dict[str, Any]:
     """`marks`: right, wrong or the status, and "-" where not asked."""
-    needed = np.where(outcomes.catalog.scorers == "rating", _GOOD_RATING, 1.0)
+    needed = np.array([_GOOD_RATING if scorer.judge == "rating" else 1.0 for scorer in outcomes.catalog.scorers])
     codes = np.where(outcomes.values >= needed, len(STATUSES), outcomes.status)
     return {
         "input": outcomes.input,

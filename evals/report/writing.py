@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import fields, replace
 from pathlib import Path
 
 import orjson
 
-from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
 from kspeech.evals.analysis.findings import Comparison, Report, analyse
 from kspeech.evals.analysis.outcomes import line_up
@@ -32,14 +30,10 @@ _MADE_BY = re.compile(r"Made by kspeech \d|kspeech \d\S* 버전으로 작성".en
 """How the page and the Markdown end. Reports of earlier releases have to be known by it too."""
 
 
-@collector_paused()
 def write_report(runs: Iterable[Run], out: Path, *, language: Language = "en") -> Report:
     """Analyse the runs and write every form of the report. The page opens in `language` and holds both."""
     lined, words = line_up(runs), words_in(language)
-    with ThreadPoolExecutor(1) as pool:
-        # Deflating releases the GIL, so it runs beside the analysis.
-        scripts = pool.submit(browser_scripts, browser_data(lined, out))
-        report = analyse(lined, out, language)
+    report = analyse(lined, out, language)
     report.caveats = [replace(caveat, text=words.caveat(caveat)) for caveat in report.caveats]
     tables = tables_of(report, words)
     figures = {one: figures_of(report, words_in(one)) for one in LANGUAGES}
@@ -50,7 +44,7 @@ def write_report(runs: Iterable[Run], out: Path, *, language: Language = "en") -
         **{figure.path: figure.svg.encode() for figure in figures[language]},
     }
     report.files = [JSON_FILE, PAGE_FILE, *files]
-    files |= {PAGE_FILE: page_of(report, figures, scripts.result()), JSON_FILE: _json(report)}
+    files |= {PAGE_FILE: page_of(report, figures, browser_scripts(browser_data(lined, out))), JSON_FILE: _json(report)}
     _replace_report(out, files)
     return report
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kspeech.bench import BENCHES_FOLDER, Bench, is_bench, open_bench, read_manifest, sample_items
+from kspeech.bench import BENCHES_FOLDER, ITEMS_FILE, Bench, is_bench, open_bench, read_manifest, sample_items
 from kspeech.errors import BadInput
-from kspeech.evals.scorable import check_scorable
 from kspeech.progress import say
+from kspeech.scorers import scorer_named, scorer_version
+from kspeech.user_code import code_file
 
 PUBLISHED_PREFIX = "published:"
 
@@ -38,6 +39,18 @@ def find_benches(
             raise BadInput("this bench has no items yet. `kspeech status` shows what waits.", sampled.bench.folder)
         check_scorable(sampled.bench)
     return distinct
+
+
+def check_scorable(bench: Bench) -> None:
+    """Raise BadInput, before a model is asked, for an item that no reply could be scored against."""
+    for name in {item.scorer for item in bench.items}:
+        # A bench is data, and may have come from anyone.
+        if ":" in name and is_bench(bench.folder) and (code_file(name) or Path()).is_relative_to(bench.folder):
+            raise BadInput(f"the scorer {name!r} is code inside the bench. Read it, then move it out.", bench.folder)
+        scorer_version(name)
+    for item in bench.items:
+        if not item.skip and (problem := scorer_named(item.scorer).problem(item)):
+            raise BadInput(f"item {item.id!r}: {problem}", bench.folder / ITEMS_FILE)
 
 
 def _every_bench(published_only: bool) -> list[str]:

@@ -11,7 +11,6 @@ from kspeech.api.choices import Judge, Model
 from kspeech.api.finish import Evaluation, OpenRun, open_judge, require_own_files
 from kspeech.bench import Bench
 from kspeech.cache import content_key
-from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
 from kspeech.evals.conditions import Condition, parse_condition
 from kspeech.evals.models import find_entry, open_model
@@ -63,8 +62,7 @@ def evaluate(
     with using_workers(workers, ray) as spread:
         speech_model = open_model(entry, _access(chosen, entry, base_url, concurrency, profile, spread), spread)
         judging = open_judge(judge, base_url, concurrency, profile, spread)
-        with collector_paused():
-            sampled = find_benches(benches, limit, seed, published)
+        sampled = find_benches(benches, limit, seed, published)
         asked_benches = [each.bench for each in sampled]
         conditions = _conditions(named_conditions, asked_benches, rotate)
         slots = list(slots_of(asked_benches, conditions))
@@ -121,7 +119,8 @@ def _conditions(named: Sequence[Condition], benches: Sequence[Bench], rotate: bo
     items = [item for bench in benches for item in bench.items]
     conditions = list(named) or [Condition("audio" if any(item.audio for item in items) else "text")]
     if rotate:
-        most = max((len(item.choices) for item in items if item.scorer == "choice" and item.prompt), default=0)
+        rotated = Condition("text", rotation=1)
+        most = max((len(item.choices) for item in items if rotated.applies_to(item) and item.prompt), default=0)
         if not most:
             raise BadInput("--rotate needs multiple-choice items whose options are sent as text.")
         plain = [condition for condition in conditions if condition == Condition(condition.medium)]

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import get_args
 
 from kspeech.bench import Bench, require_own_folder
-from kspeech.collector import collector_paused
 from kspeech.errors import BadInput, unknown_name
 from kspeech.evals.conditions import parse_condition
 from kspeech.evals.filtering import RECIPE, Keep, filter_bench
@@ -13,7 +12,6 @@ from kspeech.evals.run import open_runs
 from kspeech.files import working_in
 
 
-@collector_paused()
 def filter_items(
     runs: str | Path | Sequence[str | Path],
     *,

@@ -15,6 +15,7 @@ from kspeech.evals.reply_log import ReplyLog, require_run_folder
 from kspeech.evals.run import RUN_FILE, Run, read_run_info, write_run
 from kspeech.files import is_file
 from kspeech.records import Language
+from kspeech.scorers import scorer_version
 from kspeech.server import KEY_VARIABLE
 from kspeech.settings import Engine, load_profile
 from kspeech.text_models import TextModel, open_text_model
@@ -93,6 +94,7 @@ class OpenRun:
         from kspeech.evals.scoring import score_replies
 
         items = [slot.item for slot in self.slots]
+        scorers = {name: scorer_version(name) for name in sorted({item.scorer for item in items})}
         scores = score_replies(
             list(zip(items, replies, strict=True)),
             judging.model,
@@ -112,7 +114,9 @@ class OpenRun:
         )
         served_as = sorted({reply.served_model for reply in replies if reply.served_model})
         model = self.info.model.model_copy(update={"served_as": served_as})
-        info = self.info.model_copy(update={"model": model, "judge": judge, "judge_agreement": agreement})
+        info = self.info.model_copy(
+            update={"model": model, "scorers": scorers, "judge": judge, "judge_agreement": agreement}
+        )
         run = Run(self.folder, info, self.benches, by_key, scores)
         log.keep_only(replies)
         write_run(run)

@@ -1,14 +1,12 @@
 """Score replies that were made elsewhere, or earlier, and report the gap."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from pathlib import Path
 
 from kspeech.api.benches import find_benches
 from kspeech.api.choices import Judge
 from kspeech.api.finish import Evaluation, OpenRun, open_judge, require_own_files
 from kspeech.bench import Bench
-from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
 from kspeech.evals.conditions import parse_condition
 from kspeech.evals.outside_replies import read_replies
@@ -16,9 +14,9 @@ from kspeech.evals.planning import Slot, slots_of
 from kspeech.evals.records import ModelInfo, Reply, RowKey, RunInfo
 from kspeech.evals.reply_log import ReplyLog
 from kspeech.evals.run import REPLIES_FILE, RUN_FILE, asked_benches, describe_bench, read_run_info
-from kspeech.evals.scorable import reason_to_skip
 from kspeech.files import working_in
 from kspeech.records import Language
+from kspeech.scorers import reason_to_skip
 from kspeech.server import DEFAULT_CONCURRENCY
 
 _WHAT_THE_MODEL_MET = ("language", "prompt", "transcript", "choices", "audio", "images")
@@ -41,14 +39,11 @@ def score(
     """`kspeech score`. `base_url` serves the judge. The replies of a kspeech run keep its model and sample."""
     path, folder = Path(replies), Path(out)
     judging = open_judge(judge, base_url, concurrency, profile)
-    with collector_paused():
-        earlier = (
-            read_run_info(path.parent) if path.name == REPLIES_FILE and (path.parent / RUN_FILE).is_file() else None
-        )
-        limit, seed = (earlier.limit, earlier.seed) if earlier else (None, 0)
-        sampled = find_benches(benches, limit, seed, published)
-        scored_benches = [each.bench for each in sampled]
-        given = read_replies(path, scored_benches)
+    earlier = read_run_info(path.parent) if path.name == REPLIES_FILE and (path.parent / RUN_FILE).is_file() else None
+    limit, seed = (earlier.limit, earlier.seed) if earlier else (None, 0)
+    sampled = find_benches(benches, limit, seed, published)
+    scored_benches = [each.bench for each in sampled]
+    given = read_replies(path, scored_benches)
     if earlier:
         _require_same_questions(path.parent, earlier, scored_benches)
 
@@ -62,8 +57,7 @@ def score(
         limit=limit,
         seed=seed,
     )
-    # A judge may work for hours, which is too long to go without the collector.
-    with working_in(folder), nullcontext() if judging.model else collector_paused():
+    with working_in(folder):
         require_own_files(folder)
         in_place = (folder / REPLIES_FILE).exists() and path.samefile(folder / REPLIES_FILE)
         log = ReplyLog(folder, read_current=not in_place, fresh=fresh)

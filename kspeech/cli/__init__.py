@@ -84,9 +84,6 @@ def main() -> None:
         _stop(f"{error}.{advice}", 1)
     except sqlite3.OperationalError as error:
         _stop(f"The cache or the review store cannot be written: {error}.{_MAKE_ROOM}", 1)
-    finally:
-        # Spares the exit a last walk through every object.
-        gc.freeze()
 
 
 def _stop(message: str, status: int) -> None:

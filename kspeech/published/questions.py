@@ -25,6 +25,7 @@ from kspeech.published.options import (
     yes_or_no,
 )
 from kspeech.records import Constraint, Item, Language, ScorerName
+from kspeech.scorers import item_problem
 from kspeech.tables import Row, column_name, explain
 
 BBH = "bbh"
@@ -169,9 +170,12 @@ def _item(question: Question, name: str, text: str) -> Item:
         "skip": SAME_OPTIONS if repeated else None,
     }
     try:
-        return Item.model_validate(values | question.fields)
+        item = Item.model_validate(values | question.fields)
     except ValidationError as error:
         raise question.row.error(explain(error)) from error
+    if problem := item_problem(item):
+        raise question.row.error(problem)
+    return item
 
 
 def as_bbh(question: Question) -> Question:

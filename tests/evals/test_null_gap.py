@@ -3,12 +3,11 @@
 import json
 import random
 import re
-from typing import get_args
 
 import pytest
 
 import kspeech
-from kspeech.records import ScorerName
+from kspeech.scorers import SCORERS
 from tests.support.benches import write_jsonl
 from tests.support.server import Response, chat_response
 
@@ -88,7 +87,7 @@ def respond_as(style):
 
 
 def test_every_scorer_has_twins():
-    assert set(TWINS) == set(get_args(ScorerName))
+    assert set(TWINS) == set(SCORERS)
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -3,11 +3,10 @@ import re
 
 import pytest
 
+from kspeech.api.benches import check_scorable
 from kspeech.bench import Bench
 from kspeech.errors import BadInput
-from kspeech.evals.scorable import check_scorable
-from kspeech.evals.scoring import remembered, score_replies
-from kspeech.evals.scoring.rules import RULES
+from kspeech.evals.scoring import score_replies
 from tests.support.scoring import row
 
 OPTIONS = {"choices": ["남성", "여성"], "answers": ["여성"]}
@@ -105,19 +104,3 @@ def test_published_bbh_accuracy_is_reproduced(real_data, task, published, hedges
     scores = score_replies(list(published_rows(real_data, task)))
     assert 100 * sum(each.score for each in scores) / len(scores) == pytest.approx(published)
     assert sum(each.status == "unparsed" for each in scores) == hedges
-
-
-def test_a_large_run_is_scored_again_only_when_something_that_counts_has_changed(monkeypatch):
-    monkeypatch.setattr(remembered, "FEWEST_ROWS", 2)
-    rows = [
-        row("choice", "B입니다.\u2028그렇습니다.", **OPTIONS),
-        row("ifeval", "가, 나", id="r", constraints=[NO_COMMA]),
-    ]
-    first = score_replies(rows)
-    with monkeypatch.context() as patched:
-        patched.setitem(RULES, "choice", None)
-        assert score_replies(rows) == first
-    assert [each.score for each in first] == [1, 0]
-    assert score_replies([row("choice", "A입니다.", **OPTIONS), rows[1]])[0].score == 0
-    regraded = rows[0][0].model_copy(update={"answers": ["남성"]})
-    assert score_replies([(regraded, rows[0][1]), rows[1]])[0].score == 0

@@ -276,6 +276,7 @@ caveat:
     Blank replies, which score 0 ({input}): {counts}. If their calls failed, give the cause in a `failed` column and
     score again.
   served_as: "The server answered with several models: {models}. `--fresh` asks everything again."
+  scorers_differ: "These runs were scored by different versions of `{scorer}`. `kspeech score` scores one again."
   limited: This is a sample of {asked} of {total} items (at most {limit} per task and language, seed {seed}).
   sample: "{bench} was built from the bundled samples, which show the workflow and rank nothing."
   no_subset: >-

@@ -281,6 +281,7 @@ caveat:
   sampled: "서버가 온도 0을 받지 않아 무작위 추출로 생성한 응답({input}): {counts}. 다시 물으면 달라질 수 있습니다."
   blank: "비어 있어 0점으로 처리한 응답({input}): {counts}. 호출이 실패한 것이라면 `failed` 열에 원인을 적고 다시 채점하세요."
   served_as: "서버가 여러 모델로 응답했습니다: {models}. `--fresh`를 붙이면 모두 다시 묻습니다."
+  scorers_differ: "실행마다 `{scorer}` 채점기의 버전이 다릅니다. `kspeech score`로 다시 채점할 수 있습니다."
   limited: 전체 {total}문항 가운데 {asked}문항을 뽑은 표본입니다(과제·언어별 최대 {limit}문항, 시드 {seed}).
   sample: "{bench} 벤치는 내장 예제로 만들었습니다. 작업 흐름을 보여 줄 뿐이며 모델의 순위를 가릴 수 없습니다."
   no_subset: >-
