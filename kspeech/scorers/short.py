@@ -6,9 +6,9 @@ from kspeech.scorers.scorer import Grade, Scorer, unparsed
 
 
 def _mark(item: Item, text: str, cut_off: bool) -> Grade:
-    if not text:
+    alias = read_short(text, item.answers, item.language, cut_off=cut_off)
+    if alias is None and (cut_off or not text):
         return unparsed(text, cut_off)
-    alias = read_short(text, item.answers, item.language)
     return Grade(float(alias is not None), alias)
 
 
