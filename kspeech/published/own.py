@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from kspeech.errors import BadInput
 from kspeech.files import file_inside, read_text
@@ -195,7 +195,7 @@ def _scorer(row: Row, text: str, choices: list[str], answers: list[str], constra
             raise row.error(f"the scorer {named!r} is not one of: {', '.join(_FAMILIES)}.")
         if named == "ifeval" and not constrained:
             raise row.error("an 'ifeval' item needs `constraints`.")
-        return cast(ScorerName, named)
+        return named
     if constrained:
         return "ifeval"
     if family == "instruction-following":

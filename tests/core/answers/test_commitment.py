@@ -12,8 +12,8 @@ from kspeech.answers.selection import labels_of, read_selection
 from kspeech.answers.short import read_short
 from kspeech.answers.text import without_thinking
 from kspeech.answers.yes_no import read_yes_no
-from kspeech.evals.scoring.rules import RULES
 from kspeech.records import Item
+from kspeech.scorers import scorer_named
 
 FAULTS = [json.loads(line) for line in (Path(__file__).parents[2] / "faults/replies.jsonl").read_bytes().splitlines()]
 FRUIT = {"en": ["apple", "banana", "grape", "melon"], "ko": ["사과", "바나나", "포도", "수박"]}
@@ -26,7 +26,7 @@ def test_replies_that_were_once_misread(row):
         id="q", task="t", family="f", language=row["language"], scorer=row["kind"], prompt=row.get("question", "?"),
         choices=choices, answers=row.get("answers") or choices[:1] or ["yes"],
     )  # fmt: skip
-    mark = RULES[item.scorer](item, row["reply"], row.get("cut_off", False))
+    mark = scorer_named(item.scorer).mark(item, row["reply"], row.get("cut_off", False))
     assert (mark.extracted or mark.status) == row["expected"]
 
 
