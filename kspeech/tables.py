@@ -3,22 +3,30 @@
 import csv
 import io
 import re
-import zipfile
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import cache
+from itertools import chain, islice, pairwise
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 from pydantic import BaseModel, ValidationError
 
 from kspeech.errors import BadInput
 from kspeech.files import read_text
+from kspeech.progress import say
 from kspeech.records import composed
+
+if TYPE_CHECKING:
+    from kspeech.excel import Cells
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", *JSON_SUFFIXES)
+
+MAX_DEPTH = 100
+"""Of lists and objects inside one another, in JSON and YAML."""
 
 _DELIMITERS = ",\t;|"
 _HEADER_SEARCH_ROWS = 20
@@ -103,6 +111,23 @@ def mistaken_names(given: Iterable[str], used: Collection[str]) -> dict[str, str
     return {name: right for name in unused if (right := _meaning(name, spellings))}
 
 
+def rename_hint(given: Iterable[str], missing: Collection[str]) -> str:
+    """To follow a message about missing columns."""
+    return "".join(f" Is `{name}` meant as `{right}`?" for name, right in mistaken_names(given, missing).items())
+
+
+def say_mistaken(meant: Mapping[str, str], path: Path) -> None:
+    if meant:
+        named = ", ".join(f"`{name}` (meant as `{right}`?)" for name, right in meant.items())
+        _say_once(f"{path}: not used: {named}.")
+
+
+@cache
+def _say_once(note: str) -> None:
+    """A command may read one file several times."""
+    say(note, "yellow")
+
+
 def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name)
 
@@ -132,7 +157,7 @@ def read_rows(
     names = _ColumnNames(aliases or {})
     suffix = path.suffix.lower()
     if suffix == ".xlsx":
-        return _rows_below_header(path, _sheet_cells(path), required, names)
+        return _workbook_rows(path, required, names)
     text = read_text(path)
     if suffix in JSON_SUFFIXES:
         return _json_rows(path, text, required, names)
@@ -159,11 +184,22 @@ class _ColumnNames(dict[str, str]):
 def _parse_json(text: str, path: Path, line: int | None = None) -> Any:
     try:
         value = orjson.loads(text)
-        # Jamo that were written as escapes can be composed only now.
-        return orjson.loads(composed(orjson.dumps(value).decode())) if "\\u11" in text else value
     except orjson.JSONDecodeError as error:
         problem = f"not valid JSON ({error.msg}, at column {error.colno})."
         raise BadInput(problem, path, line or error.lineno) from error
+    if len(text) > 2 * MAX_DEPTH and text.count("[") + text.count("{") > MAX_DEPTH and _is_too_deep(value):
+        place = line or next(number for number, depth, _ in _tokens(text) if depth > MAX_DEPTH)
+        raise BadInput(f"lists and objects are nested over the limit of {MAX_DEPTH} deep.", path, place)
+    # Jamo that were written as escapes can be composed only now.
+    return orjson.loads(composed(orjson.dumps(value).decode())) if "\\u11" in text else value
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value] if type(value) in (dict, list) else []
+    for _ in range(MAX_DEPTH):
+        inner = chain.from_iterable(one.values() if type(one) is dict else one for one in level)
+        level = [one for one in inner if type(one) in (dict, list)]
+    return bool(level)
 
 
 def _json_rows(path: Path, text: str, required: Sequence[str], names: _ColumnNames) -> Iterator[Row]:
@@ -182,22 +218,26 @@ def _json_rows(path: Path, text: str, required: Sequence[str], names: _ColumnNam
             raise row.error(f"two of these keys mean the same column: {', '.join(value)}.")
         for column in required:
             if column not in row.values:
-                raise row.error(f"`{column}` is missing.")
+                raise row.error(f"`{column}` is missing.{rename_hint(row.values, [column])}")
         yield row
 
 
 def _element_lines(text: str) -> Iterator[int]:
     """The line on which each element of a JSON list starts, which the JSON parser does not tell."""
-    line, depth, awaited = 1, 0, False
+    pairs = pairwise(_tokens(text))
+    return (line for (_, depth, token), (line, _, _) in pairs if depth == 1 and token in "[,")
+
+
+def _tokens(text: str) -> Iterator[tuple[int, int, str]]:
+    """Each piece of JSON, with its line and the depth after it."""
+    line, depth = 1, 0
     for match in re.finditer(r'"[^"\\]*(?:\\.[^"\\]*)*"|\n|\S', text):
         token = match[0]
         if token == "\n":
             line += 1
             continue
-        if awaited:
-            yield line
         depth += (token in "[{") - (token in "]}")
-        awaited = depth == 1 and token in "[,"
+        yield line, depth, token
 
 
 def _header_fit(top: list[str], delimiter: str, required: Sequence[str], names: _ColumnNames) -> tuple[int, int]:
@@ -229,18 +269,62 @@ def _unquoted(cell: str) -> str:
     return cell
 
 
-def _sheet_cells(path: Path) -> Iterator[tuple[int, list[str]]]:
-    import openpyxl
+def _workbook_rows(path: Path, required: Sequence[str], names: _ColumnNames) -> Iterator[Row]:
+    sheet, top, rest = _sheet_with_table(path, required, names)
+    headed = [_heads(cells, required, names) for _, cells in top]
+    start = headed.index(True)
+    # Headings that are merged over two rows are complete only in the lower one.
+    if required and headed[start + 1 : start + 2] == [True]:
+        start += 1
+    line, headings = top[start]
+    columns = dict(
+        zip(headings, _find_header(path, iter([(line, [*headings.values()])]), required, names), strict=True)
+    )
+    unheaded: dict[str, int] = {}
+    for line, cells in chain(top[start + 1 :], rest):
+        values = dict.fromkeys(columns.values(), "")
+        for column, text in cells.items():
+            if column not in columns:
+                unheaded.setdefault(column, line)
+            elif type(text) is str:
+                values[columns[column]] = text
+            else:
+                raise BadInput(f"cell {column}{line} of the sheet {sheet!r} {text}.", path, line)
+        if any(values.values()):
+            yield Row(path, line, values)
+    if unheaded:
+        first = ", ".join(f"{column}{line}" for column, line in unheaded.items())
+        _say_once(f"{path}: columns without a heading are not read. Their first cells: {first:.200}.")
 
-    try:
-        book = openpyxl.load_workbook(path, read_only=True, data_only=True)
-    except (OSError, KeyError, zipfile.BadZipFile) as error:
-        raise BadInput(f"cannot be read as an Excel workbook: {error}.", path) from error
-    try:
-        for number, cells in enumerate(book.worksheets[0].iter_rows(values_only=True), 1):
-            yield number, ["" if cell is None else composed(str(cell)) for cell in cells]
-    finally:
-        book.close()
+
+def _sheet_with_table(
+    path: Path, required: Sequence[str], names: _ColumnNames
+) -> tuple[str, list[tuple[int, Cells]], Iterator[tuple[int, Cells]]]:
+    """The name, the top rows and the other rows of the one visible sheet that has the columns."""
+    from kspeech.excel import read_sheets
+
+    sheets = read_sheets(path)
+    tops = ((sheet, list(islice(sheet.rows, _HEADER_SEARCH_ROWS))) for sheet in sheets)
+    filled = [(sheet, top) for sheet, top in tops if top]
+    shown = [(sheet, top) for sheet, top in filled if not sheet.hidden]
+    if filled and not shown:
+        raise BadInput(f"only the hidden sheet {filled[0][0].name!r} holds anything. Unhide it.", path)
+    fitting = [(sheet, top) for sheet, top in shown if any(_heads(cells, required, names) for _, cells in top)]
+    if not fitting:
+        tried = [[names[text] for text in cells.values()] for _, top in shown for _, cells in top]
+        raise _no_header(path, tried, required)
+    if len(fitting) > 1:
+        # One may as well be an old copy of the other as its continuation.
+        named = ", ".join(repr(sheet.name) for sheet, _ in fitting)
+        raise BadInput(f"the sheets {named} each hold a table. Put the rows on one, and hide or delete the rest.", path)
+    ((chosen, top),) = fitting
+    if others := [repr(sheet.name) + " (hidden)" * sheet.hidden for sheet, _ in filled if sheet is not chosen]:
+        _say_once(f"{path}: reading the sheet {chosen.name!r}, and not {', '.join(others)}.")
+    return chosen.name, top, chosen.rows
+
+
+def _heads(cells: Cells, required: Sequence[str], names: _ColumnNames) -> bool:
+    return set(required) <= {names[text] for text in cells.values()}
 
 
 def _rows_below_header(
@@ -262,16 +346,22 @@ def _rows_below_header(
 def _find_header(
     path: Path, filled: Iterator[tuple[int, list[str]]], required: Sequence[str], names: _ColumnNames
 ) -> list[str]:
-    nearest: list[str] = []
+    tried = []
     for line, cells in islice(filled, _HEADER_SEARCH_ROWS):
         header = [names[cell] for cell in cells]
         if set(required) <= set(header):
-            if repeated := [name for name in header if name and header.count(name) > 1]:
+            if repeated := [name for name, count in Counter(header).items() if name and count > 1]:
                 raise BadInput(f"two columns mean `{repeated[0]}`. Keep one.", path, line)
             return header
-        if not nearest or len(set(required) & set(header)) > len(set(required) & set(nearest)):
-            nearest = header
-    if not nearest:
-        raise BadInput("the file is empty.", path)
-    missing = ", ".join(f"`{name}`" for name in required if name not in nearest)
-    raise BadInput(f"no column {missing}. The nearest thing to a header has: {', '.join(nearest):.200}.", path)
+        tried.append(header)
+    raise _no_header(path, tried, required)
+
+
+def _no_header(path: Path, tried: Sequence[list[str]], required: Sequence[str]) -> BadInput:
+    if not tried:
+        return BadInput("the file is empty.", path)
+    nearest = max(tried, key=lambda header: (len(set(required) & set(header)), len(mistaken_names(header, required))))
+    missing = [name for name in required if name not in nearest]
+    named = ", ".join(f"`{name}`" for name in missing)
+    hints = rename_hint(nearest, missing)
+    return BadInput(f"no column {named}. The nearest thing to a header has: {', '.join(nearest):.200}.{hints}", path)
