@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Literal
@@ -17,12 +18,14 @@ from kspeech.errors import BadInput
 from kspeech.files import file_inside, is_file, json_line, replacing, status_of, write_records, write_text
 from kspeech.records import Basis, Item, Language, Record
 from kspeech.settings import validated
-from kspeech.tables import read_json, read_rows
+from kspeech.tables import Row, mistaken_names, read_json, read_rows, rename_hint, say_mistaken
 
 FORMAT_VERSION = 1
 BENCHES_FOLDER = Path("benches")
 ITEMS_FILE = "items.jsonl"
 MANIFEST_FILE = "manifest.json"
+_DECIDING_FIELDS = ("prompt", "choices", "audio", "images", "pair")
+"""An item is valid without these, but it is another item."""
 
 _EDITED = (
     f"this bench was edited after it was built, and building it again would erase the edits to {ITEMS_FILE}. "
@@ -168,11 +171,11 @@ def open_bench(folder: Path) -> Bench:
     spellings: dict[tuple[str, str], str] = {}
     id_lines: dict[str, int] = {}
     twin_lines: dict[tuple[str, str | None, Language], int] = {}
+    meant: dict[str, str] = {}
     for row in read_rows(folder / ITEMS_FILE):
         # Tools that export a table write null or "" where a row has no value.
-        item = replace(row, values={key: cell for key, cell in row.values.items() if cell not in (None, "")}).parsed(
-            Item
-        )
+        filled = replace(row, values={key: cell for key, cell in row.values.items() if cell not in (None, "")})
+        item = _item_of(filled, meant)
         for kind, name in (("task", item.task), ("family", item.family)):
             if (first := spellings.setdefault((kind, name.casefold()), name)) != name:
                 raise row.error(f"the {kind} {name!r} is spelled {first!r} above, and would be scored apart from it.")
@@ -190,7 +193,30 @@ def open_bench(folder: Path) -> Bench:
         except BadInput as error:
             raise row.error(str(error)) from error
         items.append(item)
+    say_mistaken(meant, folder / ITEMS_FILE)
     return Bench(root.name, root, items, manifest)
+
+
+def _item_of(row: Row, meant: dict[str, str]) -> Item:
+    """Adds to `meant` the extra fields that look like an item's own, unless ignoring one would change the item."""
+    if not (mistaken := _mistaken_fields(tuple(row.values))):
+        return row.parsed(Item)
+    absent = {name: right for name, right in mistaken.items() if not row.values.get(right) and row.values[name] != []}
+    for name, right in absent.items():
+        if right in _DECIDING_FIELDS:
+            cure = f"Rename it `{right}`, or `my_{name}` if it is only a note."
+            raise row.error(f"`{name}` is not used, and there is no `{right}`. {cure}")
+    meant |= mistaken
+    try:
+        return row.parsed(Item)
+    except BadInput as error:
+        raise BadInput(f"{error}{rename_hint(absent, absent.values())}") from error
+
+
+@lru_cache(256)
+def _mistaken_fields(names: tuple[str, ...]) -> dict[str, str]:
+    # `source` is far more often a user's note than a slip for `sources`.
+    return mistaken_names((name for name in names if name != "source"), Item.model_fields)
 
 
 def media_of(item: Item) -> list[str]:

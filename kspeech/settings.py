@@ -1,23 +1,28 @@
 """YAML settings, bundled or the user's own, and the profile that says which engines do the work."""
 
 import importlib.util
+import json
+import math
 import pkgutil
 import shutil
 from collections.abc import Mapping
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, model_validator
 
 import kspeech.configs
 from kspeech.errors import BadInput, unknown_name
 from kspeech.files import read_text
 from kspeech.records import composed
-from kspeech.tables import explain
+from kspeech.tables import MAX_DEPTH, explain
 from kspeech.workers import Workers
 
 CONFIGS = Path(kspeech.configs.__file__).parent
+
+_MAX_YAML_VALUES = 1_000_000
 
 Device = Literal["cpu", "cuda"]
 
@@ -26,6 +31,19 @@ class Settings(BaseModel):
     """Base of everything read from YAML. A mistyped key is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keys_as_text(cls, values: Any) -> Any:
+        """Settings are sent, stored and hashed as JSON, where `logit_bias: {50256: -100}` has the key "50256"."""
+        return _with_text_keys(values)
+
+
+def _with_text_keys(value: Any) -> Any:
+    if isinstance(value, dict):
+        names = (key if isinstance(key, str) else json.dumps(key, default=str) for key in value)
+        return dict(zip(names, map(_with_text_keys, value.values()), strict=True))
+    return list(map(_with_text_keys, value)) if isinstance(value, list) else value
 
 
 class Engine(Settings):
@@ -63,9 +81,58 @@ def validated[S: BaseModel](shape: type[S], values: object, origin: Path | str) 
         raise BadInput(explain(error), origin) from error
 
 
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    """Gives only values that JSON can hold. A date stays as it is written."""
+
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        try:
+            value = super().construct_object(node, deep)
+            if isinstance(value, bytes | set):
+                raise ValueError("only text, numbers, lists and `key: value` can be used")
+            if (type(value) is int and not -(2**63) <= value < 2**64) or (
+                type(value) is float and not math.isfinite(value)
+            ):
+                raise ValueError("the number is out of range")
+        except (ValueError, LookupError, AttributeError) as error:
+            shown = node.value[:40] if isinstance(node.value, str) else "this value"
+            problem = f"{shown} cannot be read ({error}). If it is text, put it in quotation marks"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark) from error
+        return node.value if isinstance(value, date) else value
+
+
+def _require_bounded(text: str) -> None:
+    """Loading recurses, and a few aliases can stand for millions of values, so measure the text first."""
+    anchored: dict[str | None, tuple[int, int]] = {}
+    around: list[tuple[str | None, int, int]] = []
+    values = deepest = 0
+    for event in yaml.parse(text, _Loader):
+        problem = None
+        if isinstance(event, yaml.ScalarEvent):
+            values += 1 + len(event.value) // 100
+            anchored[event.anchor] = (1 + len(event.value) // 100, 0)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            around.append((event.anchor, values, deepest))
+            values, deepest = values + 1, len(around)
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before, deepest_before = around.pop()
+            anchored[anchor] = (values - before, deepest - len(around))
+            deepest = max(deepest, deepest_before)
+        elif isinstance(event, yaml.AliasEvent):
+            if any(anchor == event.anchor for anchor, _, _ in around):
+                problem = f"the anchor &{event.anchor} contains itself"
+            size, depth = anchored.get(event.anchor, (0, 0))
+            values, deepest = values + size, max(deepest, len(around) + depth)
+        if deepest > MAX_DEPTH or values > _MAX_YAML_VALUES:
+            problem = f"it is over the limit of {MAX_DEPTH} levels or {_MAX_YAML_VALUES:,} values, counting aliases"
+        if problem:
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+
+
 def read_yaml(path: Path) -> Any:
+    text = composed(read_text(path))
     try:
-        return yaml.load(composed(read_text(path)), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        _require_bounded(text)
+        return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise BadInput(f"not valid YAML: {error.problem}.", path, line) from error

@@ -9,7 +9,7 @@ from kspeech.builder.corpora.folder import AUDIO_SUFFIXES, Folder
 from kspeech.builder.corpora.labels import seconds_of
 from kspeech.builder.corpora.part import Part
 from kspeech.progress import say
-from kspeech.tables import Row, read_rows
+from kspeech.tables import Row, mistaken_names, read_rows, rename_hint, say_mistaken
 
 MARKER = r"metadata\.(?:csv|tsv|xlsx|jsonl)"
 LABELS = ("speaker", "gender", "age", "accent", "emotion", "role", "topic", "session")
@@ -41,11 +41,17 @@ def read(folder: Folder, table: str) -> Part:
 def listed(folder: Folder, table: str) -> Iterator[tuple[Row, str, Path | None, str]]:
     """Every row with its `file_name` as written, that file if it is in the folder, and its text."""
     home = f"{(folder.root / table).parent}{os.sep}"
+    checked: set[tuple[str, ...]] = set()
     for row in read_rows(folder.root / table, ["file_name"], aliases=ALIASES):
         column = next((column for column in TEXT_COLUMNS if column in row.values), None)
         name = str(row.values["file_name"] or "")
         if not column:
-            raise row.error(f"no column `text`. There are: {', '.join(row.values):.200}.")
+            raise row.error(
+                f"no column `text`. There are: {', '.join(row.values):.200}.{rename_hint(row.values, ['text'])}"
+            )
+        if (columns := tuple(row.values)) not in checked:
+            checked.add(columns)
+            say_mistaken(mistaken_names(columns, ("file_name", column, "duration", "language", *LABELS)), row.path)
         if not name:
             raise row.error("`file_name` is empty.")
         relative = name.removeprefix(home)
