@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kspeech.answers.conclusion import Conclusion, Mention, conclusion
-from kspeech.answers.cues import SEEKS_THE_FALSE, announced
+from kspeech.answers.cues import SEEKS_THE_FALSE
 from kspeech.answers.labels import Label, find_labels
 from kspeech.answers.options import Options, options_of, quantities_in
 from kspeech.answers.text import MARKED, plain, without_thinking
@@ -83,16 +83,7 @@ def read_options(
         return Conclusion(frozenset({polarities.index(answer)}), "given")
     if chosen is None and not cut_off and mentions and all(mention.listed for mention in mentions):
         return _the_one_in_bold(said, choices)
-    if not (chosen and chosen.basis == "stated") and not cut_off and not is_yes_no:
-        return _named_in_part(text, options) or chosen
     return chosen
-
-
-def _named_in_part(text: str, options: Options) -> Conclusion[int] | None:
-    """The answer is "Chopin", and only one option has that word."""
-    answer = announced(text)
-    place = options.that_holds(answer["answer"] if answer else text)
-    return None if place is None else Conclusion(frozenset({place}), "stated")
 
 
 def _the_one_in_bold(reply: str, choices: Sequence[str]) -> Conclusion[int] | None:
@@ -248,7 +239,8 @@ def _are_alike(text: str, pieces: list[_Piece], first: int, second: int) -> bool
         text[pieces[at].end : pieces[at].end + 40].partition("\n")[0].strip(".") for at in (first, second)
     )
     first_is_bare, second_is_bare = (pieces[at].end - pieces[at].start < 4 for at in (first, second))
-    if text[pieces[first].start].isdigit() != text[pieces[second].start].isdigit():
+    start = pieces[second].start
+    if text[pieces[first].start].isdigit() != text[start].isdigit() or text.endswith(("is:\n", "답:\n"), 0, start):
         return False
     if second_is_bare and not second_rest:
         return first_is_bare and not first_rest

@@ -21,7 +21,7 @@ class Role(Flag):
     RULED_OUT = auto()
     SUPPOSED = auto()
     CONDITIONAL = auto()
-    """Said of another case: "if it were red, the answer would be A"."""
+    """Said in brackets or of another case: "if it were red, the answer would be A"."""
     ASIDE = auto()
     """Conceded in passing: "although A is..."."""
     ALSO = auto()
@@ -169,7 +169,7 @@ _SUPPOSED_AFTER = either(
     rf"{_SHUT} ?(?:중(?:에서?)?는?|가운데)(?![가-힣])",
     rf"{_SHUT} (?:is|be) (?:the )?(?:correct|right|answer)(?: answer)?\?",
 )
-_CONDITION = either(r"\bif\b|만약|경우|[다라]면 ")
+_CONDITION = either(r"\bif\b|만약|경우|[다라]면 |\((?:정답|answer)[^()]*\Z")
 _REQUEST_BEFORE = either(r"\b(?:please(?! note)|(?:could|can|would) you|let me|give me)\b[^,:]*\Z")
 _REQUEST_AFTER = either(r"[^.!?,\n]{0,20}(?:주(?:세요|시겠|십시오|실)|줘|[보볼](?:겠습니다|게요))")
 _ASIDE_BEFORE = either(r"\b(?:although|though|while|whereas|despite)\b[^,]*\Z")

@@ -69,7 +69,7 @@ _COUNTED = re.compile(
 
 # A letter or number beside an operator, a degree sign or a subscript is part of a formula.
 _FORMULA_BEFORE = re.compile(r"(?:[°˚\\×÷·∙^_√∂Δ]|[^\s:r답] [+×÷=≈<≤≥] |[^\s(]\(|\w{2}/|[)\]]/|\d-)\Z")
-_FORMULA_AFTER = re.compile(r"[₀-₉²³_·∙×÷√*]| ?[≈≠≤≥<×÷]| [>=+] |\(\d[\d, ]*[,/+-]|/(?![A-Ea-e1-5]\b)")
+_FORMULA_AFTER = re.compile(r"[₀-₉²³_·∙×÷√*]| ?[≈≠≤≥<×÷∩∪⊂⊆∈]| [>=+] |\(\d[\d, ]*[,/+-]|/(?![A-Ea-e1-5]\b)")
 
 
 def find_labels(text: str, options: int) -> Iterator[Label]:

@@ -24,12 +24,7 @@ _MULTIPLE = re.compile(rf"\b(?:{'|'.join(_MULTIPLES)})\b(?! more| again)", re.IG
 _RANGE = re.compile(r"(?<=\w)(?: ?[~–-] ?| to )(?=\d)")
 _RANGE_WORDS = ("~", " to ", " and ", "에서 ", "부터 ", "초에서 ", "초부터 ", "초~")
 _OWN_LABEL = re.compile(r"(?:\([A-E1-5]\)|[A-E][.)] |[①-⑤]) ?(?=\S)")
-_ARTICLE_OR_GLOSS = re.compile(r"^(?:an?|the) (?=\w\w)|(?<=\w) ?\([^()]*\)$", re.IGNORECASE)
-_AROUND_A_NAME = re.compile(r"""^\W*(?:(?:an?|the) )?|["']?(?:입니다|이에요|예요)?\W*$""", re.IGNORECASE)
-_NAME = re.compile(r"(?:[^\W\d가-힣]{4}|[가-힣]{2})[\w '-]*")
-_NEGATED = re.compile(
-    r"\b(?:no|not|none|neither|never|without|than)\b|n't|않|없|아[니닌님닙]|보다|[안못] ", re.IGNORECASE
-)
+_ARTICLE_OR_GLOSS = re.compile(r"^(?:(?:in|at) )?(?:an?|the) (?=\w\w)|(?<=\w\w)에서$|(?<=\w) ?\([^()]*\)$", re.I)
 _AND_BETWEEN_JAMO = re.compile("(?<=[ㄱ-ㅎ])[과와](?= ?[ㄱ-ㅎ])")
 _SEQUENCE_WORD = re.compile(
     r"\b(?:and|then|next|first|second|third|finally|lastly|followed by|그리고|그 ?다음(?:에|으로|은)?|다음으로|먼저"
@@ -77,14 +72,6 @@ class Options:
                 exact = {place for place in places if text.startswith(self.texts[place].rstrip("."), start)}
                 spans[start, end] = exact or places
         return spans
-
-    def that_holds(self, words: str) -> int | None:
-        """The one option that the words are part of, unless it may say their opposite."""
-        words = _AROUND_A_NAME.sub("", words) if len(words) < max(map(len, self.texts)) + 10 else ""
-        if not _NAME.fullmatch(words):
-            return None
-        places = [place for place, text in enumerate(self.texts) if find_phrases(text, [words])]
-        return places[0] if len(places) == 1 and not _NEGATED.search(self.texts[places[0]]) else None
 
     def with_value(self, value: Fraction) -> set[int]:
         return {place for place, own in enumerate(self.values) if own == value}

@@ -173,6 +173,9 @@ def test_a_request_is_not_a_count(english, korean):
         ),
         ("None of the options is exact. The closest is B.", "보기에 없습니다. 가장 가까운 것은 B입니다.", 1),
         ("Let me see.\nAn apple is red, and the", "살펴봅니다.\n사과는 붉고 그", None),
+        ("Answer: B\nMany think it is red (answer: A).", "정답: B\n붉다고 보는 사람도 많습니다(정답 A).", 1),
+        ("A∩B = {5}, so the set is {5}.", "A∩B = {5}이므로 집합은 {5}입니다.", None),
+        ("- A: area\nThe answer is:\nB: the long one", "- A: 넓이\n정답:\nB: 긴 것", 1),
         ("Yellow ✗\nLong ✗\n\nB", "노란색 ✗\n길이 ✗\n\nB", 1),
     ],
 )
@@ -180,15 +183,9 @@ def test_working_is_not_mistaken_for_a_choice(english, korean, expected):
     assert (read_choice(english, FRUIT["en"]), read_choice(korean, FRUIT["ko"])) == (expected, expected)
 
 
-def test_an_answer_may_be_part_of_one_option_alone():
-    english = ["Frédéric Chopin", "Clara Schumann", "Robert Schumann", "not a composer"]
-    korean = ["프레데리크 쇼팽", "클라라 슈만", "로베르트 슈만", "작곡가가 아님"]
-    assert [read_choice(f"The answer is {name}.", english) for name in ("Chopin", "Schumann", "composer")] == [
-        0,
-        None,
-        None,
-    ]
-    assert [read_choice(f"정답은 {name}입니다.", korean) for name in ("쇼팽", "슈만", "작곡가")] == [0, None, None]
+def test_a_place_without_its_preposition():
+    assert read_choice("It is a library.", ["In a forest", "In a library"]) == 1
+    assert read_choice("도서관입니다.", ["숲속에서", "도서관에서"]) == 1
 
 
 def test_a_range_in_other_words():
