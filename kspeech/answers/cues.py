@@ -170,7 +170,7 @@ _SUPPOSED_AFTER = either(
     rf"{_SHUT} (?:is|be) (?:the )?(?:correct|right|answer)(?: answer)?\?",
 )
 _CONDITION = either(r"\bif\b|만약|경우|[다라]면 |\((?:정답|answer)[^()]*\Z")
-_REQUEST_BEFORE = either(r"\b(?:please(?! note)|(?:could|can|would) you|let me|give me)\b[^,:]*\Z")
+_REQUEST_BEFORE = either(r"\b(?:please(?! note)|(?:could|can|would) you|let me|give me)\b[^,:.!?\n]*\Z")
 _REQUEST_AFTER = either(r"[^.!?,\n]{0,20}(?:주(?:세요|시겠|십시오|실)|줘|[보볼](?:겠습니다|게요))")
 _ASIDE_BEFORE = either(r"\b(?:although|though|while|whereas|despite)\b[^,]*\Z")
 _ASIDE_AFTER = either(r"[^.!?,\n]{0,30}(?:지만|으나|반면|가능성[은이] 낮|, but\b|\bless likely)")
@@ -222,6 +222,11 @@ def announced(text: str) -> re.Match[str] | None:
     return max(_ANNOUNCED.finditer(text), key=re.Match.start, default=None)
 
 
+def is_requested(before: str, after: str) -> bool:
+    """The "one" of "please play it one more time" answers nothing."""
+    return bool(_REQUEST_BEFORE.search(before) or _REQUEST_AFTER.match(after))
+
+
 def is_settled(text: str, start: int, end: int) -> bool:
     """Whether a reply that was cut off later meant the answer at this place, and had not begun to doubt it."""
     sentence = re.split(r"[.!?]\s|\n", text[max(start - 100, 0) : start])[-1] + text[start:end]
@@ -243,7 +248,7 @@ def role_of(before: str, after: str) -> Role:
         Role.RULED_OUT: _OUT_BEFORE.search(before) or _OUT_AFTER.match(after),
         Role.SUPPOSED: _SUPPOSED_BEFORE.search(clause.rpartition(",")[2] if stated else clause)
         or _SUPPOSED_AFTER.match(after)
-        or (not stated and (_REQUEST_BEFORE.search(clause) or _REQUEST_AFTER.match(after))),
+        or (not stated and is_requested(clause, after)),
         Role.CONDITIONAL: stated and _CONDITION.search(clause),
         Role.ASIDE: _ASIDE_BEFORE.search(clause) or _ASIDE_AFTER.match(after),
         Role.PREDICATE: closed and (_COPULA_BEFORE.search(before) or _COPULA_AFTER.match(after)),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from kspeech.answers.conclusion import Mention, conclusion
+from kspeech.answers.cues import is_requested
 from kspeech.answers.phrases import numerals
 from kspeech.answers.text import MARKED, plain, without_thinking
 
@@ -56,7 +57,8 @@ def _is_the_result(text: str, mentions: list[Mention[Fraction]]) -> bool:
     last = mentions[-1]
     line = text.rfind("\n", 0, last.start) + 1
     previous = mentions[-2].end if len(mentions) > 1 else 0
-    if _UNSURE.search(text, max(text.rfind(". ", 0, last.start), line)):
+    sentence = max(text.rfind(". ", 0, last.start), line)
+    if _UNSURE.search(text, sentence) or is_requested(text[sentence : last.start][-100:], text[last.end :]):
         return False
     if previous > line and re.search(r"\bor\b|또는|혹은", text[previous : last.start]):
         return False

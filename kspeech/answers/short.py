@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from kspeech.answers.cues import CORRECTION, DENIED_AFTER, DENIED_BEFORE, announced, is_settled
+from kspeech.answers.cues import CORRECTION, DENIED_AFTER, DENIED_BEFORE, announced, is_requested, is_settled
 from kspeech.answers.phrases import Found, find_phrases, numerals
 from kspeech.answers.text import plain, without_thinking
 from kspeech.records import Language
@@ -33,7 +33,8 @@ def read_short(reply: str, aliases: Iterable[str], language: Language, *, cut_of
     text, aliases = _the_answer(plain(without_thinking(reply)), cut_off), list(aliases)
     for (start, end, _), alias in _occurrences(text, aliases, language):
         before, after = text[max(start - _CONTEXT_CHARACTERS, 0) : start], text[end : end + _CONTEXT_CHARACTERS]
-        if not (DENIED_BEFORE.search(before) or DENIED_AFTER.match(after)):
+        is_only_a_count = numerals(alias) and is_requested(before, after)
+        if not (DENIED_BEFORE.search(before) or DENIED_AFTER.match(after) or is_only_a_count):
             return alias
     return _alias_without_its_unit(text, aliases)
 

@@ -31,8 +31,8 @@ _YES_BY_ITSELF = re.compile(
 )
 _PLAIN_WORD = re.compile(r"(?:yes|no|네|예|아니[요오])(?=[^\w ]|\Z|입니다)", re.IGNORECASE)
 _NOT_AN_ANSWER = re.compile(
-    r"(?:yes|네|예)[,.!]? (?:알겠|물론이죠, |안녕|[^.!?\n]{0,30}(?:[보리]겠습니다|[볼릴]게요)|i can help|i understand"
-    r"|let me|let's)"
+    r"(?:yes|네|예)[,.!]? (?:알겠|물론이죠, |안녕|[^.!?\n]{0,30}(?:[보리]겠습니다|[볼릴]게요|(?:려|말씀해) ?주[세시])"
+    r"|i can help|i understand|let me|let's|(?:please|could you) (?:repeat|play|say))"
     r"|예[:)]|[네예]\?|no\. ?\d|no,? (?:wait|sorry)|아니,? 잠깐",
     re.IGNORECASE,
 )

@@ -1,11 +1,13 @@
 """What every reader does with working, markers, thinking and cut replies, on model-written twins in both languages."""
 
 import json
+from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
+from benchmarks.replies import MOST_MISREAD, MOST_UNREAD, outcome
 from kspeech.answers.choice import read_choice
 from kspeech.answers.number import read_number
 from kspeech.answers.selection import labels_of, read_selection
@@ -154,9 +156,12 @@ def test_absence_is_a_negation(english, korean, expected):
         ("Let me listen twice.", "두 번 들어 보겠습니다."),
     ],
 )
-def test_a_request_is_not_a_count(english, korean):
+def test_a_request_answers_nothing(english, korean):
     assert read_choice(english, ["1 time", "2 times", "3 times"], question="How many times?") is None
     assert read_choice(korean, ["1번", "2번", "3번"], question="몇 번 나오나요?") is None
+    assert (read_number(english), read_number(korean)) == (None, None)
+    assert (read_short(english, ["1", "2"], "en"), read_short(korean, ["1", "2"], "ko")) == (None, None)
+    assert (read_yes_no(f"Yes, {english}"), read_yes_no(f"네, {korean}")) == (None, None)
 
 
 @pytest.mark.parametrize(
@@ -219,3 +224,11 @@ def test_a_marker_does_not_hide_a_short_answer(reply, alias):
 )  # fmt: skip
 def test_thinking_is_left_out(reply):
     assert without_thinking(reply) == "B"
+
+
+def test_real_replies_are_read_as_labelled(real_data):
+    rows = map(json.loads, (real_data("real-replies") / "choice.jsonl").read_bytes().splitlines()[::3])
+    outcomes = Counter((row["written_in"], outcome(row)) for row in rows)
+    for language in ("ko", "en"):
+        assert outcomes[language, "unread"] <= MOST_UNREAD * outcomes[language, "read"] > 0
+        assert outcomes[language, "misread"] <= MOST_MISREAD * outcomes[language, "read"]
