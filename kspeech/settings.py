@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, model_validator
@@ -125,7 +125,7 @@ def _require_bounded(text: str) -> None:
         if deepest > MAX_DEPTH or values > _MAX_YAML_VALUES:
             problem = f"it is over the limit of {MAX_DEPTH} levels or {_MAX_YAML_VALUES:,} values, counting aliases"
         if problem:
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=cast(yaml.Mark, event.start_mark))
 
 
 def read_yaml(path: Path) -> Any:

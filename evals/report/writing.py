@@ -11,7 +11,8 @@ import orjson
 
 from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
-from kspeech.evals.analysis.findings import Comparison, Report, analyse
+from kspeech.evals.analysis.comparison import Comparison
+from kspeech.evals.analysis.findings import Report, analyse
 from kspeech.evals.analysis.outcomes import line_up
 from kspeech.evals.report.browser import browser_data, browser_scripts
 from kspeech.evals.report.figures import figures_of
