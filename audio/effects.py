@@ -1,31 +1,44 @@
 """Deliberate changes to a sound, to see how a model copes."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+
 import numpy as np
 
-from kspeech.audio.sound import Sound
+from kspeech.audio.sound import Samples, Sound, joined
+
+_SAMPLES_AT_ONCE = 2**22
 
 
 def with_noise(sound: Sound, signal_to_noise_db: float, seed: int) -> Sound:
     """White noise, at a level set against the power of the whole sound."""
     level = np.sqrt(np.mean(np.square(sound.samples))) / 10 ** (signal_to_noise_db / 20)
-    noisy = sound.samples + level * np.random.default_rng(seed).standard_normal(len(sound.samples), np.float32)
-    return Sound((noisy / max(1.0, np.abs(noisy).max())).astype(np.float32), sound.rate)
+    # In place, since a long clip takes most of a gigabyte.
+    noisy = np.random.default_rng(seed).standard_normal(len(sound.samples), np.float32)
+    noisy *= level
+    noisy += sound.samples
+    noisy /= max(1.0, noisy.max(), -noisy.min())
+    return Sound(noisy, sound.rate)
 
 
 def at_speed(sound: Sound, factor: float) -> Sound:
     """Faster or slower at the same pitch, so that the speaker stays the same."""
+    return Sound(joined(_stretched(sound, factor)), sound.rate)
+
+
+def _stretched(sound: Sound, factor: float) -> Iterator[Samples]:
     import av.filter
 
     graph = av.filter.Graph()
     source = graph.add_abuffer(sample_rate=sound.rate, format="flt", layout="mono")
     graph.link_nodes(source, graph.add("atempo", str(factor)), graph.add("abuffersink")).configure()
-    frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(sound.samples[None]), format="flt", layout="mono")
-    frame.sample_rate, frame.pts = sound.rate, 0
-    graph.push(frame)
-    graph.push(None)
-    parts = [np.zeros(0, np.float32)]
-    while True:
-        try:
-            parts.append(graph.pull().to_ndarray()[0].astype(np.float32))
-        except av.EOFError:
-            return Sound(np.concatenate(parts), sound.rate)
+    for start in [*range(0, len(sound.samples), _SAMPLES_AT_ONCE), None]:
+        frame = None
+        if start is not None:
+            block = np.ascontiguousarray(sound.samples[None, start : start + _SAMPLES_AT_ONCE])
+            frame = av.AudioFrame.from_ndarray(block, format="flt", layout="mono")
+            frame.sample_rate, frame.pts = sound.rate, start
+        graph.push(frame)
+        with suppress(av.BlockingIOError, av.EOFError):
+            while True:
+                yield graph.pull().to_ndarray()[0].astype(np.float32)

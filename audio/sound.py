@@ -2,10 +2,13 @@
 
 import io
 import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial, reduce
+from itertools import batched, chain, islice
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import soundfile
@@ -22,6 +25,12 @@ MAX_SECONDS = 4 * 3600
 
 _BLOCK = 2**17
 """Few enough samples for the processor's cache, and enough that threads seldom trade the interpreter."""
+_FRAMES_AT_ONCE = 2**20
+_MOST_SAMPLES = 100_000_000
+"""35 minutes at 48 kHz, which take 400 MB."""
+_MP4_PARTS_AT_ONCE = 64
+_MP4_RUN_UP: Seconds = 30
+"""Decoded before the start of a part, since the first frames after a seek come out wrong."""
 _MPEG1_KILOBITS = (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 0)
 _MPEG2_KILOBITS = (0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160, 0)
 _UNKNOWN_LENGTH = 0x7FFF0000
@@ -73,44 +82,89 @@ class Header:
     """Mono 16-bit WAV, which every server reads as it is."""
 
 
+@dataclass(frozen=True)
+class _Recording:
+    """An open file."""
+
+    rate: int
+    frames: int
+    """As its header says."""
+    blocks: Callable[[int, int | None], Iterator[Samples]]
+    """Decodes from one frame up to another, or to the end, as mono."""
+    plain_wav: bool = False
+
+
 def read_sound(
-    source: Path | bytes, rate: int | None = None, *, start: Seconds = 0.0, end: Seconds | None = None
+    source: Path | bytes,
+    rate: int | None = None,
+    *,
+    start: Seconds = 0.0,
+    end: Seconds | None = None,
+    longest: Seconds = MAX_SECONDS,
 ) -> Sound:
-    """Decode a file or a part of it, at its own rate or at `rate`. The content decides the format, not the name."""
-    if _is_mp4(source):
-        sound = _read_mp4(source).between(start, end)
-    else:
-        with _open(source) as file:
-            first = min(round(start * file.samplerate), file.frames)
-            wanted = (file.frames if end is None else min(round(end * file.samplerate), file.frames)) - first
-            if wanted > MAX_SECONDS * file.samplerate:
-                raise _broken(source, f"it is longer than the limit of {MAX_SECONDS // 3600} hours")
-            try:
-                if first:
-                    file.seek(first)
-                channels = _frames_of(file, max(wanted, 0))
-            except soundfile.LibsndfileError as error:
-                raise _broken(source, f"it is damaged or cut short ({error.error_string})") from error
-            # An MP3 without a length tag has only an estimated length.
-            if len(channels) < 0.9 * wanted or (file.format == "MP3" and end is None and _ends_inside_a_frame(source)):
-                raise _broken(source, "it is cut short")
-            sound = Sound(channels[:, 0] if file.channels == 1 else channels.mean(axis=1), file.samplerate)
-    if not len(sound.samples):
-        raise _broken(source, "it has no samples")
-    if not np.isfinite(sound.samples).all():
-        raise _broken(source, "it has samples that are not numbers")
-    return sound.at_rate(rate or sound.rate)
+    """Decode a file or a part of it, unless that is longer than `longest`. The content decides the format.
+
+    Without `rate` it keeps its own, or gets `SPEECH_RATE` if it would have more than `_MOST_SAMPLES`.
+    """
+    with _opened(source) as file:
+        first, stop = round(start * file.rate), None if end is None else round(end * file.rate)
+        promised = (file.frames if stop is None else min(stop, file.frames)) - first
+        _require_at_most(longest, promised / file.rate, source)
+        rate = rate or (file.rate if promised <= _MOST_SAMPLES else min(file.rate, SPEECH_RATE))
+        blocks = _checked(file.blocks(first, stop), file.rate, promised, source)
+        return Sound(joined(blocks if rate == file.rate else _resampled(blocks, file.rate, rate)), rate)
 
 
 def read_header(source: Path | bytes) -> Header:
-    """The length of a file, without decoding it where its format allows."""
-    if _is_mp4(source):
-        return Header(_read_mp4(source).seconds, plain_wav=False)
-    with _open(source) as file:
-        if not file.frames:
-            raise _broken(source, "it has no samples")
-        plain = (file.format, file.subtype, file.channels) == ("WAV", "PCM_16", 1)
-        return Header(file.frames / file.samplerate, plain)
+    """The length of a file, without decoding it. One over the limit is refused."""
+    with _opened(source) as file:
+        frames = file.frames or sum(map(len, _checked(file.blocks(0, None), file.rate, 0, source)))
+        _require_at_most(MAX_SECONDS, frames / file.rate, source)
+        return Header(frames / file.rate, file.plain_wav)
+
+
+def joined(blocks: Iterator[Samples]) -> Samples:
+    """Unlike `np.concatenate`, this never holds the samples twice."""
+    opening = list(islice(blocks, 2))
+    if len(opening) == 1:
+        return opening[0]
+    data = bytearray()
+    for block in chain(opening, blocks):
+        data += np.ascontiguousarray(block).data
+    return np.frombuffer(data, np.float32)
+
+
+def _checked(blocks: Iterable[Samples], rate: int, promised: int, source: Path | bytes) -> Iterator[Samples]:
+    frames = 0
+    for block in blocks:
+        frames += len(block)
+        _require_at_most(MAX_SECONDS, frames / rate, source)
+        if not np.isfinite(block).all():
+            raise _broken(source, "it has samples that are not numbers")
+        yield block
+    # An MP3 without a length tag has only an estimated length.
+    if frames < 0.9 * promised:
+        raise _broken(source, "it is cut short")
+    if not frames:
+        raise _broken(source, "it has no samples")
+
+
+def _resampled(blocks: Iterable[Samples], old_rate: int, new_rate: int) -> Iterator[Samples]:
+    stream = soxr.ResampleStream(old_rate, new_rate, 1)
+    yield from map(stream.resample_chunk, blocks)
+    yield stream.resample_chunk(np.zeros(0, np.float32), last=True)
+
+
+def _mixed(channels: Samples) -> Samples:
+    """The mean of the rows, which `mean` takes several times as long to find."""
+    mono: Samples = channels[0] if len(channels) == 1 else reduce(np.add, channels) / len(channels)
+    return mono
+
+
+def _require_at_most(longest: Seconds, seconds: Seconds, source: Path | bytes) -> None:
+    if seconds > longest:
+        limit = f"the limit of {MAX_SECONDS // 3600} hours" if longest == MAX_SECONDS else f"{longest:g} s"
+        raise _broken(source, f"it is longer than {limit}")
 
 
 def _broken(source: Path | bytes, why: str) -> BrokenAudio:
@@ -127,23 +181,43 @@ def _is_mp4(source: Path | bytes) -> bool:
         raise _broken(source, str(error.strerror).lower()) from error
 
 
-def _open(source: Path | bytes) -> soundfile.SoundFile:
+def _opened(source: Path | bytes) -> AbstractContextManager[_Recording]:
+    return _opened_mp4(source) if _is_mp4(source) else _opened_by_libsndfile(source)
+
+
+class _Stream(soundfile.SoundFile):  # type: ignore[misc]
+    def seekable(self) -> bool:
+        """Otherwise soundfile seeks after each read, which spoils the start of an MP3's next block."""
+        return False
+
+
+@contextmanager
+def _opened_by_libsndfile(source: Path | bytes) -> Iterator[_Recording]:
     try:
-        file = soundfile.SoundFile(io.BytesIO(source) if isinstance(source, bytes) else source)
+        file = _Stream(io.BytesIO(source) if isinstance(source, bytes) else source)
     except (soundfile.LibsndfileError, TypeError) as error:
         raise _broken(source, "it is not WAV, FLAC, MP3, Ogg, Opus or M4A, or its header is damaged") from error
-    if _is_cut_short(file.extra_info):
-        file.close()
+    with file:
+        if _is_cut_short(file.extra_info):
+            raise _broken(source, "it is cut short")
+        plain = (file.format, file.subtype, file.channels) == ("WAV", "PCM_16", 1)
+        try:
+            yield _Recording(file.samplerate, file.frames, partial(_libsndfile_blocks, file, source), plain)
+        except soundfile.LibsndfileError as error:
+            raise _broken(source, f"it is damaged or cut short ({error.error_string})") from error
+
+
+def _libsndfile_blocks(file: _Stream, source: Path | bytes, first: int, stop: int | None) -> Iterator[Samples]:
+    if file.format == "MP3" and stop is None and _ends_inside_a_frame(source):
         raise _broken(source, "it is cut short")
-    return file
-
-
-def _frames_of(file: soundfile.SoundFile, count: int) -> Samples:
+    stop = file.frames if stop is None else min(stop, file.frames)
+    if 0 < first < stop:
+        file.seek(first)
     # NumPy scales 16-bit samples several times as fast as libsndfile.
     is_pcm = file.subtype == "PCM_16"
-    frames = file.read(count, dtype="int16" if is_pcm else "float32", always_2d=True)
-    samples: Samples = frames * np.float32(2**-15) if is_pcm else frames
-    return samples
+    for at in range(first, stop, _FRAMES_AT_ONCE):
+        frames = file.read(min(_FRAMES_AT_ONCE, stop - at), dtype="int16" if is_pcm else "float32", always_2d=True)
+        yield _mixed((frames * np.float32(2**-15) if is_pcm else frames).T)
 
 
 def _ends_inside_a_frame(source: Path | bytes) -> bool:
@@ -173,21 +247,37 @@ def _is_cut_short(log: str) -> bool:
     return "lacks an end-of-stream bit" in log and "Junk after the last page" in log
 
 
-def _read_mp4(source: Path | bytes) -> Sound:
+@contextmanager
+def _opened_mp4(source: Path | bytes) -> Iterator[_Recording]:
     """libsndfile has no AAC decoder."""
     import av
 
     try:
         with av.open(io.BytesIO(source) if isinstance(source, bytes) else str(source), "r", format="mp4") as file:
-            stream = file.streams.audio[0]
-            rate, promised = stream.cctx.sample_rate, (file.duration or 0) / av.time_base
-            if promised > MAX_SECONDS:
-                raise _broken(source, f"it is longer than the limit of {MAX_SECONDS // 3600} hours")
-            to_float = av.AudioResampler(format="fltp")
-            parts = [part.to_ndarray() for frame in file.decode(stream) for part in to_float.resample(frame)]
-            sound = Sound(np.concatenate(parts, axis=1, dtype=np.float32).mean(axis=0), rate)
+            stream: Any = file.streams.audio[0]
+            if not (rate := stream.cctx and stream.cctx.sample_rate):
+                raise _broken(source, "it is a damaged M4A file")
+            yield _Recording(
+                rate, round((stream.duration or 0) * stream.time_base * rate), partial(_mp4_blocks, stream)
+            )
     except (av.FFmpegError, IndexError, ValueError) as error:
         raise _broken(source, "it is a damaged M4A file") from error
-    if sound.seconds < 0.9 * promised:
-        raise _broken(source, "it is cut short")
-    return sound
+
+
+def _mp4_blocks(stream: Any, first: int, stop: int | None) -> Iterator[Samples]:
+    import av
+
+    rate, origin = stream.cctx.sample_rate, (stream.start_time or 0) * stream.time_base
+    if (passed_over := first / rate - _MP4_RUN_UP) > 0:
+        stream.container.seek(int((origin + passed_over) / stream.time_base), stream=stream)
+    to_float = av.AudioResampler(format="fltp")
+    parts = (part for frame in stream.container.decode(stream) for part in to_float.resample(frame))
+    at = 0
+    for batch in batched(parts, _MP4_PARTS_AT_ONCE):
+        if passed_over > 0 and not at:
+            at = round((batch[0].time - origin) * rate)
+        block = _mixed(np.concatenate([part.to_ndarray() for part in batch], axis=1, dtype=np.float32))
+        yield block[max(first - at, 0) : None if stop is None else max(stop - at, 0)]
+        at += len(block)
+        if stop is not None and at >= stop:
+            return

@@ -22,7 +22,7 @@ class ClipFacts:
 
 class MediaIndex:
     def __init__(self) -> None:
-        self._clips = FileFacts("clip-facts", _measured)
+        self._clips = FileFacts("clip-headers", _measured)
         self._images = FileFacts("digests", lambda path: file_digest(path).encode())
 
     def clip(self, path: Path) -> ClipFacts:
@@ -61,19 +61,23 @@ class Playback:
     """Where the sound is cut, when the user asked for truncation."""
 
     def __call__(self) -> Sound:
-        return self._whole().between(0, self.stop)
+        try:
+            return self._played().between(0, self.stop)
+        except BrokenAudio as error:
+            raise CallFailed(str(error)) from error
+        except MemoryError as error:
+            raise CallFailed(f"{self.path}: the audio does not fit in memory.") from error
 
     @property
     def unchanged(self) -> bool:
         return self.stop is None and self.condition == Condition("audio", rotation=self.condition.rotation)
 
-    def _whole(self) -> Sound:
+    def _played(self) -> Sound:
+        speed = self.condition.speed
         if self.condition.medium == "silence":
-            return Sound(np.zeros(round(self.facts.seconds * SPEECH_RATE), np.float32), SPEECH_RATE)
-        try:
-            sound = read_sound(self.path)
-        except BrokenAudio as error:
-            raise CallFailed(str(error)) from error
+            return Sound(np.zeros(round((self.stop or self.facts.seconds) * SPEECH_RATE), np.float32), SPEECH_RATE)
+        # A change of speed looks a little ahead.
+        sound = read_sound(self.path, end=(self.stop + 1) * speed if self.stop and speed else self.stop)
         if self.condition.noise is not None:
             return with_noise(sound, self.condition.noise, seed=int(self.facts.digest, 16))
-        return at_speed(sound, self.condition.speed) if self.condition.speed else sound
+        return at_speed(sound, speed) if speed else sound

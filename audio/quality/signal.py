@@ -1,8 +1,10 @@
 """Faults that show in the waveform, without listening for words."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from kspeech.audio.sound import Seconds, Sound
+from kspeech.audio.sound import Samples, Seconds, Sound
 from kspeech.records import Language
 
 type Decibels = float
@@ -25,6 +27,7 @@ _MOST_CLIPPED = 0.01
 _LETTERS_A_SECOND: dict[Language, tuple[float, float]] = {"ko": (2, 12), "en": (4.5, 30)}
 """The slowest and fastest plausible speech, in syllables for Korean."""
 _LONG_CLIP: Seconds = 60
+_FRAMES_AT_ONCE = 3000
 
 
 class Signal:
@@ -34,11 +37,12 @@ class Signal:
         self._sound = sound
         size = max(round(_FRAME * sound.rate), 1)
         # Framed back from the last sample that is not zero, so that padding cannot hide a cut.
-        padding = int((np.abs(sound.samples[::-1]) > 10 ** (_DIGITAL_SILENCE / 20)).argmax())
+        padding = _padding(sound.samples)
         end = len(sound.samples) - padding
         samples = sound.samples[end % size : end] if end >= size else np.zeros(size, np.float32)
         self._is_padded = padding > _SHORTEST_PADDING * sound.rate
-        self._levels = 10 * np.log10(samples.reshape(-1, size).var(axis=1) + 1e-12)
+        powers = [block.reshape(-1, size).var(axis=1) for block in _blocks(samples, size * _FRAMES_AT_ONCE)]
+        self._levels = 10 * np.log10(np.concatenate(powers) + 1e-12)
         sounding = self._levels[self._levels >= min(_DIGITAL_SILENCE, self._levels.max())]
         self.level = float(np.percentile(sounding[sounding > sounding.max() - _SPEECH_RANGE], 90))
         self.noise = float(np.percentile(sounding, 5))
@@ -73,10 +77,10 @@ class Signal:
         return self._length_fault(letters, language) if self.speech_seconds > _LONG_CLIP else None
 
     def faults(self, letters: int, language: Language) -> list[str]:
-        magnitudes = np.abs(self._sound.samples)
-        clipped = np.count_nonzero(magnitudes >= 0.99 * min(magnitudes.max(), 1)) / (
-            self.speech_seconds * self._sound.rate
-        )
+        samples = self._sound.samples
+        limit = 0.99 * min(max(samples.max(), -samples.min()), 1)
+        at_the_limit = sum(np.count_nonzero(np.abs(block) >= limit) for block in _blocks(samples))
+        clipped = at_the_limit / (self.speech_seconds * self._sound.rate)
         pause = float(np.diff(self._speaking).max()) * _FRAME
         faults = [
             clipped > _MOST_CLIPPED and f"clipping: {clipped:.0%} of the samples are at the limit",
@@ -99,3 +103,18 @@ class Signal:
         """Over a silent start or end Whisper adds a sign-off of its own."""
         start, end = self._speaking[0] * _FRAME - _SILENCE_KEPT, (self._speaking[-1] + 1) * _FRAME + _SILENCE_KEPT
         return self._sound.between(max(float(start), 0), float(end))
+
+
+def _blocks(samples: Samples, size: int = 2**20) -> Iterator[Samples]:
+    """NumPy's working copies of a whole long clip would take gigabytes."""
+    return (samples[start : start + size] for start in range(0, len(samples), size))
+
+
+def _padding(samples: Samples) -> int:
+    """How many samples of digital silence follow the last sound. 0 if there is no sound."""
+    passed = 0
+    for block in _blocks(samples[::-1]):
+        if (sounding := np.abs(block) > 10 ** (_DIGITAL_SILENCE / 20)).any():
+            return passed + int(sounding.argmax())
+        passed += len(block)
+    return 0

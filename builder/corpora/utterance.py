@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from kspeech.audio.sound import SPEECH_RATE, BrokenAudio, Seconds, Sound, read_sound
+from kspeech.audio.sound import MAX_SECONDS, SPEECH_RATE, BrokenAudio, Seconds, Sound, read_sound
 from kspeech.bench import LeftOut, Licence
 from kspeech.cache import content_key, digest_of, file_digests
 from kspeech.records import AgeBand, Attributes, Gender, Language
@@ -72,14 +72,14 @@ class Utterance:
     def attributes(self) -> Attributes:
         return Attributes(gender=self.gender, age=self.age, accent=self.accent, emotion=self.emotion)
 
-    def sound(self, rate: int | None = None) -> Sound:
+    def sound(self, rate: int | None = None, longest: Seconds = MAX_SECONDS) -> Sound:
         """Decode just this utterance. Raises BrokenAudio."""
         audio = self.audio
         if isinstance(audio, Path) and audio.suffix.lower() == ".pcm":
             sound = _read_pcm(audio).between(self.start, self.end)
         else:
             encoded = audio if isinstance(audio, Path) else audio.read()
-            sound = read_sound(encoded, start=self.start, end=self.end)
+            sound = read_sound(encoded, rate, start=self.start, end=self.end, longest=longest)
         if self.seconds and sound.seconds < min(0.95 * self.seconds, self.seconds - _LENGTH_TOLERANCE):
             raise BrokenAudio(
                 f"the audio cannot be used: it is cut short, {sound.seconds:.1f} of {self.seconds:.1f} s."

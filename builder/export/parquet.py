@@ -8,7 +8,7 @@ import orjson
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from kspeech.audio.sound import read_header, read_sound
+from kspeech.audio.sound import BrokenAudio, read_header, read_sound
 from kspeech.builder.export.sharing import Shared
 from kspeech.records import Item
 
@@ -82,7 +82,10 @@ def _details(item: Item) -> dict[str, Any]:
 
 def _clip(name: str, path: Path) -> dict[str, Any]:
     """Raises BrokenAudio. Only a WAV file's header tells whether it is whole."""
-    if not read_header(path).plain_wav:
+    header = read_header(path)
+    if path.stat().st_size >= 2**31:
+        raise BrokenAudio("a Parquet cell holds less than 2 GiB. Save the clip as FLAC, or at a lower rate.", path)
+    if not header.plain_wav:
         read_sound(path)
     return _embedded(name, path)
 

@@ -85,7 +85,7 @@ class Clips:
         if utterance.id not in self._recent:
             if isinstance(utterance.location, str):
                 self.files.add(utterance.location)
-            self._recent[utterance.id] = speech = _speech_of(utterance.sound(SPEECH_RATE))
+            self._recent[utterance.id] = speech = _speech_of(utterance.sound(SPEECH_RATE, LONGEST_CLIP))
             self._samples_kept += len(speech)
             while self._samples_kept > _SAMPLES_KEPT:
                 self._samples_kept -= len(self._recent.popitem(last=False)[1])

@@ -1,13 +1,16 @@
 import io
+import tracemalloc
 
 import av
 import numpy as np
 import pytest
 import soundfile
 
+from kspeech.audio import effects
+from kspeech.audio import sound as decoding
 from kspeech.audio.effects import at_speed, with_noise
 from kspeech.audio.sound import BrokenAudio, Sound, read_header, read_sound
-from tests.support.benches import tone
+from tests.support.benches import silent_wav, tone
 
 FORMATS = {
     "wav": ("WAV", "PCM_24"),
@@ -100,3 +103,55 @@ def test_16_bit_wav_is_written_and_read_exactly_as_libsndfile_does(tmp_path, kin
     soundfile.write(tmp_path / "a.wav", np.clip(samples, -1, 1), 16_000, subtype="PCM_16")
     assert Sound(samples, 16_000).encoded() == (tmp_path / "a.wav").read_bytes()
     assert np.array_equal(read_sound(tmp_path / "a.wav").samples, soundfile.read(tmp_path / "a.wav")[0])
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize("rate", [None, 16_000])
+def test_the_size_of_the_blocks_changes_no_sample(tmp_path, monkeypatch, kind, rate):
+    path, parts = save(tmp_path / "clip", kind, 48_000, 2), [{}, {"start": 0.31, "end": 1.7}, {"start": 1, "end": 9}]
+    at_once = [read_sound(path, rate, **part).samples for part in parts]
+    monkeypatch.setattr(decoding, "_FRAMES_AT_ONCE", 5000)
+    monkeypatch.setattr(decoding, "_MP4_PARTS_AT_ONCE", 3)
+    for part, expected in zip(parts, at_once, strict=True):
+        assert np.array_equal(read_sound(path, rate, **part).samples, expected)
+    assert np.array_equal(at_once[0], read_sound(path).at_rate(rate or 48_000).samples)
+
+
+def test_only_the_wanted_part_of_an_m4a_is_decoded(tmp_path, monkeypatch):
+    path, decoded, mixed = save(tmp_path / "clip", "m4a", 48_000, 1), [], decoding._mixed
+    whole = read_sound(path)
+    monkeypatch.setattr(decoding, "_MP4_RUN_UP", 0.2)
+    monkeypatch.setattr(decoding, "_MP4_PARTS_AT_ONCE", 3)
+    monkeypatch.setattr(decoding, "_mixed", lambda channels: decoded.append(channels.size) or mixed(channels))
+    assert read_header(path).seconds == pytest.approx(whole.seconds, abs=0.03)
+    assert not decoded
+    assert np.allclose(read_sound(path, start=1, end=1.3).samples, whole.between(1, 1.3).samples, atol=1e-3)
+    assert sum(decoded) < 0.7 * 48_000
+
+
+def test_the_header_refuses_five_hours_but_a_part_can_be_read(tmp_path):
+    path = silent_wav(tmp_path / "long.wav", 5 * 3600)
+    for read in (read_header, read_sound):
+        with pytest.raises(BrokenAudio, match="limit of 4 hours"):
+            read(path)
+    assert read_sound(path, start=17_000, end=17_002).seconds == 2
+    with pytest.raises(BrokenAudio, match="longer than 120 s"):
+        read_sound(path, end=121, longest=120)
+
+
+def test_a_long_clip_is_never_held_at_its_own_rate(tmp_path, monkeypatch):
+    monkeypatch.setattr(decoding, "_MOST_SAMPLES", 48_000 * 60)
+    monkeypatch.setattr(decoding, "_FRAMES_AT_ONCE", 2**14)
+    path = silent_wav(tmp_path / "long.wav", 120, 48_000, 2)
+    tracemalloc.start()
+    sound, (_, peak) = read_sound(path), tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (sound.rate, sound.seconds) == (16_000, 120)
+    assert peak < 1.3 * sound.samples.nbytes
+    assert read_sound(path, end=60).rate == 48_000
+
+
+def test_the_size_of_the_blocks_does_not_change_a_change_of_speed(monkeypatch):
+    at_once = at_speed(tone(440, 2), 0.8).samples
+    monkeypatch.setattr(effects, "_SAMPLES_AT_ONCE", 7000)
+    assert np.array_equal(at_speed(tone(440, 2), 0.8).samples, at_once)

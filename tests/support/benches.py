@@ -1,6 +1,7 @@
 """Small hand-made benches."""
 
 import json
+import struct
 
 import numpy as np
 
@@ -10,6 +11,17 @@ from kspeech.audio.sound import Sound
 def tone(pitch=220, seconds=0.25, rate=16_000):
     times = np.arange(round(seconds * rate)) / rate
     return Sound((0.3 * np.sin(2 * np.pi * pitch * times)).astype(np.float32), rate)
+
+
+def silent_wav(path, seconds, rate=16_000, channels=1):
+    """A sparse file, so hours of it take no room."""
+    step = 2 * channels
+    size = seconds * rate * step
+    layout = struct.pack("<IHHIIHH", 16, 1, channels, rate, rate * step, step, 16)
+    with path.open("wb") as file:
+        file.write(b"RIFF" + struct.pack("<I", size + 36) + b"WAVEfmt " + layout + b"data" + struct.pack("<I", size))
+        file.truncate(size + 44)
+    return path
 
 
 def read_jsonl(path):
