@@ -1,29 +1,41 @@
 """Checking every clip of a corpus or a bench against its text."""
 
+import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+
+from pydantic import ValidationError
 
 from kspeech.audio.quality import Checker, Expected
 from kspeech.audio.quality.meaning import is_a_reading_of
 from kspeech.audio.recognition import open_recognizer
 from kspeech.audio.sound import BrokenAudio, Sound
-from kspeech.bench import ITEMS_FILE, Bench, is_bench, open_bench
+from kspeech.bench import Bench, is_bench, open_bench
 from kspeech.builder.corpora import metadata, read_corpora
-from kspeech.builder.corpora.folder import AUDIO_SUFFIXES, Folder
+from kspeech.builder.corpora.folder import Folder
 from kspeech.errors import BadInput
-from kspeech.files import write_records
+from kspeech.files import is_file, status_of, write_records
 from kspeech.korean.hangul import hangul_share
 from kspeech.progress import say, tracked
 from kspeech.published.options import split_options
-from kspeech.records import Item, Language, Record
+from kspeech.records import Check, Item, Language, Record
 from kspeech.settings import load_profile
+from kspeech.tables import Row
 from kspeech.workers import using_workers
 
 _LEAST_SHARE_OF_KOREAN_WORDS = 0.2
+_LANGUAGE_COLUMNS = ("language", "lang", "locale", "언어")
+_LANGUAGES: dict[str, Language] = {
+    **dict.fromkeys(("ko", "kor", "kr", "korean", "한국어"), "ko"),
+    **dict.fromkeys(("en", "eng", "english", "영어"), "en"),
+}
+_LONGEST_ROW_BYTES = 2**26
 
 
 class CheckedClip(Record):
@@ -100,14 +112,28 @@ def check(
 
 
 def _require_free(out: Path) -> None:
-    """Before the long work, and so that a slip cannot overwrite what is being checked."""
-    is_input = out.name.lower() == ITEMS_FILE or out.stem.lower() in ("metadata", "manifest", "validated")
-    if out.is_dir() or (out.exists() and (is_input or out.suffix.lower() in AUDIO_SUFFIXES)):
-        raise BadInput("--out must name a file of its own, such as checks.jsonl.", out)
+    """Before the long work, and so that a slip cannot overwrite the user's own file."""
+    if status_of(out) and not _holds_only_checks(out):
+        raise BadInput(
+            "kspeech check did not write this. --out must name a file of its own, such as checks.jsonl.", out
+        )
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise BadInput(f"cannot be written: {error.strerror}.", out) from error
+
+
+def _holds_only_checks(path: Path) -> bool:
+    """A field that someone added to a row makes the file theirs."""
+    if not is_file(path):
+        return False
+    written = CheckedClip.model_fields.keys() | Check.model_fields.keys()
+    try:
+        with path.open("rb") as file:
+            lines = iter(partial(file.readline, _LONGEST_ROW_BYTES), b"")
+            return all(CheckedClip.model_validate_json(line).model_fields_set <= written for line in lines)
+    except OSError, ValidationError:
+        return False
 
 
 def _in_bench(bench: Bench) -> Iterator[_Listed]:
@@ -133,14 +159,36 @@ def _options_in(text: str, choices: Sequence[str] = ()) -> Sequence[str]:
 
 
 def _in_corpus(path: Path) -> Iterator[_Listed]:
-    folder = Folder(path.resolve()) if path.is_dir() else None
-    tables = [name for name in folder.documents(metadata.MARKER) if "/" not in name] if folder else []
+    folder = Folder((path.parent if is_file(path) else path).resolve()) if status_of(path) else None
+    tables = _tables_in(folder, path) if folder else []
     if not (folder and tables):
         yield from _in_published_corpus(path)
         return
-    for _, name, file, text in metadata.listed(folder, tables[0]):
-        audio = file or partial(_unusable, "the file is missing")
-        yield _Listed(name, Expected(audio, text, _language_of(text), _options_in(text)))
+    for table in tables:
+        for row, name, file, text in metadata.listed(folder, table):
+            audio = file or partial(_unusable, "the file is missing")
+            expected = Expected(audio, text, _stated_language(row) or _language_of(text), _options_in(text))
+            yield _Listed(posixpath.join(posixpath.dirname(table), name), expected)
+
+
+def _tables_in(folder: Folder, named: Path) -> list[str]:
+    """The metadata tables that are checked row by row. Without one, the corpus readers choose a single language."""
+    tables = folder.documents(metadata.MARKER)
+    if is_file(named):
+        return [name for name in tables if name == named.name]
+    if at_the_top := [name for name in tables if "/" not in name]:
+        return at_the_top[:1]
+    first_rows = (row for table in tables for row, *_ in islice(metadata.listed(folder, table), 1))
+    return list(tables) if any(row.values.keys() & _LANGUAGE_COLUMNS for row in first_rows) else []
+
+
+def _stated_language(row: Row) -> Language | None:
+    stated = next((str(row.values[name]).strip() for name in _LANGUAGE_COLUMNS if row.values.get(name)), "")
+    # A region may follow, as in ko-KR or English (US).
+    language = _LANGUAGES.get(re.split(r"[-_ (]", stated.lower())[0])
+    if stated and not language:
+        raise row.error(f"the language is {stated!r:.40}, but only `ko` and `en` can be checked.")
+    return language
 
 
 def _in_published_corpus(path: Path) -> Iterator[_Listed]:

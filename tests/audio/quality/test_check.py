@@ -1,4 +1,5 @@
 import importlib
+import json
 
 import pytest
 from typer.testing import CliRunner
@@ -95,6 +96,36 @@ def test_a_bench_item_is_checked_against_what_it_should_say(folder, hears, field
 def test_the_input_is_never_overwritten(folder, name):
     with pytest.raises(BadInput, match="a file of its own"):
         check(bench_with(folder, transcript=KOREAN), out=folder / name)
+
+
+@pytest.mark.parametrize("theirs", ["my notes", '{"id": 1}', "[]", None])
+def test_only_an_earlier_output_is_replaced(folder, hears, tmp_path, theirs):
+    (out := tmp_path / "checks.jsonl").touch()
+    for _ in range(2):
+        hears(KOREAN)
+        check(bench_with(folder, transcript=KOREAN), out=out)
+    [row] = read_jsonl(out)
+    out.write_text(text := theirs or json.dumps(row | {"my_note": "listened"}))
+    with pytest.raises(BadInput, match="did not write this"):
+        check(folder, out=out)
+    assert out.read_text() == text
+
+
+@pytest.mark.parametrize(("column", "named"), [("language", "data"), ("언어", "data/metadata.csv"), ("Locale", ".")])
+def test_a_language_column_is_obeyed(folder, hears, tmp_path, column, named):
+    rows = ["OK,ko-KR", "한글 day,English", "OK,한국어", "OK,", f"{KOREAN},"]
+    (folder / "metadata.csv").write_text(
+        "\n".join([f"file_name,text,{column}", *(f"clips/a.wav,{row}" for row in rows)])
+    )
+    recognizer = hears(*["OK"] * 5)
+    assert [clip.language for clip in check(tmp_path / named).clips] == ["ko", "en", "ko", "en", "ko"]
+    assert [clip.language for clip in recognizer.clips] == ["ko", "en", "ko", "en", "ko"]
+
+
+def test_another_language_is_refused_with_its_line(folder):
+    (folder / "metadata.csv").write_text("file_name,text,language\nclips/a.wav,はい,ja")
+    with pytest.raises(BadInput, match="line 2: the language is 'ja'"):
+        check(folder)
 
 
 def test_a_folder_that_is_neither_is_bad_input(cli, folder):
