@@ -30,7 +30,7 @@ def main(name: str, device: str) -> None:
     # The package prints as it loads, which would be taken for an answer.
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", USE_HUB_KERNELS="NO")
     import torch
     from qwen_tts import Qwen3TTSModel
 

@@ -56,6 +56,9 @@ class LoadedModel:
         self._model.generation_config = self._decoding
         torch.manual_seed(0)
         self._context: int = self._model.config.get_text_config().max_position_embeddings
+        # Assisted generation checks several positions in one pass.
+        if hasattr(self._model, "lm_head") and self._decoding.get_generation_mode() != "assisted_generation":
+            self._model.lm_head.register_forward_pre_hook(_last_position)
         for name, module in self._model.named_modules():
             if name.endswith("audio_tower"):
                 self._watches_audio = True
@@ -77,9 +80,9 @@ class LoadedModel:
             raise CallFailed(f"{self._name} cannot take this question: {type(error).__name__}: {error}") from error
         if sound:
             self._require_audio(encoded)
-        if encoded.tokens + question.max_tokens > self._context:
+        if encoded.tokens >= self._context:
             raise CallFailed(
-                f"A prompt of {encoded.tokens:,} tokens and a reply of up to {question.max_tokens:,} "
+                f"A prompt of {encoded.tokens:,} tokens and a reply "
                 f"do not fit the {self._context:,} tokens that {self._name} can take."
             )
         return encoded
@@ -98,11 +101,16 @@ class LoadedModel:
         started, model, question = time.monotonic(), self._model, batch[0].question
         inputs = transformers.BatchFeature(_joined(batch, min(self._ends))).to(model.device, dtype=model.dtype)
         self._audio_arrived = False
-        rows = model.generate(**inputs, max_new_tokens=question.max_tokens)[:, inputs["input_ids"].shape[1] :].tolist()
+        budget = max(map(self._budget, batch))
+        rows = model.generate(**inputs, max_new_tokens=budget)[:, inputs["input_ids"].shape[1] :].tolist()
         if question.sound and self._watches_audio and not self._audio_arrived:
             raise ModelUnavailable(f"{self._name} replied without running its audio encoder, so it heard nothing.")
         seconds = round(time.monotonic() - started, 3)
-        return [self._completion(job, row, seconds) for job, row in zip(batch, rows, strict=True)]
+        return [self._completion(job, row[: self._budget(job)], seconds) for job, row in zip(batch, rows, strict=True)]
+
+    def _budget(self, job: Encoded) -> int:
+        """The end of the context cuts a reply as its budget does."""
+        return min(job.question.max_tokens, self._context - job.tokens)
 
     def _completion(self, job: Encoded, row: list[int], seconds: float) -> Completion:
         end = next((at for at, token in enumerate(row) if token in self._ends), None)
@@ -121,6 +129,11 @@ class LoadedModel:
 
     def _note_audio(self, *_: object) -> None:
         self._audio_arrived = True
+
+
+def _last_position(head: Any, arguments: tuple[torch.Tensor]) -> tuple[torch.Tensor]:
+    """Some models compute logits for every position of the prompt, which takes gigabytes. Only the last are used."""
+    return (arguments[0][:, -1:],)
 
 
 def _decoding(entry: ModelEntry, ends: frozenset[int]) -> Any:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import batched
+from pathlib import Path
 from typing import Any
 
 from kspeech.audio.sound import MAX_SECONDS
@@ -16,6 +17,17 @@ from kspeech.text_models.chat import Completion, ending_of
 
 _WAVE = 256
 """vLLM batches within a wave, and its replies are saved when the wave ends."""
+
+_MOST_AUDIO_BYTES = 2**32
+_AUDIO_LIMITS = {
+    "VLLM_MAX_AUDIO_DECODE_DURATION_S": MAX_SECONDS,
+    "VLLM_MAX_AUDIO_CLIP_FILESIZE_MB": _MOST_AUDIO_BYTES // 2**20,
+    "VLLM_MAX_AUDIO_DECODE_BYTES": _MOST_AUDIO_BYTES,
+    "VLLM_MAX_MEDIA_REQUEST_DECODE_BYTES": _MOST_AUDIO_BYTES,
+    "VLLM_MAX_MEDIA_PREPROCESSING_BYTES": _MOST_AUDIO_BYTES,
+}
+"""vLLM's own, such as 600 s and 25 MB, guard a public server, and refuse the longest published clips."""
+_MISTRAL_TENSORS = "consolidated*.safetensors"
 
 type Asked = tuple[Question, list[dict[str, Any]]]
 
@@ -66,7 +78,7 @@ class VllmModel(InProcessModel):
 
     @cached_property
     def _engine(self) -> Any:
-        vllm = self._vllm
+        vllm, folder = self._vllm, self._folder()
         settings = {
             "limit_mm_per_prompt": {"audio": 1, "video": 0, **({} if self._entry.vision else {"image": 0})},
             **({"max_num_seqs": self._access.batch_size} if self._access.batch_size else {}),
@@ -74,15 +86,26 @@ class VllmModel(InProcessModel):
             "trust_remote_code": self._access.trust_remote_code,
         }
         try:
-            return vllm.LLM(str(self._weights.folder), **settings)
+            return vllm.LLM(str(folder), **settings)
         except (TypeError, ValueError, RuntimeError, vllm.exceptions.VLLMError) as error:
             raise ModelUnavailable(f"vLLM could not start {self._entry.model}: {error}") from error
+
+    def _folder(self) -> Path:
+        """vLLM reads Voxtral only in Mistral's own format, which its repositories hold beside that of transformers."""
+        if self._weights.model_type != "voxtral":
+            return self._weights.folder
+        folder = self._weights.in_format(_MISTRAL_TENSORS).folder
+        if not any(folder.glob(_MISTRAL_TENSORS)):
+            raise BadInput(
+                f"{self._weights.name} has no {_MISTRAL_TENSORS}, which vLLM needs. Use `backend: transformers`."
+            )
+        return folder
 
     @cached_property
     def _vllm(self) -> Any:
         os.environ["VLLM_NO_USAGE_STATS"] = "1"
-        # Its default of 600 s is shorter than the longest published clips.
-        os.environ.setdefault("VLLM_MAX_AUDIO_DECODE_DURATION_S", str(MAX_SECONDS))
+        for name, value in _AUDIO_LIMITS.items():
+            os.environ.setdefault(name, str(value))
         with needs_extra("vllm", "The vLLM back end"):
             import vllm.exceptions
         return vllm

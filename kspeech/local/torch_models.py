@@ -25,10 +25,10 @@ def load_model(model_class: Any, weights: Weights, device: Device, **loading: An
     )
     # Its report of the tensors that go unused, such as a speech decoder's, runs to pages.
     transformers.logging.set_verbosity_error()
+    # By default it would download kernels for the GPU from the hub, and run them.
+    settings = {"trust_remote_code": False, "use_kernels": False, **place, **loading}
     try:
-        model, report = model_class.from_pretrained(
-            weights.folder, output_loading_info=True, **{"trust_remote_code": False, **place, **loading}
-        )
+        model, report = model_class.from_pretrained(weights.folder, output_loading_info=True, **settings)
     except (OSError, ValueError, SafetensorError) as error:
         raise BadInput(f"{weights.name} cannot be loaded: {error}") from error
     # transformers fills what is missing with random numbers, and the model then answers anyway.
@@ -47,6 +47,6 @@ def _through_onednn(layer: Any, x: Any) -> Any:
 
 
 def _device_map(weights: Weights) -> str:
-    size = sum(path.stat().st_size for path in weights.folder.glob("*.safetensors"))
+    size = sum(path.stat().st_size for path in weights.folder.glob("model*.safetensors"))
     free, _ = torch.cuda.mem_get_info()
     return "cuda" if size < 0.8 * free else "auto"

@@ -9,13 +9,37 @@ from typing import Any
 
 import filelock
 
-from kspeech.cache import cache_folder, content_key
+from kspeech.cache import FileFacts, cache_folder, content_key, file_digest
 from kspeech.errors import BadInput, ModelUnavailable
 from kspeech.files import is_file, is_folder
 from kspeech.progress import say
 from kspeech.tables import read_json
 
-MODEL_FILES = ("*.json", "*.txt", "*.jinja", "*.model", "model*.safetensors")
+_TENSORS = "model*.safetensors"
+MODEL_FILES = ("*.json", "*.txt", "*.jinja", "*.model", _TENSORS)
+_NOT_WEIGHTS = (".", "__pycache__", "optimizer")
+"""How such names begin. A trainer's optimizer state is several times the size of the model."""
+_SLOW_TO_READ_BYTES = 2**31
+
+
+def version_of(path: Path, patterns: Sequence[str] = ("**/*",)) -> str:
+    """A hash of a file, or of a folder's files that match. By content, so that a copy on a worker has the same."""
+    found = {file for pattern in patterns for file in path.glob(pattern)}
+    names = sorted(file.relative_to(path).parts for file in found) if is_folder(path) else [()]
+    kept = [name for name in names if not any(part.startswith(_NOT_WEIGHTS) for part in name)]
+    known = FileFacts("digests", _digest)
+    try:
+        digests = [(name, known.of(file).decode()) for name in kept if is_file(file := path.joinpath(*name))]
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}.", error.filename or path) from error
+    known.save()
+    return content_key(digests)
+
+
+def _digest(path: Path) -> bytes:
+    if path.stat().st_size > _SLOW_TO_READ_BYTES:
+        say(f"Reading {path} to identify the weights. This is repeated only when the file changes.")
+    return file_digest(path).encode()
 
 
 class Weights:
@@ -27,15 +51,23 @@ class Weights:
 
     @cached_property
     def version(self) -> str:
-        """The hub commit, or a hash of the names, sizes and dates of a folder's files."""
+        """The hub commit, or a hash of a folder's own files and of those below it that are read."""
         if not self._own_folder:
             return self._config_path.parent.name
-        files = sorted((path.name, path.stat()) for path in self._own_folder.iterdir() if is_file(path))
-        return content_key([(name, stat.st_size, stat.st_mtime_ns) for name, stat in files])
+        return version_of(self._own_folder, ["*", *self._files])
+
+    def in_format(self, tensors: str) -> Weights:
+        """The same model, with the files that match `tensors` in place of those that transformers reads."""
+        return Weights(self.name, self._revision, [tensors if each == _TENSORS else each for each in self._files])
 
     @cached_property
     def config(self) -> dict[str, Any]:
         return dict(read_json(self._config_path))
+
+    @property
+    def model_type(self) -> str:
+        """Empty for a folder that is not in the format of transformers."""
+        return str(self.config.get("model_type", "")) if is_file(self._config_path) else ""
 
     @cached_property
     def folder(self) -> Path:

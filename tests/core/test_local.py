@@ -1,3 +1,6 @@
+import os
+import shutil
+
 import numpy as np
 import pytest
 import torch
@@ -49,6 +52,22 @@ def test_an_interrupted_conversion_leaves_nothing_and_a_finished_one_is_kept(tmp
     assert Weights(str(tmp_path)).converted("form", interrupted) == folder
     (tmp_path / "config.json").write_text('{"changed": true}')
     assert Weights(str(tmp_path)).converted("form", lambda target: None) != folder
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "onnx/model.onnx"])
+def test_a_folders_version_follows_its_content_alone(tmp_path, name):
+    def version(folder):
+        return Weights(str(folder), files=["onnx/model.onnx"]).version
+
+    (tmp_path / "a" / "onnx").mkdir(parents=True)
+    (file := tmp_path / "a" / name).write_bytes(b"one")
+    copy = shutil.copytree(tmp_path / "a", tmp_path / "b", copy_function=shutil.copyfile)
+    (copy / "optimizer.pt").write_bytes(b"state")
+    assert version(tmp_path / "a") == version(copy)
+    before = file.stat()
+    file.write_bytes(b"two")
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert version(tmp_path / "a") != version(copy)
 
 
 def test_a_missing_folder_or_damaged_weights_are_bad_input(tmp_path):

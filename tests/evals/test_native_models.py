@@ -9,7 +9,7 @@ from PIL import Image
 from safetensors.torch import load_file, save_file
 
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable
-from kspeech.evals.models import read_entry
+from kspeech.evals.models import generation, read_entry
 from kspeech.evals.models.generation import LoadedModel
 from kspeech.evals.models.interface import Access, Question
 from kspeech.evals.models.native import NativeModel
@@ -82,7 +82,7 @@ def test_qwen2_audio_gives_the_stock_models_logits_without_encoding_its_padding(
     [layer] = [module for module in loaded._model.modules() if type(module).__name__ == "Qwen2AudioEncoderLayer"]
     layer.fc1.register_forward_pre_hook(lambda _, given: positions.append(given[0].shape[1]))
     with torch.inference_mode():
-        assert torch.allclose(loaded._model(**tensors).logits, stock(**tensors).logits, atol=1e-3)
+        assert torch.allclose(loaded._model(**tensors).logits, stock(**tensors).logits[:, -1:], atol=1e-3)
     assert positions == [pytest.approx(50 * seconds, abs=1)]
 
 
@@ -138,6 +138,34 @@ def test_a_reply_is_cut_off_only_without_an_end_token(open_tiny, folder_of, tmp_
     (folder / "generation_config.json").write_text(json.dumps({"eos_token_id": list(range(288))}))
     [ended] = outcomes(open_tiny(model=str(folder)), [spoken(1)])
     assert (ended.text, ended.cut_off, ended.reply_tokens) == ("", False, 1)
+
+
+def test_the_end_of_the_context_cuts_each_reply_of_a_batch(open_tiny):
+    model = open_tiny()
+    model._loaded.load(vision=False)
+    questions = [Question("ko", "word " * count, 24_576) for count in (1, 3)]
+    context = model._loaded._context = model._loaded.encode(questions[1]).tokens + 4
+    found = replies(model, questions)
+    assert [(prompt + reply, cut) for _, prompt, reply, cut in found] == [(context, True)] * 2
+    assert found == [replies(model, [question])[0] for question in questions]
+
+
+@pytest.mark.parametrize("name", SPEECH_MODELS)
+def test_logits_are_computed_for_the_last_position_alone(open_tiny, monkeypatch, name):
+    model, questions, positions = open_tiny(name), [spoken(2), spoken(3.5, text="왜?")], set()
+    model._loaded.load(vision=False)
+    model._loaded._model.lm_head.register_forward_hook(lambda _, __, logits: positions.add(logits.shape[1]))
+    found = replies(model, questions)
+    assert positions == {1}
+    monkeypatch.setattr(generation, "_last_position", lambda *_: None)
+    assert found == replies(open_tiny(name), questions)
+
+
+def test_no_kernel_is_fetched_from_the_hub(open_tiny, monkeypatch):
+    asked = []
+    monkeypatch.setattr(transformers.PreTrainedModel, "set_use_kernels", lambda _, use, *__: asked.append(use))
+    open_tiny()._loaded.load(vision=False)
+    assert asked == [False]
 
 
 def test_a_batch_that_runs_out_of_memory_is_halved(open_tiny, monkeypatch):

@@ -4,11 +4,12 @@ import os
 import sys
 from types import SimpleNamespace
 
+import huggingface_hub
 import numpy as np
 import pytest
 
-from kspeech.audio.sound import Sound
-from kspeech.errors import BadInput, ModelUnavailable
+from kspeech.audio.sound import MAX_SECONDS, Sound
+from kspeech.errors import BadInput, CallFailed, ModelUnavailable
 from kspeech.evals.models import read_entry
 from kspeech.evals.models.interface import Access, Question
 from kspeech.evals.models.vllm_engine import VllmModel
@@ -82,3 +83,35 @@ def test_without_vllm_the_message_names_the_extra(model, monkeypatch):
     monkeypatch.setitem(sys.modules, "vllm.exceptions", None)
     with pytest.raises(BadInput, match="'vllm' extra"):
         list(model.ask(asking("stop")))
+
+
+def test_a_loop_is_the_models_own_reply_and_an_error_is_not(model, started):
+    questions = asking("repetition", "error")
+    loop, error = map(dict(model.ask(questions)).get, questions)
+    assert (loop.text, loop.ending) == ("네", "loop")
+    assert isinstance(error, CallFailed)
+
+
+def test_vllm_takes_long_clips_unless_the_user_limits_them(model, started):
+    os.environ["VLLM_MAX_AUDIO_DECODE_DURATION_S"] = "60"
+    list(model.ask(asking("stop")))
+    assert int(os.environ["VLLM_MAX_AUDIO_CLIP_FILESIZE_MB"]) * 2**20 > MAX_SECONDS * 48_000 * 2
+    assert os.environ["VLLM_MAX_AUDIO_DECODE_DURATION_S"] == "60"
+
+
+def test_voxtral_is_fetched_in_mistrals_format(started, tmp_path, monkeypatch):
+    def download(name, revision, allow_patterns):
+        published = ["params.json", "tekken.json", "consolidated.safetensors", "model-00001-of-00002.safetensors"]
+        for file in huggingface_hub.utils.filter_repo_objects(published, allow_patterns=allow_patterns):
+            (tmp_path / file).touch()
+        return tmp_path
+
+    (tmp_path / "config.json").write_text('{"model_type": "voxtral"}')
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: str(tmp_path / "config.json"))
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    own = VllmModel(read_entry("voxtral").model_copy(update={"model": str(tmp_path)}), Access())
+    with pytest.raises(BadInput, match="has no consolidated"):
+        list(own.ask(asking("stop")))
+    list(VllmModel(read_entry("voxtral"), Access()).ask(asking("stop")))
+    assert [path.name for path in tmp_path.glob("*.safetensors")] == ["consolidated.safetensors"]
