@@ -1,7 +1,5 @@
 backend: served
-model: gemini-2.5-flash
+model: gemini-3.8-flash
 vision: true
-decoding:
-  reasoning_effort: none
 serve: Use --base-url https://generativelanguage.googleapis.com/v1beta/openai, with the key in KSPEECH_API_KEY.
-notes: Thinking is off, since it would spend the reply budget. Choose another Gemini model with --weights.
+notes: Its thinking cannot be switched off, and counts towards the reply budget. Choose another Gemini model with --weights.

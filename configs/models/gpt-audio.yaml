@@ -1,5 +1,5 @@
 backend: served
-model: gpt-audio
+model: gpt-audio-1.5
 decoding:
   modalities: [text]
 serve: Use --base-url https://api.openai.com/v1, with the key in OPENAI_API_KEY.

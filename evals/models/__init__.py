@@ -19,7 +19,12 @@ BACKENDS = {
 
 
 def read_entry(name: str | Path) -> ModelEntry:
-    return validated(ModelEntry, read_config("models", name), config_path("models", name))
+    values = read_config("models", name)
+    if values.get("backend") == "python":
+        from kspeech.evals.models.custom import stated_by_class
+
+        values = stated_by_class(str(values.get("model") or "")) | values
+    return validated(ModelEntry, values, config_path("models", name))
 
 
 def find_entry(name: str, *, served: bool) -> ModelEntry:
@@ -45,8 +50,17 @@ def _through_server(entry: ModelEntry) -> ModelEntry:
             f"The model '{entry.name}' runs in this process, so it takes no --base-url. "
             "To serve a judge, use --judge-base-url; to serve the cascade's text model, use a --profile."
         )
-    # The audio limit and system prompt are the model's; the other settings were for its local back end.
-    return entry.model_copy(update={"backend": "served", "options": {}, "decoding": {}, "remote_code": False})
+    # vLLM's `options` are for starting it. The transformers back end has none, so any there are for the server.
+    options = {} if entry.backend == "vllm" else entry.options
+    return entry.model_copy(update={"backend": "served", "options": options, "remote_code": False})
+
+
+def with_weights(entry: ModelEntry, weights: str | None) -> ModelEntry:
+    """The entry as `--weights` changes it. A user's class gets them as its argument `weights`."""
+    if weights is None:
+        return entry
+    change = {"options": entry.options | {"weights": weights}} if entry.backend == "python" else {"model": weights}
+    return entry.model_copy(update=change)
 
 
 def open_model(entry: ModelEntry, access: Access, workers: Workers | None = None) -> SpeechModel:

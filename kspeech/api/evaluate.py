@@ -14,7 +14,7 @@ from kspeech.cache import content_key
 from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
 from kspeech.evals.conditions import Condition, parse_condition
-from kspeech.evals.models import find_entry, open_model
+from kspeech.evals.models import find_entry, open_model, with_weights
 from kspeech.evals.models.interface import Access, ModelEntry
 from kspeech.evals.planning import Planner, slots_of
 from kspeech.evals.records import ModelInfo, RunInfo
@@ -94,9 +94,9 @@ def evaluate(
 
 
 def _entry(chosen: Model, *, served: bool) -> ModelEntry:
-    changes = {"model": chosen.weights, "max_seconds": chosen.max_seconds}
-    values = find_entry(chosen.name, served=served).model_dump()
-    values |= {key: value for key, value in changes.items() if value is not None}
+    values = with_weights(find_entry(chosen.name, served=served), chosen.weights).model_dump()
+    if chosen.max_seconds is not None:
+        values["max_seconds"] = chosen.max_seconds
     return validated(ModelEntry, values, f"model '{chosen.name}'")
 
 
