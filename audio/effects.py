@@ -17,7 +17,7 @@ def with_noise(sound: Sound, signal_to_noise_db: float, seed: int) -> Sound:
     noisy = np.random.default_rng(seed).standard_normal(len(sound.samples), np.float32)
     noisy *= level
     noisy += sound.samples
-    noisy /= max(1.0, noisy.max(), -noisy.min())
+    noisy /= max(1.0, float(noisy.max()), -float(noisy.min()))
     return Sound(noisy, sound.rate)
 
 

@@ -78,7 +78,7 @@ class Signal:
 
     def faults(self, letters: int, language: Language) -> list[str]:
         samples = self._sound.samples
-        limit = 0.99 * min(max(samples.max(), -samples.min()), 1)
+        limit = 0.99 * min(max(float(samples.max()), -float(samples.min())), 1)
         at_the_limit = sum(np.count_nonzero(np.abs(block) >= limit) for block in _blocks(samples))
         clipped = at_the_limit / (self.speech_seconds * self._sound.rate)
         pause = float(np.diff(self._speaking).max()) * _FRAME

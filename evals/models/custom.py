@@ -43,7 +43,8 @@ class PythonModel:
         self._source = Path(inspect.getfile(self._class))
         self.identity = {"source": file_digest(self._source), "version": str(getattr(self._class, "version", ""))}
         # Any other value, such as a hub id, is known by its text in the entry.
-        if (weights := self._options.get("weights")) and status_of(path := Path(str(weights)).expanduser()):
+        weights = self._options.get("weights")
+        if weights and isinstance(weights, str) and status_of(path := Path(weights).expanduser()):
             self.identity["weights"] = version_of(path)
         self.concurrency = _concurrency_of(self._class)
         self._model: Any = None

@@ -207,7 +207,7 @@ def test_one_seed_gives_the_same_bytes_anywhere(tmp_path, corpora, cli, monkeypa
 
 def test_rebuilding_decodes_only_after_a_change_and_removes_only_its_own_files(tmp_path, monkeypatch):
     corpus, out, decoded, decode = plain_corpus(tmp_path / "c"), tmp_path / "out", [], Utterance.sound
-    monkeypatch.setattr(Utterance, "sound", lambda self, rate: decoded.append(self.id) or decode(self, rate))
+    monkeypatch.setattr(Utterance, "sound", lambda self, *how: decoded.append(self.id) or decode(self, *how))
 
     def rebuilt(**options):
         decoded.clear()
