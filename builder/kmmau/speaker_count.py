@@ -47,7 +47,7 @@ def _round(stock: Stock, material: Material, *, reuse: bool) -> Round:
             stock.take_back(utterances)
         material.rng.shuffle(utterances)
         choices = list(wording.options.values())
-        questions.append(Question(utterances, wording.prompt, choices, wording.options[number], str(number)))
+        questions.append(Question(utterances, wording.prompt, choices, wording.options[str(number)], str(number)))
     return questions
 
 

@@ -85,7 +85,7 @@ class _Mixer:
             used.update(each.id for each in chosen)
             choices = list(wording.options.values())
             questions.append(
-                Question(chosen, wording.prompt_about(word), choices, wording.options[wanted], str(wanted))
+                Question(chosen, wording.prompt_about(word), choices, wording.options[str(wanted)], str(wanted))
             )
         if not self._turnout.admit(questions):
             return []

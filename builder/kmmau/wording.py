@@ -15,7 +15,7 @@ class Wording(Settings):
 
     prompt: str = ""
     prompts: dict[str, str] = Field(default_factory=dict)
-    options: dict[str | int, str] = Field(default_factory=dict)
+    options: dict[str, str] = Field(default_factory=dict)
     gives_away: str = "(?!)"
 
     @cached_property
