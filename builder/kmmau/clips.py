@@ -81,7 +81,7 @@ class Clips:
 
     def _speech(self, utterance: Utterance) -> Speech:
         if utterance.id not in self._recent:
-            self._recent[utterance.id] = speech = _speech_of(utterance.sound(SPEECH_RATE))
+            self._recent[utterance.id] = speech = _speech_of(utterance.sound(SPEECH_RATE, LONGEST_CLIP))
             self._samples_kept += len(speech)
             while self._samples_kept > _SAMPLES_KEPT:
                 self._samples_kept -= len(self._recent.popitem(last=False)[1])

@@ -47,7 +47,7 @@ def _round(sampler: SpeakerSampler, given: TaskInput, *, reuse: bool) -> Round:
             sampler.put_back(utterances)
         given.rng.shuffle(utterances)
         choices = list(wording.options.values())
-        questions.append(Question(utterances, wording.prompt, choices, wording.options[number], str(number)))
+        questions.append(Question(utterances, wording.prompt, choices, wording.options[str(number)], str(number)))
     return questions
 
 

@@ -1,11 +1,13 @@
 """What every reader does with working, markers, thinking and cut replies, on model-written twins in both languages."""
 
 import json
+from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
+from benchmarks.replies import MOST_MISREAD, MOST_UNREAD, outcome
 from kspeech.answers.choice import read_choice
 from kspeech.answers.number import read_number
 from kspeech.answers.selection import labels_of, read_selection
@@ -154,9 +156,12 @@ def test_absence_is_a_negation(english, korean, expected):
         ("Let me listen twice.", "두 번 들어 보겠습니다."),
     ],
 )
-def test_a_request_is_not_a_count(english, korean):
+def test_a_request_answers_nothing(english, korean):
     assert read_choice(english, ["1 time", "2 times", "3 times"], question="How many times?") is None
     assert read_choice(korean, ["1번", "2번", "3번"], question="몇 번 나오나요?") is None
+    assert (read_number(english), read_number(korean)) == (None, None)
+    assert (read_short(english, ["1", "2"], "en"), read_short(korean, ["1", "2"], "ko")) == (None, None)
+    assert (read_yes_no(f"Yes, {english}"), read_yes_no(f"네, {korean}")) == (None, None)
 
 
 @pytest.mark.parametrize(
@@ -173,6 +178,9 @@ def test_a_request_is_not_a_count(english, korean):
         ),
         ("None of the options is exact. The closest is B.", "보기에 없습니다. 가장 가까운 것은 B입니다.", 1),
         ("Let me see.\nAn apple is red, and the", "살펴봅니다.\n사과는 붉고 그", None),
+        ("Answer: B\nMany think it is red (answer: A).", "정답: B\n붉다고 보는 사람도 많습니다(정답 A).", 1),
+        ("A∩B = {5}, so the set is {5}.", "A∩B = {5}이므로 집합은 {5}입니다.", None),
+        ("- A: area\nThe answer is:\nB: the long one", "- A: 넓이\n정답:\nB: 긴 것", 1),
         ("Yellow ✗\nLong ✗\n\nB", "노란색 ✗\n길이 ✗\n\nB", 1),
     ],
 )
@@ -180,15 +188,9 @@ def test_working_is_not_mistaken_for_a_choice(english, korean, expected):
     assert (read_choice(english, FRUIT["en"]), read_choice(korean, FRUIT["ko"])) == (expected, expected)
 
 
-def test_an_answer_may_be_part_of_one_option_alone():
-    english = ["Frédéric Chopin", "Clara Schumann", "Robert Schumann", "not a composer"]
-    korean = ["프레데리크 쇼팽", "클라라 슈만", "로베르트 슈만", "작곡가가 아님"]
-    assert [read_choice(f"The answer is {name}.", english) for name in ("Chopin", "Schumann", "composer")] == [
-        0,
-        None,
-        None,
-    ]
-    assert [read_choice(f"정답은 {name}입니다.", korean) for name in ("쇼팽", "슈만", "작곡가")] == [0, None, None]
+def test_a_place_without_its_preposition():
+    assert read_choice("It is a library.", ["In a forest", "In a library"]) == 1
+    assert read_choice("도서관입니다.", ["숲속에서", "도서관에서"]) == 1
 
 
 def test_a_range_in_other_words():
@@ -222,3 +224,11 @@ def test_a_marker_does_not_hide_a_short_answer(reply, alias):
 )  # fmt: skip
 def test_thinking_is_left_out(reply):
     assert without_thinking(reply) == "B"
+
+
+def test_real_replies_are_read_as_labelled(real_data):
+    rows = map(json.loads, (real_data("real-replies") / "choice.jsonl").read_bytes().splitlines()[::3])
+    outcomes = Counter((row["written_in"], outcome(row)) for row in rows)
+    for language in ("ko", "en"):
+        assert outcomes[language, "unread"] <= MOST_UNREAD * outcomes[language, "read"] > 0
+        assert outcomes[language, "misread"] <= MOST_MISREAD * outcomes[language, "read"]
