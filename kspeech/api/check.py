@@ -21,15 +21,14 @@ from kspeech.builder.corpora import metadata, read_corpora
 from kspeech.builder.corpora.folder import Folder
 from kspeech.errors import BadInput
 from kspeech.files import is_file, status_of, write_records
-from kspeech.korean.hangul import hangul_share
 from kspeech.progress import say, tracked
 from kspeech.published.options import split_options
 from kspeech.records import Check, Item, Language, Record
 from kspeech.settings import load_profile
 from kspeech.tables import Row
+from kspeech.text.language import language_of
 from kspeech.workers import using_workers
 
-_LEAST_SHARE_OF_KOREAN_WORDS = 0.2
 _LANGUAGE_COLUMNS = ("language", "lang", "locale", "언어")
 _LANGUAGES: dict[str, Language] = {
     **dict.fromkeys(("ko", "kor", "kr", "korean", "한국어"), "ko"),
@@ -167,7 +166,7 @@ def _in_corpus(path: Path) -> Iterator[_Listed]:
     for table in tables:
         for row, name, file, text in metadata.listed(folder, table):
             audio = file or partial(_unusable, "the file is missing")
-            expected = Expected(audio, text, _stated_language(row) or _language_of(text), _options_in(text))
+            expected = Expected(audio, text, _stated_language(row) or language_of(text) or "ko", _options_in(text))
             yield _Listed(posixpath.join(posixpath.dirname(table), name), expected)
 
 
@@ -207,9 +206,3 @@ def _in_published_corpus(path: Path) -> Iterator[_Listed]:
 
 def _unusable(why: str) -> Sound:
     raise BrokenAudio(why)
-
-
-def _language_of(text: str) -> Language:
-    """A text without letters is taken to be Korean."""
-    words = [hangul_share(word) > 0 for word in text.split() if any(map(str.isalpha, word))]
-    return "ko" if sum(words) >= _LEAST_SHARE_OF_KOREAN_WORDS * len(words) else "en"
