@@ -27,6 +27,11 @@ def content_key(*parts: object) -> str:
     return digest_of(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS))
 
 
+def cached_file(name: str, key: str, suffix: str) -> Path:
+    """The place of a result that others need as a file, such as a clip. It is there once it has been made."""
+    return cache_folder(name) / key[:2] / f"{key}{suffix}"
+
+
 def digest_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 

@@ -7,6 +7,9 @@ from pathlib import Path
 from kspeech.files import write_bytes
 from kspeech.records import Attributes, Check, Item, Language, Rendering
 
+UNCHECKED = Check(heard="", cer=None, passed=True)
+"""Of a take that no one was asked to listen to."""
+
 
 @dataclass(frozen=True)
 class Script:
@@ -57,5 +60,6 @@ class Clip:
 
 
 def with_clip(item: Item, clip: Clip, bench_folder: Path) -> Item:
-    fields = {"spoken": clip.spoken, "rendering": clip.rendering, "check": clip.check, "attributes": clip.attributes}
+    check = None if clip.check is UNCHECKED else clip.check
+    fields = {"spoken": clip.spoken, "rendering": clip.rendering, "check": check, "attributes": clip.attributes}
     return item.model_copy(update={"audio": clip.copy_into(bench_folder), **fields})

@@ -42,19 +42,22 @@ class Tally:
 class Renderer:
     """Cheap to create: no model loads until a take or a transcript is missing from the cache."""
 
-    def __init__(self, profile: Profile, *, seed: int = 0, accept_licences: Sequence[str] = ()) -> None:
+    def __init__(
+        self, profile: Profile, *, seed: int = 0, accept_licences: Sequence[str] = (), check: bool = True
+    ) -> None:
+        """Without `check`, the first take is the clip, and nothing listens to it."""
         self._synthesizer = synthesizer = open_synthesizer(profile.voice, profile.device, profile.workers)
         self.licence = synthesizer.licence
         if synthesizer.terms_to_accept and self.licence.name.lower() not in map(str.lower, accept_licences):
             raise BadInput(f"{synthesizer.terms_to_accept} To accept, add: --accept-licence {self.licence.name}")
         recognizer = open_recognizer(profile.recognizer, profile.device, profile.workers)
-        self._checker, self._meter = Checker(recognizer, verdicts_only=True), Meter(recognizer)
+        self._checker, self._meter = Checker(recognizer, verdicts_only=True) if check else None, Meter(recognizer)
         self._engine, self._seed = profile.voice.engine, seed
         copies = profile.workers.count(profile.device) if profile.workers else 1
         self._batch = max(_BATCH[profile.device] * copies, 2 * synthesizer.concurrency)
         self._voice_of_key: dict[str, Voice] = {}
         self.voices = synthesizer.voices
-        self.models = {"voice": synthesizer.name, "recognizer": recognizer.name}
+        self.models = {"voice": synthesizer.name} | ({"recognizer": recognizer.name} if check else {})
         self.tally = Tally()
 
     @property

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
 
 from kspeech.audio.attributes.measure import speech_level
 from kspeech.audio.quality import Checker, Expected
+from kspeech.audio.render.clips import UNCHECKED
 from kspeech.audio.sound import Sound
 from kspeech.audio.voices import Delivery, Synthesizer, Unsayable
-from kspeech.cache import cache_folder, content_key, file_digest
+from kspeech.cache import cached_file, content_key, file_digest
 from kspeech.calls import in_parallel
 from kspeech.errors import CallFailed
 from kspeech.files import write_bytes
@@ -47,24 +49,21 @@ class Take:
         )
 
 
-def make_takes(requests: Sequence[TakeRequest], synthesizer: Synthesizer, checker: Checker) -> list[Take | CallFailed]:
-    paths = [take_path(request.spoken, request.language, request.delivery, synthesizer) for request in requests]
-    failures = record_missing(dict(zip(paths, requests, strict=True)), synthesizer)
-    made = [(path, request) for path, request in zip(paths, requests, strict=True) if path not in failures]
-    checks = checker.check(
-        [Expected(path, request.expected, request.language, request.options) for path, request in made]
-    )
-    return [
-        failures.get(path) or Take(request, path, next(checks)) for path, request in zip(paths, requests, strict=True)
-    ]
+def make_takes(
+    requests: Sequence[TakeRequest], synthesizer: Synthesizer, checker: Checker | None
+) -> list[Take | CallFailed]:
+    placed = [(take_path(each.spoken, each.language, each.delivery, synthesizer), each) for each in requests]
+    failures = record_missing(dict(placed), synthesizer)
+    made = [Expected(path, each.expected, each.language, each.options) for path, each in placed if path not in failures]
+    checks = checker.check(made) if checker else repeat(UNCHECKED)
+    return [failures.get(path) or Take(each, path, next(checks)) for path, each in placed]
 
 
 def take_path(spoken: str, language: Language, delivery: Delivery, synthesizer: Synthesizer) -> Path:
     voice = delivery.voice
     described = [voice.model_dump(mode="json", exclude={"reference"}), voice.reference and file_digest(voice.reference)]
     settings = [delivery.seed, delivery.rate, delivery.speed, delivery.pitch, delivery.emotion, delivery.accent]
-    key = content_key(synthesizer.identity, spoken, language, described, settings)
-    return cache_folder("clips") / key[:2] / f"{key}.wav"
+    return cached_file("clips", content_key(synthesizer.identity, spoken, language, described, settings), ".wav")
 
 
 def record_missing(requests: dict[Path, TakeRequest], synthesizer: Synthesizer) -> dict[Path, CallFailed]:
