@@ -13,9 +13,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from kspeech.answers.text import without_thinking
 from kspeech.cache import Cache, content_key
 from kspeech.errors import CallFailed
-from kspeech.settings import Engine, Profile
 from kspeech.tables import explain
-from kspeech.text_models import Chat, Completion, TextModel, open_text_model
+from kspeech.text_models import Chat, Completion, TextModel
 from kspeech.text_models.budgets import complete_in_full
 
 
@@ -72,16 +71,6 @@ class Agent:
             answer = understood
         self._replies.put(key, orjson.dumps({"answer": answer.model_dump()}))
         return answer
-
-
-def agents_model(
-    profile: Callable[[], Profile], base_url: str | None, name: str | None, concurrency: int | None
-) -> TextModel:
-    """The served model if there is a base URL, for which no profile is needed; otherwise the profile's."""
-    engine = Engine(engine="served", model=name or "default", base_url=base_url) if base_url else profile().text_model
-    options = engine.options | ({"concurrency": concurrency} if concurrency and engine.engine == "served" else {})
-    engine = engine.model_copy(update={"model": name or engine.model, "options": options})
-    return open_text_model(engine) if base_url else open_text_model(engine, profile().device, profile().workers)
 
 
 def as_data(**values: object) -> str:

@@ -1,16 +1,15 @@
 """Everything that a reviewer can do. The web app and the spreadsheet call this, and decide nothing themselves."""
 
-import time
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from kspeech.agents.database import as_json
-from kspeech.agents.drafts import SHAPE, Action, Decision, Draft, Filter
-from kspeech.agents.standing import in_force, person
-from kspeech.agents.store import Store, voter_key
+from kspeech.agents.drafts import SHAPE, Action, Decision, Draft, Filter, ReviewStatus, State, person
+from kspeech.agents.gates import gates_for
+from kspeech.agents.store import Entry, Store
+from kspeech.agents.transfer.rulebook import open_rulebook
 from kspeech.agreement import cohens_kappa
 from kspeech.errors import BadInput
 from kspeech.records import composed
@@ -55,31 +54,33 @@ class Desk:
     """Each decision names the revision that was shown, and returns the draft as it then stands."""
 
     def __init__(self, store: Store) -> None:
-        self.store, self._db = store, store.db
+        self.store = store
+
+    def require_reviewers(self, count: int) -> None:
+        """How many people must agree about each draft, also about those that are decided."""
+        with self.store.transaction():
+            if count != self.store.reviewers:
+                self.store.remember("reviewers", count)
+                for draft_id in {decision.draft for decision in self.store.decisions()}:
+                    self._restate(draft_id, self.store.get(draft_id).version)
 
     def next_draft(self, reviewer: str, which: Filter | None = None, *, skip: Collection[str] = ()) -> Draft | None:
         """The riskiest draft that still needs this reviewer, passing over those that others are looking at."""
         name, which = _name(reviewer), which or Filter()
-        where, values = self._still_needs(name, which) if which.state == "waiting" else self.store.condition(which)
-        query = f"SELECT id FROM drafts WHERE {where} AND id NOT IN (SELECT value FROM json_each(?))"
-        query += " ORDER BY risk DESC, id LIMIT 1"
-        with self._db.transaction():
-            claims = self._db.rows(
-                "SELECT draft FROM claims WHERE person != ? AND until > ?", (person(name), time.time())
-            )
-            found = self._db.value(query, [*values, as_json([*skip, *(draft for (draft,) in claims)])])
-            if found is None and claims:
-                found = self._db.value(query, [*values, as_json(skip)])
-            if found is None:
-                return None
-            claim = (person(name), found, time.time() + _CLAIM_SECONDS)
-            self._db.rows("INSERT OR REPLACE INTO claims VALUES (?, ?, ?)", claim)
-            return self.store.get(found)
+        needing = name if which.state == "waiting" else None
+        with self.store.transaction():
+            claimed = self.store.claimed_by_others(name)
+            found = self.store.matching(which, needing=needing, skip=[*skip, *claimed], limit=1)
+            if claimed and not found:
+                found = self.store.matching(which, needing=needing, skip=skip, limit=1)
+            for draft_id, entry in found.items():
+                self.store.claim(draft_id, name, _CLAIM_SECONDS)
+                return self.store.as_of(entry)
+        return None
 
     def left_for(self, reviewer: str, which: Filter | None = None) -> int:
         """How many drafts in the filter have no verdict from this reviewer."""
-        where, values = self._still_needs(_name(reviewer), which or Filter())
-        return int(self._db.value(f"SELECT count(*) FROM drafts WHERE {where}", values))
+        return self.store.count(which or Filter(), needing=_name(reviewer))
 
     def approve(
         self, draft_id: str, revision: int, reviewer: str, *, comment: str = "", despite_gates: bool = False
@@ -123,19 +124,16 @@ class Desk:
         self, draft_id: str, revision: int, reviewer: str, changes: Mapping[str, str], *, comment: str = ""
     ) -> Draft:
         """Change fields and run the gates again. The result is kept even if it fails them, and needs approval."""
-        from kspeech.agents.kinds import edited
-
         with self._shown(draft_id, revision) as draft:
             _require_content(draft)
         after = changed_fields(draft, changes)
         if not after:
             return draft
         # The gates may load a dictionary, so they run while others can still write.
-        content = edited(draft, after, _name(reviewer), self.store)
+        edited = self._edited(draft, after, _name(reviewer))
         with self._shown(draft_id, revision):
-            self.store.put(content, over=revision)
             before = {name: draft.fields[name] for name in after}
-            details = {"before": before, "after": after, "made": self.store.get(draft_id).version}
+            details = {"before": before, "after": after, "made": self.store.put(edited)}
             return self._record(draft, reviewer, "edit", comment, details)
 
     def confirm(self, draft_id: str, revision: int, reviewer: str, *, clip: str, attribute: str, heard: bool) -> Draft:
@@ -147,7 +145,7 @@ class Desk:
             return self._record(draft, reviewer, "confirm", "", details)
 
     def bulk(self, reviewer: str, which: Filter) -> Bulk:
-        with self._db.transaction():
+        with self.store.transaction():
             as_of = self.store.newest_version()
             approvable = len(self._approvable(_name(reviewer), which, as_of))
             return Bulk(approvable, self.left_for(reviewer, which) - approvable, as_of)
@@ -156,12 +154,13 @@ class Desk:
         """Approve the filter's waiting drafts that pass their gates, recorded as bulk. Returns how many."""
         name = _name(reviewer)
         details = {"filter": {key: value for key, value in asdict(which).items() if value is not None}}
-        with self._db.transaction():
-            batch, rows = self.store.next_decision_id(), self._approvable(name, which, as_of)
+        with self.store.transaction():
+            batch, entries = self.store.next_decision_id(), self._approvable(name, which, as_of)
             shared: dict[str, Any] = {"reviewer": name, "action": "approve", "bulk": batch, "details": details}
-            for draft_id, revision, version in rows:
-                self.store.record(Decision(draft=draft_id, revision=revision, version=version, **shared))
-        return len(rows)
+            for draft_id, entry in entries.items():
+                self.store.append(Decision(draft=draft_id, revision=entry.revision, version=entry.version, **shared))
+                self._restate(draft_id, entry.version)
+        return len(entries)
 
     def undo(self, reviewer: str, draft_id: str | None = None) -> list[str]:
         """Take back this reviewer's last decision (all of a bulk approval), or their last about one draft.
@@ -169,33 +168,25 @@ class Desk:
         Returns the ids of the drafts that changed. Repeating it goes further back.
         """
         name = _name(reviewer)
-        with self._db.transaction():
-            last = self._undoable(name, "(?2 IS NULL OR decisions.draft = ?2)", draft_id, limit=1)
+        with self.store.transaction():
+            last = self.store.undoable(name, draft_id=draft_id)
             if not last:
                 raise Refused("nothing-to-undo", f"{name} has no decision that can be undone.")
             if last[0].bulk and draft_id is None:
-                last = self._undoable(name, "bulk = ?2", last[0].bulk)
+                last = self.store.undoable(name, bulk=last[0].bulk)
             for decision in last:
                 draft = self.store.get(decision.draft)
                 if decision.action == "edit" and (draft.approved_by or draft.rejected_by or draft.state != "waiting"):
                     raise Refused("built-on", "Someone has since decided on this edit. Edit the draft instead.")
-                self.store.record(
-                    Decision(
-                        draft=draft.id,
-                        revision=draft.revision,
-                        version=decision.version,
-                        reviewer=name,
-                        action="undo",
-                        undoes=decision.id,
-                    ),
-                    restoring=decision.version if decision.action == "edit" else None,
-                )
+                shown: dict[str, Any] = {"draft": draft.id, "revision": draft.revision, "version": decision.version}
+                self.store.append(Decision(**shown, reviewer=name, action="undo", undoes=decision.id))
+                self._restate(draft.id, decision.version)
         return [decision.draft for decision in last]
 
     def agreement(self) -> Agreement:
         """Cohen's κ between the first two people to judge the same content: fit as it stands, or not."""
         verdicts: dict[int, dict[str, bool]] = defaultdict(dict)
-        for decision in in_force(self.store.decisions(actions=["approve", "reject", "edit", "send-back"])):
+        for decision in self.store.in_force("approve", "reject", "edit", "send-back"):
             if decision.bulk is None:
                 verdicts[decision.version].setdefault(person(decision.reviewer), decision.action == "approve")
         # In order of name, so that with two reviewers each of κ's raters is one person.
@@ -205,7 +196,7 @@ class Desk:
 
     @contextmanager
     def _shown(self, draft_id: str, revision: int) -> Iterator[Draft]:
-        with self._db.transaction():
+        with self.store.transaction():
             draft = self.store.get(draft_id)
             if draft.revision != revision:
                 raise Refused(
@@ -218,7 +209,7 @@ class Desk:
     def _record(
         self, draft: Draft, reviewer: str, action: Action, comment: str, details: dict[str, Any] | None = None
     ) -> Draft:
-        self.store.record(
+        self.store.append(
             Decision(
                 draft=draft.id,
                 revision=draft.revision,
@@ -229,31 +220,68 @@ class Desk:
                 details=details or {},
             )
         )
+        if action != "edit":
+            self._restate(draft.id, draft.version)
         return self.store.get(draft.id)
 
-    def _still_needs(self, name: str, which: Filter) -> tuple[str, list[object]]:
-        where, values = self.store.condition(which)
-        return f"{where} AND NOT instr(voters, ?)", [*values, voter_key(name)]
+    def _restate(self, draft_id: str, version: int) -> None:
+        """Show this version of the draft, with what the decisions about it add up to."""
+        draft = self.store.version(version)
+        decisions = [decision for decision in self.store.in_force(draft_id=draft_id) if decision.version == version]
+        self.store.show(draft, version, _status(decisions, draft.stopped or "waiting", self.store.reviewers))
 
-    def _approvable(self, name: str, which: Filter, as_of: int | None) -> list[tuple[str, int, int]]:
-        where, values = self._still_needs(name, which)
-        return self._db.rows(
-            f"SELECT id, revision, version FROM drafts WHERE {where} AND state = 'waiting' AND passed"
-            " AND kind NOT IN ('clip', 'rule') AND version <= coalesce(?, version)",
-            [*values, as_of],
-        )
+    def _approvable(self, name: str, which: Filter, as_of: int | None) -> dict[str, Entry]:
+        return {
+            draft_id: entry
+            for draft_id, entry in self.store.matching(which, needing=name).items()
+            if entry.status.state == "waiting" and entry.passed and entry.kind not in ("clip", "rule")
+            if as_of is None or entry.version <= as_of
+        }
 
-    def _undoable(self, name: str, test: str, value: object, limit: int = -1) -> list[Decision]:
-        """Decisions in force about content that is still the draft's, the latest first."""
-        rows = self._db.rows(
-            "SELECT record FROM decisions JOIN drafts ON drafts.id = decisions.draft"
-            f" WHERE person = ?1 AND {test} AND action != 'undo'"
-            " AND drafts.version = coalesce(json_extract(record, '$.details.made'), decisions.version)"
-            " AND NOT EXISTS (SELECT 1 FROM decisions AS later WHERE later.undoes = decisions.id)"
-            " ORDER BY decisions.id DESC LIMIT ?3",
-            (person(name), value, limit),
-        )
-        return [Decision.model_validate_json(record) for (record,) in rows]
+    def _edited(self, draft: Draft, changes: dict[str, str], reviewer: str) -> Draft:
+        before = self.store.version(draft.version)
+        after = before.having(fields=before.fields | changes).marked("edited")
+        if draft.kind == "transfer":
+            from kspeech.agents.transfer.gates import after_edit
+
+            after = after_edit(before, after, open_rulebook(self.store).readings)
+        elif draft.kind == "written" and "question" in changes:
+            after = after.having(drafted_by=reviewer, model_written=False)
+        return after.having(gates=gates_for(after))
+
+
+def _status(decisions: Sequence[Decision], start: State, needed: int) -> ReviewStatus:
+    """The outcome of the decisions in force about one version of a draft, which needs `needed` reviewers to agree."""
+    votes: dict[str, Decision] = {}
+    last = None
+    for decision in decisions:
+        if decision.action in ("approve", "reject", "settle"):
+            votes[person(decision.reviewer)] = decision
+        if decision.action not in ("edit", "confirm"):
+            last = decision
+    if last is None:
+        return ReviewStatus(start)
+    if last.action == "send-back":
+        return ReviewStatus("sent-back", comment=last.comment)
+    approvals = [vote for vote in votes.values() if _approves(vote)]
+    rejections = [vote for vote in votes.values() if not _approves(vote)]
+    state: State
+    if last.action == "settle" or needed == 1 or (len(votes) >= needed and not (approvals and rejections)):
+        state = "approved" if _approves(last) else "rejected"
+    else:
+        state = "disputed" if approvals and rejections else "waiting"
+    looked = last.action == "settle" or sum(vote.bulk is None for vote in approvals) >= needed
+    return ReviewStatus(
+        state,
+        "none" if state != "approved" else "individual" if looked else "bulk",
+        [vote.reviewer for vote in approvals],
+        [vote.reviewer for vote in rejections],
+        "; ".join(vote.comment for vote in rejections if vote.comment),
+    )
+
+
+def _approves(vote: Decision) -> bool:
+    return vote.action == "approve" or (vote.action == "settle" and bool(vote.details["approve"]))
 
 
 def changed_fields(draft: Draft, fields: Mapping[str, str]) -> dict[str, str]:

@@ -1,150 +1,172 @@
-"""Running the graph over many items: only those with work to do, several at once, each failing alone."""
+"""Running the graph over many drafts: only those that the store lacks, several at once, each failing alone."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Self
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Literal
 
-from kspeech.agents.agent import Agent, MalformedReply
-from kspeech.agents.authors import Author
-from kspeech.agents.drafts import Content, Draft
-from kspeech.agents.store import Entry, Store
+from kspeech.agents.agent import Agent
+from kspeech.agents.desk import Desk
+from kspeech.agents.drafts import Draft
+from kspeech.agents.nodes import Context
+from kspeech.agents.store import REVIEW_FOLDER, Entry, Store
+from kspeech.bench import LeftOut
 from kspeech.calls import in_parallel
 from kspeech.errors import CallFailed, ModelUnavailable
 from kspeech.progress import say, tracked
+from kspeech.records import Item
+from kspeech.settings import Engine, Profile
+from kspeech.text_models import TextModel, open_text_model
 
-if TYPE_CHECKING:
-    from kspeech.agents.graph import Graph
+_UNNAMED = "default"
 
 
 @dataclass(frozen=True)
-class Job:
-    """One draft that a build asks for."""
+class DraftOptions:
+    profile: Callable[[], Profile]
+    """Called only when its text model or its voice is needed."""
+    base_url: str | None = None
+    agent_model: str | None = None
+    concurrency: int | None = None
+    review: Literal["human", "none"] = "human"
+    reviewers: int | None = None
+    """Approvals that a draft needs. None keeps the folder's number."""
 
-    id: str
-    source_key: str
-    start: Callable[[], Content]
-    """The content before any agent has seen it. Called only if the item has to be drafted."""
-    rules_key: str = ""
+    def open_model(self) -> TextModel:
+        """The served model if there is a base URL, for which no profile is needed; otherwise the profile's."""
+        served = Engine(engine="served", model=_UNNAMED, base_url=self.base_url)
+        engine = served if self.base_url else self.profile().text_model
+        limit = {"concurrency": self.concurrency} if self.concurrency and engine.engine == "served" else {}
+        engine = engine.model_copy(
+            update={"model": self.agent_model or engine.model, "options": engine.options | limit}
+        )
+        if self.base_url:
+            return open_text_model(engine)
+        return open_text_model(engine, self.profile().device, self.profile().workers)
 
 
-class Drafting:
-    def __init__(self, store: Store) -> None:
-        self.store = store
+@dataclass
+class Reviewed:
+    accepted: dict[str, Entry] = field(default_factory=dict)
+    """`Store.as_of` gives each draft as it was accepted."""
+    waiting: list[str] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
 
-    def __enter__(self) -> Self:
-        return self
 
-    def __exit__(self, *_: object) -> None:
-        if "_graph" in vars(self):
-            self._graph.close()
+@contextmanager
+def open_drafter(folder: Path, options: DraftOptions) -> Iterator[Drafter]:
+    with Store(folder, building=True) as store:
+        Desk(store).require_reviewers(options.reviewers or store.reviewers)
+        yield Drafter(Agent(options.open_model, store.folder / REVIEW_FOLDER), store, options.review)
 
-    @cached_property
-    def _graph(self) -> Graph:
-        # LangGraph takes seconds to import, which a build with nothing to do should not spend.
-        from kspeech.agents.graph import Graph
 
-        return Graph(self.store)
+@dataclass
+class Drafter(Context):
+    review: Literal["human", "none"]
 
-    def draft(self, author: Author, jobs: Sequence[Job], what: str = "Drafting") -> list[str]:
-        """Bring each job as far as review. Returns a line for each that the model or its server failed on."""
-        entries = self.store.entries()
-        due = {job.id: job for job in jobs if _is_due(job, entries.get(job.id))}
-        others = self._by_other_models(author.agent, [job.id for job in jobs if job.id not in due])
-        stale = {job.id: job for job in jobs if job.id in others and not entries[job.id].touched}
-        if kept := [name for draft_id, name in others.items() if draft_id not in stale]:
-            say(f"Drafts by an earlier model ({_listed(kept)}) that reviewers have worked on are kept: {len(kept):,}.")
-        failures = self._run_all(author, list(due.values()), entries, what)
-        if stale:
-            earlier, model = [others[draft_id] for draft_id in stale], author.agent.model
-            say(f"Drafts by an earlier model ({_listed(earlier)}) to draft again with {model.version}: {len(stale):,}.")
+    def draft(self, wanted: Iterable[Draft], what: str = "Drafting") -> list[str]:
+        """Bring each blank draft as far as review. Returns a line for each that the model or its server failed on."""
+        entries, models, is_current = self.store.entries(), self.store.models(), cache(self._is_current)
+        due, outdated, kept = [], [], Counter[str]()
+        for draft in wanted:
+            if _is_due(draft, entries.get(draft.id)):
+                due.append(draft)
+            elif draft.id in models and not is_current(*models[draft.id]):
+                if entries[draft.id].touched:
+                    kept[models[draft.id][0]] += 1
+                else:
+                    outdated.append(draft)
+        for name, count in kept.items():
+            say(f"Drafts by an earlier model ({name}) that reviewers have worked on are kept: {count:,}.")
+        failures = self._run(due, entries, what)
+        if outdated:
+            earlier, model = sorted({models[draft.id][0] for draft in outdated}), self.agent.model
+            say(f"Drafts by an earlier model ({', '.join(earlier)}) to redo with {model.version}: {len(outdated):,}.")
             try:
-                failures += self._run_all(author, list(stale.values()), entries, what)
+                failures += self._run(outdated, entries, what)
             except ModelUnavailable as error:
                 # A server that is off cannot say which model it has, and is not needed to render what it drafted.
-                if model.name not in ("default", *earlier):
+                if model.name not in (_UNNAMED, *earlier):
                     raise
                 say(f"{error} The earlier drafts are kept.", style="yellow")
         return sorted(failures)
 
-    def _by_other_models(self, agent: Agent, ids: Sequence[str]) -> dict[str, str]:
-        """Those of these drafts that another model wrote, with its name."""
-        models = self.store.models()
-        written = {draft_id: models[draft_id] for draft_id in ids if draft_id in models}
+    def reviewed(self, ids: Iterable[str]) -> Reviewed:
+        """Without review, a draft is accepted unless it fails a gate or someone has spoken against it."""
+        entries, drafts = self.store.entries(), Reviewed()
+        for name in ids:
+            entry, status = entries[name], entries[name].status
+            unreviewed = self.review == "none" and status.state == "waiting" and not status.rejected_by
+            if status.state == "approved" or (unreviewed and entry.passed):
+                drafts.accepted[name] = entry
+            elif status.state in ("rejected", "dropped", "failed"):
+                drafts.left_out.append(left_out(self.store.as_of(entry)))
+            else:
+                drafts.waiting.append(name)
+                if unreviewed:
+                    failed = ", ".join(failure.name for failure in self.store.as_of(entry).failures)
+                    reason = f"waits for a person; fails {failed}"
+                    drafts.left_out.append(LeftOut(id=name, stage="gates", reason=reason))
+        return drafts
 
-        @cache
-        def is_current(name: str, version: str | None) -> bool:
-            if name != agent.model.name:
-                return False
-            # A draft that names no version is taken for the work of the first model seen under that name.
-            return (version or self.store.first_value(f"version of {name}", agent.model.version)) == agent.model.version
+    def _is_current(self, name: str, version: str | None) -> bool:
+        model = self.agent.model
+        if name != model.name:
+            return False
+        # A draft that names no version is taken for the work of the first model seen under that name.
+        return (version or self.store.first_value(f"version of {name}", model.version)) == model.version
 
-        return {draft_id: name for draft_id, (name, version) in written.items() if not is_current(name, version)}
-
-    def _run_all(self, author: Author, due: list[Job], entries: Mapping[str, Entry], what: str) -> list[str]:
-        if not due:
+    def _run(self, drafts: list[Draft], entries: Mapping[str, Entry], what: str) -> list[str]:
+        if not drafts:
             return []
-        # Items that failed before go last, where they cannot pass for a model that is down.
-        due.sort(key=lambda job: job.id in entries and entries[job.id].standing.state == "failed")
-        graph, concurrency = self._graph, author.agent.model.concurrency
+        # LangGraph takes seconds to import, which a build with nothing to do should not spend.
+        from kspeech.agents.graph import Threads
 
-        def run(job: Job) -> str | None:
-            return self._run(graph, author, job, entries.get(job.id))
-
-        outcomes = tracked(in_parallel(run, due, concurrency), what, len(due))
-        return [f"{job.id}: {problem}" for job, problem in outcomes if problem]
-
-    def finish(self, author: Author, draft: Draft, render: Callable[[], None], check: Callable[[], None]) -> None:
-        """Take an accepted draft's thread through its render and check steps."""
-        from kspeech.agents.graph import Work
-
-        self._graph.resume(Work(draft, author, render=render, check=check), "approved")
-
-    def _run(self, graph: Graph, author: Author, job: Job, entry: Entry | None) -> str | None:
-        from kspeech.agents.graph import Work
-
-        same_source = entry is not None and entry.source_key == job.source_key
-        sent_back = entry if entry and same_source and entry.standing.state == "sent-back" else None
-        start = self._start(job, entry if same_source else None)
-
-        def submit(content: Content) -> bool:
-            if sent_back:
-                return self.store.put(content, over=sent_back.revision)
-            if entry and same_source:
-                return self.store.put_unless_judged(content, over=entry.revision)
-            # Whatever was decided meanwhile was decided about another source item.
-            with self.store.db.transaction():
-                return self.store.put(content, over=self.store.get(job.id).revision if entry else None)
-
-        work = Work(start.having(source_key=job.source_key, rules_key=job.rules_key), author, submit)
-        try:
-            graph.resume(work, "sent-back") if sent_back else graph.start(work)
-        except CallFailed as error:
-            failed_before = entry is not None and same_source and entry.standing.state == "failed"
-            if not same_source or failed_before:
-                submit(work.content.having(stopped="failed", stage=work.stage, problem=str(error)))
+        def run(blank: Draft) -> str | None:
+            entry = entries.get(blank.id)
+            draft = self._with_comments(blank, entry)
+            sent_back = entry and entry.status.state == "sent-back" and draft.comments
+            state = threads.send_back(draft) if sent_back else threads.start(draft)
             # Only failures that may mean a dead server count towards giving up on the rest.
-            if not (isinstance(error, MalformedReply) or failed_before):
-                raise
-            return str(error)
-        return None
+            if state.get("unanswered") and blank.id not in failed_before:
+                raise CallFailed(state["draft"].problem)
+            return state["draft"].problem if state["draft"].stopped == "failed" else None
 
-    def _start(self, job: Job, entry: Entry | None) -> Content:
-        """Afresh, unless reviewers have sent the draft back: what they asked for holds for every later attempt."""
-        if entry is None:
-            return job.start()
-        last = self.store.content(entry.version)
-        comments = [*last.comments, entry.standing.comment] if entry.standing.state == "sent-back" else last.comments
-        if not comments:
-            return job.start()
-        return last.having(comments=comments, stopped=None, stage="", problem="", caught=[]).marked("retried", False)
+        failed_before = {name for name, entry in entries.items() if entry.status.state == "failed"}
+        # They go last, where they cannot pass for a model that is down.
+        drafts.sort(key=lambda draft: draft.id in failed_before)
+        with closing(Threads(self)) as threads:
+            outcomes = tracked(in_parallel(run, drafts, self.agent.model.concurrency), what, len(drafts))
+            return [f"{draft.id}: {problem}" for draft, problem in outcomes if problem]
+
+    def _with_comments(self, blank: Draft, entry: Entry | None) -> Draft:
+        """Once reviewers have sent a draft back, work goes on from it, and what they asked for holds ever after."""
+        if entry is None or entry.source_key != blank.source_key:
+            return blank
+        last = self.store.version(entry.version)
+        if comments := last.comments + [entry.status.comment] * (entry.status.state == "sent-back"):
+            last = last.having(comments=comments, stopped=None, stage="", problem="", caught=[])
+            blank = last.having(rules_key=blank.rules_key).marked("retried", False)
+        return blank.having(revision=entry.revision)
 
 
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(sorted(set(names)))
-
-
-def _is_due(job: Job, entry: Entry | None) -> bool:
-    if entry is None or entry.source_key != job.source_key or entry.standing.state in ("failed", "sent-back"):
+def _is_due(draft: Draft, entry: Entry | None) -> bool:
+    if entry is None or entry.source_key != draft.source_key or entry.status.state in ("failed", "sent-back"):
         return True
-    return entry.rules_key != job.rules_key and not entry.touched
+    return entry.rules_key != draft.rules_key and not entry.touched
+
+
+def left_out(draft: Draft) -> LeftOut:
+    """Of a draft that was rejected or dropped, or that failed."""
+    if draft.state == "rejected":
+        return LeftOut(id=draft.id, stage="review", reason=draft.comment or "rejected by a reviewer")
+    return LeftOut(id=draft.id, stage=draft.stage, reason=draft.problem)
+
+
+def agent_models(items: Iterable[Item]) -> dict[str, str]:
+    """The manifest's `agent`: every model that wrote one of the items."""
+    names = sorted({item.provenance.drafted_by for item in items if item.provenance and item.provenance.model_written})
+    return {"agent": ", ".join(names)} if names else {}

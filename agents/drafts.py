@@ -1,11 +1,12 @@
 """The Draft that waits for a person, and the Decision that a person makes about it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from pydantic import Field
 
-from kspeech.records import Check, Item, Language, Outcome, Record
+from kspeech.records import Check, Item, Language, Outcome, Provenance, Record
 
 if TYPE_CHECKING:
     from kspeech.text_models import TextModel
@@ -18,7 +19,7 @@ State = Literal["waiting", "disputed", "sent-back", "approved", "rejected", "dro
 """People reject; agents and rules drop. `failed` means that the model or its server did."""
 
 Action = Literal["approve", "reject", "edit", "send-back", "settle", "confirm", "undo"]
-Mark = Literal["corrected", "doubted", "swapped", "redesigned", "flagged", "retried", "edited"]
+Flag = Literal["corrected", "doubted", "swapped", "redesigned", "flagged", "retried", "edited"]
 """The gold answer was corrected, or one auditor doubted it; the content was swapped or redesigned; the spoken
 form has flags; the agent needed more than one attempt; a person edited it."""
 
@@ -27,6 +28,8 @@ type Fields = dict[str, str]
 
 SHAPE = "shape"
 """The gate that no one can overrule: a draft that fails it cannot be made into an Item."""
+SEPARATOR = "; "
+"""Between several findings about one clip."""
 
 
 class Gate(Record):
@@ -56,8 +59,18 @@ class DraftClip(Record):
     outcomes: dict[str, Outcome] = Field(default_factory=dict)
 
 
-class Content(Record):
-    """What an agent, or a person's edit, puts before the reviewers."""
+class ReviewStatus(NamedTuple):
+    """What the decisions about one version of a draft add up to."""
+
+    state: State
+    review: Literal["none", "bulk", "individual"] = "none"
+    approved_by: Sequence[str] = ()
+    rejected_by: Sequence[str] = ()
+    comment: str = ""
+
+
+class Draft(Record):
+    """What an agent, or a person's edit, puts before the reviewers, and where it stands."""
 
     id: str
     kind: Kind
@@ -72,7 +85,7 @@ class Content(Record):
     """What each agent said: `reviewer`, `meta-reviewer`, `correction`, `agent`."""
     rules: list[str] = Field(default_factory=list)
     """Ids of the rules that the agent cited or was given."""
-    marks: list[Mark] = Field(default_factory=list)
+    marks: list[Flag] = Field(default_factory=list)
     clips: list[DraftClip] = Field(default_factory=list)
     parent: str | None = None
     """For a clip: the draft that it was rendered from."""
@@ -95,6 +108,19 @@ class Content(Record):
     source_key: str = ""
     rules_key: str = ""
     """Hashes of the source and of the rules that applied, which tell a build what to draft again."""
+    notes: dict[str, Any] = Field(default_factory=dict, exclude=True)
+    """What one node leaves for a later one. Never stored."""
+
+    revision: int = 0
+    """Rises whenever the text or the state changes. A decision names the one that was shown."""
+    version: int = 0
+    """Names the text alone. Later text, of any draft, has a higher version."""
+    state: State = "waiting"
+    review: Literal["none", "bulk", "individual"] = "none"
+    approved_by: list[str] = Field(default_factory=list)
+    rejected_by: list[str] = Field(default_factory=list)
+    comment: str = ""
+    """Why it was rejected or sent back."""
 
     def having(self, **values: object) -> Self:
         return self.model_copy(update=values)
@@ -102,7 +128,7 @@ class Content(Record):
     def by(self, model: TextModel) -> Self:
         return self.having(drafted_by=model.name, model_version=model.version, model_written=True)
 
-    def marked(self, mark: Mark, holds: bool = True) -> Self:
+    def marked(self, mark: Flag, holds: bool = True) -> Self:
         others = [other for other in self.marks if other != mark]
         return self.having(marks=[*others, mark] if holds else others)
 
@@ -113,6 +139,16 @@ class Content(Record):
     def source_item(self) -> Item:
         assert self.item is not None, f"a {self.kind} draft has no source item"
         return self.item
+
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance(
+            drafted_by=self.drafted_by,
+            model_written=self.model_written,
+            review=self.review,
+            approved_by=self.approved_by if self.state == "approved" else [],
+            rules=self.rules,
+        )
 
     @property
     def passed(self) -> bool:
@@ -133,7 +169,7 @@ class Content(Record):
         return round(1 - safe, 4)
 
 
-_MARK_RISKS: dict[Mark, float] = {
+_MARK_RISKS: dict[Flag, float] = {
     "corrected": 0.6,
     "doubted": 0.4,
     "redesigned": 0.4,
@@ -144,21 +180,6 @@ _MARK_RISKS: dict[Mark, float] = {
 }
 # One rule changes many drafts, so it is worth deciding before them.
 _KIND_RISKS: dict[Kind, float] = {"rule": 1.0, "written": 0.3}
-
-
-class Draft(Content):
-    """Content, and where it stands."""
-
-    revision: int
-    """Rises whenever the content or the state changes. A decision names the one that was shown."""
-    version: int
-    """Names the content alone. Later content, of any draft, has a higher version."""
-    state: State
-    review: Literal["none", "bulk", "individual"] = "none"
-    approved_by: list[str] = Field(default_factory=list)
-    rejected_by: list[str] = Field(default_factory=list)
-    comment: str = ""
-    """Why it was rejected or sent back."""
 
 
 class Decision(Record):
@@ -190,10 +211,15 @@ class Filter:
     passed: bool | None = None
     gate: str | None = None
     """The name of a gate that failed."""
-    mark: Mark | None = None
+    mark: Flag | None = None
     max_risk: float | None = None
     text: str | None = None
     """Occurs in the id, the source or the fields, in any letter case."""
+
+
+def person(reviewer: str) -> str:
+    """`Kim` and `kim` are one reviewer."""
+    return reviewer.casefold()
 
 
 def lines_of(field: str) -> list[str]:

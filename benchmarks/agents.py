@@ -6,6 +6,7 @@ The parts run in that order and leave their work in FOLDER, so they can be run o
 """
 
 import argparse
+import functools
 import itertools
 import os
 import pkgutil
@@ -17,19 +18,18 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from kspeech.agents.authors import Author
 from kspeech.agents.desk import Desk
-from kspeech.agents.drafting import Drafting, Job
-from kspeech.agents.drafts import Content, Filter
+from kspeech.agents.drafting import DraftOptions, open_drafter
+from kspeech.agents.drafts import Filter
 from kspeech.agents.store import Store
 
 # Each stage, and the function on whose entry the build is killed.
 DRAFTING = {
-    "audit": "kspeech.agents.transfer.author:TransferAuthor.audit",
-    "adapt": "kspeech.agents.transfer.author:TransferAuthor.write",
-    "gates": "kspeech.agents.transfer.author:TransferAuthor.gated",
-    "spoken form": "kspeech.agents.transfer.author:TransferAuthor.spoken",
-    "storing a draft": "kspeech.agents.store:Store._show",
+    "audit": "kspeech.agents.nodes.audit:_ask",
+    "adapt": "kspeech.agents.nodes.adapt:_ask",
+    "gates": "kspeech.agents.transfer.gates:_answer_gates",
+    "spoken form": "kspeech.agents.transfer.gates:_speaking",
+    "storing a draft": "kspeech.agents.store:Store.show",
     "checkpoint": "langgraph.checkpoint.sqlite:SqliteSaver.put",
 }
 RENDERING = {
@@ -107,7 +107,7 @@ class Trial:
         assert f"{self.items} waiting" in self.build("drafted the rest", "plain")
 
     def review(self):
-        dies_deciding = "kspeech.agents.store:Store._restate", min(300, self.items // 4)
+        dies_deciding = "kspeech.agents.desk:Desk._restate", min(300, self.items // 4)
         confirmed = self.run("killed in review", "reviewer", [self.shop.out], *dies_deciding).split()
         desk = self.shop.desk
         print(f"decisions confirmed {len(confirmed)}, kept {desk.store.count(Filter('approved'))}")
@@ -133,23 +133,29 @@ class Trial:
         assert f"{2 * self.items} items in" in self.build("repeated", "plain")
 
     def graph(self):
-        """Both runs of a thread, with its checkpoints and the stored draft, and steps that do nothing."""
-        folder, count = self.shop.out.parent / f"graph-{os.getpid()}", min(self.items, 1000)
+        """A transfer draft's thread, with its checkpoint and the stored draft, and nodes that do nothing."""
+        from kspeech.agents import graph
+        from kspeech.agents.nodes.adapt import blank_draft
+        from kspeech.published import read_sources
+
+        folder = self.shop.out.parent / f"graph-{os.getpid()}"
         folder.mkdir()
-        jobs = [Job(str(n), "", lambda n=n: Content(id=str(n), kind="tag", task="none")) for n in range(count)]
-        with Store(folder, building=True) as store, Drafting(store) as drafting:
-            drafting.draft(_Idle(), jobs[:1])
-            seconds = _timed(drafting.draft, _Idle(), jobs)
-            seconds += sum(_timed(drafting.finish, _Idle(), store.get(job.id), list, list) for job in jobs)
-        print(f"graph overhead: {seconds / count * 1000:.1f} ms an item")
+        items = read_sources("kvoicebench", str(self.shop.source), ()).items[:1000]
+        real = graph.WORKFLOWS["transfer"]
+        idle = {part: list(map(_idle, getattr(real, part))) for part in ("before", "checks", "after")}
+        graph.WORKFLOWS["transfer"] = graph.Workflow(writer=_idle(real.writer), **idle)
+        with open_drafter(folder, DraftOptions(None, self.shop.server.url, "scripted", 1)) as drafter:
+            drafts = [blank_draft(item, drafter.rulebook) for item in items]
+            drafter.draft(drafts[:1])
+            started = time.process_time()
+            drafter.draft(drafts)
+            seconds = time.process_time() - started
+        size = (folder / "review/checkpoints.sqlite").stat().st_size
+        print(f"graph overhead: {seconds / len(items) * 1000:.1f} ms of CPU and {size // len(items):,} bytes an item")
 
 
-class _Idle(Author):
-    def __init__(self):
-        super().__init__(argparse.Namespace(model=argparse.Namespace(concurrency=1)))
-
-    def write(self, content):
-        return content
+def _idle(node):
+    return functools.wraps(node)(lambda draft, context: draft)
 
 
 def _decide_and_go_on(desk, which):

@@ -16,9 +16,9 @@ from pathlib import Path
 import urllib3
 
 from benchmarks.report import text
-from kspeech.agents.drafts import Content, gate
+from kspeech.agents.drafts import Draft, gate
+from kspeech.agents.review.serving import ReviewApp
 from kspeech.agents.store import Store
-from kspeech.agents.web.serving import ReviewApp
 from kspeech.api.status import status
 from kspeech.records import Item
 from tests.support.browser import FLAGS
@@ -39,12 +39,12 @@ TIME_ONE_PRESS = """() => new Promise((resolve) => {
 def write_drafts(folder, count):
     """One in ten fails a gate."""
     draws = random.Random(0)
-    with Store(folder, building=True) as store, store.db.transaction():
+    with Store(folder, building=True) as store, store.transaction():
         for number in range(count):
             names = {"id": f"draft-{number}", "task": f"task-{number % 9}"}
             english, korean = text(draws, "en", 25), text(draws, "ko", 20) + "인가요?"
             problem = None if number % 10 else "A minus sign is missing."
-            content = Content(
+            content = Draft(
                 **names,
                 kind="transfer",
                 source={"question": english},
@@ -53,7 +53,7 @@ def write_drafts(folder, count):
                 reasons={"agent": text(draws, "en", 15)},
                 item=Item(**names, language="en", family="open-ended", scorer="rating", transcript=english),
             )
-            store.put(content, over=None)
+            store.put(content)
 
 
 def timed(what, function, *arguments, **options):

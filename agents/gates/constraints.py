@@ -1,9 +1,11 @@
 """Can the checker use these IFEval constraints, and does the Korean text really ask for them?"""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from kspeech.agents.drafts import lines_of
 from kspeech.agents.gates.wording import lacks_hangul
 from kspeech.constraints import constraint_problem, follows
 from kspeech.korean.hangul import INITIALS, VOWELS, is_syllable
@@ -22,6 +24,7 @@ _TERMS = (
     "letter",
 )
 """The kwargs that are words of the item's language. A postscript's P.S. is also met by 추신."""
+_STRAIGHT = str.maketrans("“”", '""')
 _FIXED_ANSWER = "detectable_format:constrained_response"
 _FIXED_ANSWERS = '"제 답은 예입니다.", "제 답은 아니요입니다.", "제 답은 아마도입니다."'
 _NAMES = "기역 쌍기역 니은 디귿 쌍디귿 리을 미음 비읍 쌍비읍 시옷 쌍시옷 이응 지읒 쌍지읒 치읓 키읔 티읕 피읖 히읗"
@@ -43,6 +46,29 @@ _CUES = {
     "detectable_format:number_highlighted_sections": r"강조|하이라이트|굵|기울|이탤릭|볼드|별표|\*",
     "language:response_language": "언어|[가-힣]어",
 }
+
+
+def constraint_lines(constraints: Sequence[Constraint]) -> str:
+    """As text that a reviewer can edit: on each line an id, then its values as JSON."""
+    return "\n".join(
+        f"{constraint.id} {json.dumps(constraint.kwargs, ensure_ascii=False)}" if constraint.kwargs else constraint.id
+        for constraint in constraints
+    )
+
+
+def read_constraints(field: str) -> list[Constraint]:
+    """Raises ValueError."""
+    constraints = []
+    for line in lines_of(field):
+        name, _, values = line.partition(" ")
+        try:
+            # Spreadsheets and phones curl quotation marks.
+            kwargs = json.loads(values if '"' in values else values.translate(_STRAIGHT) or "{}")
+            constraints.append(Constraint(id=name, kwargs=kwargs))
+        except ValueError, RecursionError:
+            example = 'keywords:existence {"keywords": ["나무"]}'
+            raise ValueError(f"The constraint {name:.60} cannot be read. A line looks like: {example}") from None
+    return constraints
 
 
 def terms_of(constraints: Sequence[Constraint]) -> list[str]:

@@ -5,8 +5,8 @@
 
 from pydantic import ValidationError
 
-from kspeech.agents.constraint_lines import constraint_lines, read_constraints
-from kspeech.agents.drafts import Content, Fields, as_lines, lines_of
+from kspeech.agents.drafts import Draft, Fields, as_lines, lines_of
+from kspeech.agents.gates.constraints import constraint_lines, read_constraints
 from kspeech.published.options import question_of, with_options
 from kspeech.records import OPTION_LABELS, REDESIGNED, Item, labelled_options
 from kspeech.scorers import item_problem
@@ -56,16 +56,16 @@ def following_edit(before: Fields, after: Fields) -> Fields:
     return after if position is None else after | {"answers": new[position]}
 
 
-def twins(content: Content) -> tuple[Item, Item]:
+def twins(draft: Draft) -> tuple[Item, Item]:
     """The Korean and the English item, without audio. Raises ValueError with what a reviewer has to mend."""
-    source, fields = content.source_item, content.fields
+    source, fields = draft.source_item, draft.fields
     if not fields["question"]:
         raise ValueError("The question is empty.")
     if lines_of(fields.get("choices", "")).count(fields.get("answers", "")) > 1:
         raise ValueError(f"The option {fields['answers']} is there twice.")
     gold = _gold_answers(source, fields.get("gold", ""))
-    redesigned = "redesigned" in content.marks
-    tags = [*source.tags, CORRECTED] if "corrected" in content.marks else source.tags
+    redesigned = "redesigned" in draft.marks
+    tags = [*source.tags, CORRECTED] if "corrected" in draft.marks else source.tags
     shared = source.model_dump(exclude_defaults=True) | {"pair": None if redesigned else source.id}
     english = shared | {"id": f"{source.id}-en", "answers": gold, "tags": tags}
     korean = shared | {

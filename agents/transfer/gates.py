@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from kspeech.agents.drafts import SHAPE, Content, Gate, gate, lines_of
+from kspeech.agents.drafts import SHAPE, Draft, Gate, gate, lines_of
 from kspeech.agents.gates.constraints import changed_constraints, unusable_constraints
 from kspeech.agents.gates.options import leaks, not_a_grammar_pair, not_distinct, repeats_options
-from kspeech.agents.gates.survival import changed_numbers, changed_order, lost_negation
+from kspeech.agents.gates.preserved import changed_numbers, changed_order, lost_negation
 from kspeech.agents.gates.wording import (
     asks_for_yes_or_no,
     declines,
@@ -17,8 +17,8 @@ from kspeech.agents.gates.wording import (
     not_korean,
     wrong_length,
 )
-from kspeech.agents.rulebook import open_rulebook
 from kspeech.agents.transfer.fields import ALIASED, AUDITED, asked_aloud, following_edit, gold_of, twins
+from kspeech.agents.transfer.rulebook import open_rulebook
 from kspeech.answers.short import find_alias
 from kspeech.error_rates import character_errors
 from kspeech.numbers import numbers_in
@@ -31,9 +31,9 @@ _OPEN_QUESTION = re.compile(r"(?:wh(?:at|o|ich|en|ere|y)|how)\b(?! about| if| no
 _CLOSED_QUESTION = re.compile(r"(?:^|[.,] )(?:is|are|was|were|do|does|did|can|could|will|would|has|have)\b", re.I)
 
 
-def gates(content: Content) -> list[Gate]:
-    source, question = content.source_item, content.fields["question"]
-    original, redesigned = question_of(source), "redesigned" in content.marks
+def gates(draft: Draft) -> list[Gate]:
+    source, question = draft.source_item, draft.fields["question"]
+    original, redesigned = question_of(source), "redesigned" in draft.marks
     results = [
         gate("refusal", declines(question, original)),
         gate("korean", lacks_hangul(question) or not_korean(question, original)),
@@ -45,18 +45,18 @@ def gates(content: Content) -> list[Gate]:
             gate("length", wrong_length(question, original) or lost_sentences(question, original)),
             gate("numbers", changed_numbers(question, original)),
         ]
-    if "spoken" in content.fields:
-        results.append(gate("spoken", _says_something_else(content)))
+    if "spoken" in draft.fields:
+        results.append(gate("spoken", _says_something_else(draft)))
     try:
-        korean, english = twins(content)
+        korean, english = twins(draft)
     except ValueError as error:
         return [gate(SHAPE, str(error)), *results]
     if problem := unusable_constraints(korean.constraints) if korean.scorer == "ifeval" else None:
         return [gate(SHAPE, problem), *results]
-    return [*results, *_answer_gates(content, korean, english)]
+    return [*results, *_answer_gates(draft, korean, english)]
 
 
-def after_edit(before: Content, after: Content, readings: Mapping[str, str]) -> Content:
+def after_edit(before: Draft, after: Draft, readings: Mapping[str, str]) -> Draft:
     """A spoken form that the reviewer typed is kept. Otherwise it follows the text."""
     after = after.having(fields=following_edit(before.fields, after.fields))
     after = after.marked("corrected", after.fields.get("gold", "").casefold() != gold_of(after.source_item).casefold())
@@ -69,17 +69,15 @@ def after_edit(before: Content, after: Content, readings: Mapping[str, str]) -> 
     return after
 
 
-def with_spoken_form(content: Content, readings: Mapping[str, str]) -> Content:
-    return _speaking(content, asked_aloud(content.fields), readings)
+def with_spoken_form(draft: Draft, readings: Mapping[str, str]) -> Draft:
+    return _speaking(draft, asked_aloud(draft.fields), readings)
 
 
-def _speaking(content: Content, text: str, readings: Mapping[str, str]) -> Content:
+def _speaking(draft: Draft, text: str, readings: Mapping[str, str]) -> Draft:
     form = spoken_form(text, "ko", readings=readings)
-    twin = spoken_form(content.source_item.transcript or "", "en")
+    twin = spoken_form(draft.source_item.transcript or "", "en")
     flags = [*form.flags, *(f"English twin: {flag}" for flag in twin.flags)]
-    return content.having(fields=content.fields | {"spoken": form.text}, spoken_flags=flags).marked(
-        "flagged", bool(flags)
-    )
+    return draft.having(fields=draft.fields | {"spoken": form.text}, spoken_flags=flags).marked("flagged", bool(flags))
 
 
 def _closed(question: str, source: Item) -> str | None:
@@ -88,16 +86,16 @@ def _closed(question: str, source: Item) -> str | None:
     return asks_for_yes_or_no(question) if names_something or _OPEN_QUESTION.match(original) else None
 
 
-def _says_something_else(content: Content) -> str | None:
+def _says_something_else(draft: Draft) -> str | None:
     """A reviewer may change how words are read, but the clip has to remain a reading of the text."""
-    errors = character_errors(asked_aloud(content.fields), content.fields["spoken"], "ko")
+    errors = character_errors(asked_aloud(draft.fields), draft.fields["spoken"], "ko")
     if errors.edits > _LETTERS_REREAD + _SHARE_REREAD * errors.length or errors.edits >= errors.length > 0:
         return "The spoken form is far from the question and options. Clear it to have it made again."
     return None
 
 
-def _answer_gates(content: Content, korean: Item, english: Item) -> Iterator[Gate]:
-    question, original, redesigned = content.fields["question"], question_of(english), "redesigned" in content.marks
+def _answer_gates(draft: Draft, korean: Item, english: Item) -> Iterator[Gate]:
+    question, original, redesigned = draft.fields["question"], question_of(english), "redesigned" in draft.marks
     if korean.scorer == "choice":
         problem = repeats_options(question, korean.choices)
         problem = problem or (_not_redesigned(korean) if redesigned else _changed_options(korean, english))
@@ -106,7 +104,7 @@ def _answer_gates(content: Content, korean: Item, english: Item) -> Iterator[Gat
     if korean.scorer in AUDITED and not redesigned:
         rules = (rule for rule in open_rulebook().rules_for(english) if rule.in_order)
         problem = _first(changed_order(question, original, rule.in_order) for rule in rules)
-        yield gate("gold", problem or lost_negation(question, original) or _changed_answer(content, korean, english))
+        yield gate("gold", problem or lost_negation(question, original) or _changed_answer(draft, korean, english))
         yield gate("leak", _leak(korean, english))
     if korean.scorer == "ifeval":
         yield gate("constraints", changed_constraints(korean.constraints, english.constraints, question))
@@ -132,13 +130,13 @@ def _changed_options(korean: Item, english: Item) -> str | None:
     return None
 
 
-def _changed_answer(content: Content, korean: Item, english: Item) -> str | None:
+def _changed_answer(draft: Draft, korean: Item, english: Item) -> str | None:
     if korean.scorer == "choice":
         moved = korean.choices.index(korean.answers[0]) != english.choices.index(english.answers[0])
         return f"The answer must be option {gold_of(english)}, “{english.answers[0]}”, in its place." if moved else None
     if korean.scorer not in ALIASED:
         return None
-    aliases, gold = lines_of(content.fields["answers"]), english.answers[0]
+    aliases, gold = lines_of(draft.fields["answers"]), english.answers[0]
     needs_hangul = any(re.search("[a-z]{3}", answer) for answer in english.answers) and not numbers_in(gold, "en")
     if needs_hangul and all(map(lacks_hangul, aliases)):
         return "Give the answer in Hangul."

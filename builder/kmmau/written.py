@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 import numpy as np
 
-from kspeech.agents.drafting import Drafting, Job
-from kspeech.agents.drafts import Content, DraftClip
-from kspeech.agents.questions import TASKS, QuestionAuthor, question_item
+from kspeech.agents.drafting import Drafter, agent_models, open_drafter
+from kspeech.agents.drafts import Draft, DraftClip
+from kspeech.agents.nodes.questions import TASKS, question_item
 from kspeech.agents.store import REVIEW_FOLDER
 from kspeech.audio.sound import Seconds, Sound, read_sound
 from kspeech.bench import LeftOut, TaskSummary
@@ -20,7 +19,7 @@ from kspeech.builder.corpora.utterance import recording_keys
 from kspeech.builder.kmmau.clips import Clips, joined
 from kspeech.builder.kmmau.question import item_id, origin_of
 from kspeech.builder.kmmau.sampling import likely_seconds, voice_of
-from kspeech.builder.recipes.drafted import agent_models, drafting_for, provenance_of, sorted_drafts
+from kspeech.builder.recipes.drafted import draft_options
 from kspeech.builder.recipes.request import BuildRequest
 from kspeech.cache import content_key
 from kspeech.files import is_file, write_bytes
@@ -47,48 +46,45 @@ class Written:
 
 def written_items(request: BuildRequest, corpora: Mapping[Language, Corpus], tasks: Sequence[str]) -> Written:
     written, every_id = Written(), []
-    roles = {
-        language: sorted({each.role for each in corpus.utterances if each.role}) for language, corpus in corpora.items()
-    }
-    with drafting_for(request) as (drafting, agent):
-        store, author = drafting.store, QuestionAuthor(agent, roles)
+    with open_drafter(request.out, draft_options(request)) as drafter:
+        store = drafter.store
         for language, corpus in corpora.items():
             clips = Clips(language)
             for task in tasks:
                 jobs = _jobs(task, corpus, clips, request.seed, store.folder)
                 what = f"Drafting {task} in {LANGUAGE_NAMES[language]}"
-                ids = _draft_enough(drafting, author, jobs, request.limit, what, written.failed)
+                ids = _draft_enough(drafter, jobs, request.limit, what, written.failed)
                 every_id += ids
-                _add(written, drafting, request, ids, TaskSummary(task=task, language=language, items=0))
+                _add(written, drafter, request, ids, TaskSummary(task=task, language=language, items=0))
             written.left_out += clips.broken.values()
-        store.shelve_all_but(["question", "written"], every_id)
+        store.archive_all_but(["question", "written"], every_id)
         store.release_audio([item.audio for item in written.items if item.audio])
-    written.models = agent_models(item.provenance for item in written.items)
+    written.models = agent_models(written.items)
     return written
 
 
 def _draft_enough(
-    drafting: Drafting, author: QuestionAuthor, jobs: Iterator[Job], limit: int | None, what: str, failed: list[str]
+    drafter: Drafter, jobs: Iterator[Draft], limit: int | None, what: str, failed: list[str]
 ) -> list[str]:
     """A passage whose question was dropped is replaced by the next. One that a reviewer rejected is not."""
     jobs = islice(jobs, limit and limit * _PASSAGES_PER_ITEM)
     ids: list[str] = []
     missing = limit
     while batch := list(islice(jobs, missing)):
-        failed += drafting.draft(author, batch, what)
+        failed += drafter.draft(batch, what)
         ids += (job.id for job in batch)
-        entries = drafting.store.entries()
-        missing = sum(entries[job.id].standing.state == "dropped" for job in batch)
+        entries = drafter.store.entries()
+        missing = sum(entries[job.id].status.state == "dropped" for job in batch)
     return ids
 
 
-def _add(written: Written, drafting: Drafting, request: BuildRequest, ids: list[str], summary: TaskSummary) -> None:
-    drafts = sorted_drafts(drafting.store, ids, request)
+def _add(written: Written, drafter: Drafter, request: BuildRequest, ids: list[str], summary: TaskSummary) -> None:
+    drafts = drafter.reviewed(ids)
     for entry in drafts.accepted.values():
-        content = drafting.store.content(entry.version)
-        item = question_item(content)
-        name = item_id(item.task, item.language, item.prompt, item.choices, [content.source_key])
-        written.items.append(item.model_copy(update={"id": name, "provenance": provenance_of(content, entry)}))
+        draft = drafter.store.as_of(entry)
+        item = question_item(draft)
+        name = item_id(item.task, item.language, item.prompt, item.choices, [draft.source_key])
+        written.items.append(item.model_copy(update={"id": name, "provenance": draft.provenance}))
     written.waiting += len(drafts.waiting)
     written.left_out += (entry.model_copy(update={"language": summary.language}) for entry in drafts.left_out)
     shortfall = None
@@ -103,8 +99,9 @@ def _add(written: Written, drafting: Drafting, request: BuildRequest, ids: list[
     written.summaries.append(summary.model_copy(update=counted))
 
 
-def _jobs(task: str, corpus: Corpus, clips: Clips, seed: int, folder: Path) -> Iterator[Job]:
+def _jobs(task: str, corpus: Corpus, clips: Clips, seed: int, folder: Path) -> Iterator[Draft]:
     """Only the passages that are drawn are decoded."""
+    roles = sorted({each.role for each in corpus.utterances if each.role})
     for passage in _in_turn(_passages(corpus.utterances, one_speaker=task == "role_profession"), task, seed):
         if not all(map(clips.usable, passage)):
             continue
@@ -116,7 +113,7 @@ def _jobs(task: str, corpus: Corpus, clips: Clips, seed: int, folder: Path) -> I
         if not is_file(folder / REVIEW_FOLDER / audio):
             write_bytes(folder / REVIEW_FOLDER / audio, sound.encoded())
         name = f"{task}-{corpus.language}-{content_key([each.id for each in passage])[:10]}"
-        yield Job(name, key, partial(_start, name, task, corpus.language, passage, audio))
+        yield _start(name, task, corpus.language, passage, audio).having(source_key=key, notes={"roles": roles})
 
 
 def _key_by_size(passage: Passage, sound: Sound, folder: Path) -> str | None:
@@ -163,7 +160,7 @@ def _seconds(passage: Passage) -> Seconds:
     return sum(each.seconds or likely_seconds(each) for each in passage)
 
 
-def _start(name: str, task: str, language: Language, passage: Passage, audio: str) -> Content:
+def _start(name: str, task: str, language: Language, passage: Passage, audio: str) -> Draft:
     transcript, first = "\n".join(each.text for each in passage), passage[0]
     item = Item(
         id=name,
@@ -177,7 +174,7 @@ def _start(name: str, task: str, language: Language, passage: Passage, audio: st
         **origin_of(passage),
     )
     role = {"role": first.role} if task == "role_profession" and first.role else {}
-    return Content(
+    return Draft(
         id=name,
         kind=TASKS[task].kind,
         task=task,

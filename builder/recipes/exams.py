@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from kspeech.agents.tagging import with_approved_tags
+from kspeech.agents.nodes.tags import with_approved_tags
 from kspeech.bench import Manifest, TaskSummary, sample_items, write_bench
 from kspeech.builder.exams import click, haerae, kmmlu, kmmmu, konet
 from kspeech.builder.exams.exam import Exam

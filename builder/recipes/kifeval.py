@@ -1,13 +1,10 @@
 """The constraints that the published Korean IFEval lacks, recovered from its Korean text for `eval` to read."""
 
-from functools import partial
-
-from kspeech.agents.drafting import Job
-from kspeech.agents.recovery import RecoveryAuthor, recovered_item, start
+from kspeech.agents.drafting import agent_models, open_drafter
+from kspeech.agents.nodes.constraints import blank_draft, recovered_item
 from kspeech.bench import Manifest, TaskSummary, sample_items, write_bench
-from kspeech.builder.recipes.drafted import agent_models, drafting_for, provenance_of, sorted_drafts
+from kspeech.builder.recipes.drafted import draft_options
 from kspeech.builder.recipes.request import BuildRequest, BuildResult
-from kspeech.cache import content_key
 from kspeech.published import RECOVERED_CONSTRAINTS, korean_ifeval
 
 _NOTE = "These items have constraints and no audio. `kspeech eval` joins them to the published KVoiceBench."
@@ -17,22 +14,17 @@ def build(request: BuildRequest) -> BuildResult:
     request.chosen_tasks(["ifeval"])
     sources = korean_ifeval(request.source)
     chosen = sample_items(sources.items, request.limit, request.seed)
-    jobs = [Job(item.id, content_key(item.transcript), partial(start, item)) for item in chosen]
-    with drafting_for(request) as (drafting, agent):
-        store = drafting.store
-        store.shelve_all_but(["constraints"], [job.id for job in jobs])
-        failed = drafting.draft(RecoveryAuthor(agent), jobs)
-        drafts = sorted_drafts(store, (job.id for job in jobs), request)
-        accepted = ((store.content(entry.version), entry) for entry in drafts.accepted.values())
-        items = [
-            recovered_item(content).model_copy(update={"provenance": provenance_of(content, entry)})
-            for content, entry in accepted
-        ]
+    ids = [item.id for item in chosen]
+    with open_drafter(request.out, draft_options(request)) as drafter:
+        drafter.store.archive_all_but(["constraints"], ids)
+        failed = drafter.draft(map(blank_draft, chosen))
+        drafts = drafter.reviewed(ids)
+        items = [recovered_item(drafter.store.as_of(entry)) for entry in drafts.accepted.values()]
     manifest = Manifest(
         recipe=RECOVERED_CONSTRAINTS,
         seed=request.seed,
         options={"limit": request.limit},
-        models=agent_models(item.provenance for item in items),
+        models=agent_models(items),
         revisions=sources.revisions,
         licences=sources.licences,
         review=request.review,

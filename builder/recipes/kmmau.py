@@ -126,14 +126,14 @@ def _settled_with_review(out: Path, items: list[Item]) -> list[Item]:
     """Approved tags stay on their items, and the clips of written tasks that are no longer built leave the bench."""
     if not has_store(out):
         return items
-    from kspeech.agents.tagging import tag_job, with_approved_tags
+    from kspeech.agents.nodes.tags import tag_draft, with_approved_tags
 
     with Store(out) as store:
         store.release_audio([item.audio for item in items if item.audio])
-        approved = {entry.source_key for entry in store.entries().values() if entry.standing.state == "approved"}
+        approved = {entry.source_key for entry in store.entries().values() if entry.status.state == "approved"}
     # A tag was approved for what an item says, under whichever id it had then.
     tagged = {"tags": [KOREAN_SPECIFIC]}
-    items = [item.model_copy(update=tagged) if tag_job(item).source_key in approved else item for item in items]
+    items = [item.model_copy(update=tagged) if tag_draft(item).source_key in approved else item for item in items]
     return with_approved_tags(out, items)
 
 

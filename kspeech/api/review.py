@@ -4,14 +4,14 @@ from pathlib import Path
 
 from kspeech.agents.desk import Desk
 from kspeech.agents.drafts import Filter
-from kspeech.agents.spreadsheet import SheetResult, apply_sheet, write_sheet
+from kspeech.agents.review.spreadsheet import SheetResult, apply_sheet, write_sheet
 from kspeech.agents.store import Store
 from kspeech.records import Language
 
 
 def review(folder: str | Path, *, host: str = "127.0.0.1", port: int = 8765) -> None:
     """`kspeech review`. Prints the app's address, and serves it until Ctrl-C."""
-    from kspeech.agents.web.serving import ReviewApp
+    from kspeech.agents.review.serving import ReviewApp
 
     app = ReviewApp(Path(folder), host, port)
     print(f"Review at {app.url}", flush=True)

@@ -1,21 +1,20 @@
 """Where a bench stands: what is drafted, waiting, left out and done."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import product
 from pathlib import Path
 
 from kspeech.agents.desk import Agreement, Desk
+from kspeech.agents.drafting import left_out
 from kspeech.agents.drafts import Filter, Kind, State
-from kspeech.agents.standing import in_force
 from kspeech.agents.store import Store, has_store
 from kspeech.bench import LeftOut, is_bench, open_bench
-from kspeech.collector import collector_paused
 from kspeech.errors import BadInput
 from kspeech.records import Language
 
 _MAKE_ITEMS: tuple[Kind, ...] = ("transfer", "question", "written", "constraints")
+_LEFT_OUT: tuple[State, ...] = ("rejected", "dropped", "failed")
 
 
 @dataclass
@@ -42,7 +41,6 @@ class Status:
         return sum(counts[state] for counts in self.drafts.values() for state in states)
 
 
-@collector_paused()
 def status(folder: str | Path) -> Status:
     """`kspeech status`. Takes no lock, so it also works while a build runs."""
     found = Status(Path(folder))
@@ -66,18 +64,11 @@ def _add_drafts(found: Status, store: Store) -> None:
     found.drafts, entries = dict(drafts), store.entries()
     found.rendered.update(store.rendered_by_task())
     found.approvals.update(store.approvals())
-    failing = store.each(Filter(passed=False))
+    failing = store.drafts(Filter(passed=False))
     found.failing.update(failure.name for draft in failing for failure in draft.failures)
     # The store knows of decisions that no build has written to the manifest yet.
     found.left_out = [entry for entry in found.left_out if entry.id not in entries or entry.stage == "check"]
-    found.left_out += _left_out(store)
-    found.decisions.update(decision.reviewer for decision in in_force(store.decisions()))
+    for kind, state in product(_MAKE_ITEMS, _LEFT_OUT):
+        found.left_out += map(left_out, store.drafts(Filter(state, kind)))
+    found.decisions.update(decision.reviewer for decision in store.in_force())
     found.agreement = Desk(store).agreement()
-
-
-def _left_out(store: Store) -> Iterator[LeftOut]:
-    for kind in _MAKE_ITEMS:
-        for draft in store.each(Filter("rejected", kind)):
-            yield LeftOut(id=draft.id, stage="review", reason=draft.comment or "rejected by a reviewer")
-        for draft in chain(store.each(Filter("dropped", kind)), store.each(Filter("failed", kind))):
-            yield LeftOut(id=draft.id, stage=draft.stage, reason=draft.problem)

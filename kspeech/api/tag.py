@@ -4,11 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from kspeech.agents.agent import Agent, agents_model
-from kspeech.agents.drafting import Drafting
-from kspeech.agents.drafts import Filter
-from kspeech.agents.store import REVIEW_FOLDER, Store
-from kspeech.agents.tagging import TagAuthor, is_taggable, tag_job, with_approved_tags
+from kspeech.agents.drafting import DraftOptions, open_drafter
+from kspeech.agents.nodes.tags import draft_id, is_taggable, tag_draft, with_approved_tags
 from kspeech.api.build import served_model_name
 from kspeech.bench import ITEMS_FILE, Bench, is_edited, open_bench, write_bench
 from kspeech.errors import BadInput
@@ -43,20 +40,15 @@ def tag(
         korean = [item for item in bench.items if item.language == "ko"]
         if not (readable := list(filter(is_taggable, korean))):
             raise BadInput("there is no Korean item with a transcript or a prompt to read.", folder)
-        with Store(root, building=True) as store, Drafting(store) as drafting:
-            chosen_profile = cache(lambda: load_profile(profile))
-            agent = Agent(
-                lambda: agents_model(
-                    chosen_profile, base_url, agent_model or (base_url and served_model_name(base_url)), concurrency
-                ),
-                root / REVIEW_FOLDER,
-            )
-            known = store.entries()
+        name = agent_model or (base_url and served_model_name(base_url))
+        options = DraftOptions(cache(lambda: load_profile(profile)), base_url, name, concurrency)
+        with open_drafter(root, options) as drafter:
+            known = drafter.store.entries()
             # An item that came with the tag keeps it, whatever an agent would say.
-            jobs = [job for item in readable if (job := tag_job(item)).id in known or KOREAN_SPECIFIC not in item.tags]
-            store.shelve_all_but(["tag"], [job.id for job in jobs])
-            failed = drafting.draft(TagAuthor(agent), jobs, "Reading items")
-            waiting = store.count(Filter("waiting", "tag")) + store.count(Filter("disputed", "tag"))
+            wanted = [item for item in readable if KOREAN_SPECIFIC not in item.tags or draft_id(item) in known]
+            drafter.store.archive_all_but(["tag"], map(draft_id, wanted))
+            failed = drafter.draft(map(tag_draft, wanted), "Reading items")
+            waiting = drafter.store.undecided("tag")
         bench = _with_tags(open_bench(root))
     tagged = sum(item.language == "ko" and KOREAN_SPECIFIC in item.tags for item in bench.items)
     return TagResult(bench, tagged, waiting, len(korean) - len(readable), failed)

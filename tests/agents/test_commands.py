@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from kspeech.agents.drafts import Filter
-from kspeech.agents.web.views import images_of
+from kspeech.agents.review.views import images_of
+from kspeech.agents.store import Store
 from kspeech.api.status import status
 from kspeech.api.tag import tag
 from kspeech.bench import open_bench
@@ -140,12 +141,8 @@ def test_a_killed_build_loses_no_decision_and_repeats_no_finished_call(shop):
 def test_tracing_variables_do_not_switch_tracing_on(shop, monkeypatch):
     from langsmith import utils
 
-    from kspeech.agents.transfer.author import TransferAuthor
-
-    seen, audit = [], TransferAuthor.audit
-    monkeypatch.setattr(
-        TransferAuthor, "audit", lambda *given: seen.append(utils.tracing_is_enabled()) or audit(*given)
-    )
+    seen, submit = [], Store.submit
+    monkeypatch.setattr(Store, "submit", lambda *given: seen.append(utils.tracing_is_enabled()) or submit(*given))
     monkeypatch.setenv("LANGSMITH_TRACING", "true")
     monkeypatch.setenv("LANGSMITH_ENDPOINT", shop.server.url)
     utils.get_env_var.cache_clear()

@@ -2,25 +2,26 @@
 
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kspeech.agents.desk import Desk, Refused
-from kspeech.agents.drafts import SHAPE, Content, Filter, gate
+from kspeech.agents.drafts import SHAPE, Draft, Filter, gate
 from kspeech.agents.store import STORE_FILE, Store
 from kspeech.errors import BadInput
 
 
-def content(name, **values):
-    return Content(**{"id": name, "kind": "tag", "task": "quiz", "fields": {"note": f"메모 {name}"}} | values)
+def draft_named(name, **values):
+    return Draft(**{"id": name, "kind": "tag", "task": "quiz", "fields": {"note": f"메모 {name}"}} | values)
 
 
 def new_desk(folder, count=3):
     store = Store(folder, building=True)
     for number in range(count):
-        store.put(content(f"d{number}"), over=None)
+        store.put(draft_named(f"d{number}"))
     return Desk(store)
 
 
@@ -33,6 +34,11 @@ def decide(desk, action, name, reviewer, *arguments, **options):
     return getattr(desk, action)(name, desk.store.get(name).revision, reviewer, *arguments, **options)
 
 
+def run_sql(folder, statement):
+    with closing(sqlite3.connect(folder / STORE_FILE)) as db:
+        db.execute(statement)
+
+
 def why(call, *arguments, **options):
     with pytest.raises(Refused) as refusal:
         call(*arguments, **options)
@@ -40,8 +46,8 @@ def why(call, *arguments, **options):
 
 
 def test_the_riskiest_draft_comes_first_and_two_reviewers_get_different_ones(desk):
-    desk.store.put(content("doubted", marks=["doubted"]), over=None)
-    desk.store.put(content("failing", gates=[gate("leak", "It leaks.")]), over=None)
+    desk.store.put(draft_named("doubted", marks=["doubted"]))
+    desk.store.put(draft_named("failing", gates=[gate("leak", "It leaks.")]))
     assert [desk.next_draft(name).id for name in ("Kim", "Lee", "kim")] == ["failing", "doubted", "failing"]
     assert desk.next_draft("Kim", skip=["failing"]).id == "d0"
     assert desk.next_draft("Park", Filter(mark="doubted")).id == "doubted"
@@ -59,7 +65,7 @@ def test_the_riskiest_draft_comes_first_and_two_reviewers_get_different_ones(des
     ],
 )
 def test_filters(desk, which, expected):
-    desk.store.put(content("failing", gates=[gate("leak", "It leaks.")]), over=None)
+    desk.store.put(draft_named("failing", gates=[gate("leak", "It leaks.")]))
     assert [draft.id for draft in desk.store.drafts(which)] == expected
     assert desk.store.count(which) == len(expected)
 
@@ -70,7 +76,7 @@ def test_a_repeated_search_follows_edits_new_drafts_and_undoing(desk):
 
     assert found() == []
     decide(desk, "edit", "d1", "Kim", {"note": "새 글"})
-    desk.store.put(content("new", fields={"note": "또 새 글"}), over=None)
+    desk.store.put(draft_named("new", fields={"note": "또 새 글"}))
     assert found() == ["d1", "new"]
     desk.undo("Kim")
     assert found() == ["new"]
@@ -96,7 +102,7 @@ def test_of_reviewers_who_decide_at_once_exactly_one_wins(desk, tmp_path):
         assert sorted(pool.map(approve, range(8))) == ["approved", *["stale"] * 7]
 
 
-def test_undo_goes_back_step_by_step_and_the_record_only_grows(desk):
+def test_undo_goes_back_step_by_step_and_the_record_only_grows(desk, tmp_path):
     decide(desk, "approve", "d0", "Kim")
     decide(desk, "edit", "d0", "Kim", {"note": "새 글"})
     decide(desk, "reject", "d0", "Kim", comment="별로")
@@ -109,7 +115,7 @@ def test_undo_goes_back_step_by_step_and_the_record_only_grows(desk):
     assert [decision.action for decision in desk.store.decisions()] == ["approve", "edit", "reject", *["undo"] * 3]
     for statement in ("DELETE FROM decisions", "UPDATE decisions SET action = 'reject'"):
         with pytest.raises(sqlite3.IntegrityError, match="append-only"):
-            desk.store.db.rows(statement)
+            run_sql(tmp_path, statement)
 
 
 def test_an_edit_that_someone_approved_cannot_be_undone_under_them(desk):
@@ -134,8 +140,8 @@ def test_bad_decisions_are_refused_with_their_cause(desk):
 
 
 def test_a_person_may_overrule_any_gate_but_shape(desk):
-    desk.store.put(content("leaky", gates=[gate("leak", "It leaks.")]), over=None)
-    desk.store.put(content("broken", gates=[gate(SHAPE, "No answer.")]), over=None)
+    desk.store.put(draft_named("leaky", gates=[gate("leak", "It leaks.")]))
+    desk.store.put(draft_named("broken", gates=[gate(SHAPE, "No answer.")]))
     assert why(desk.approve, "leaky", 1, "Kim") == "gates"
     assert why(desk.approve, "broken", 1, "Kim", despite_gates=True) == "shape"
     assert desk.approve("leaky", 1, "Kim", despite_gates=True).state == "approved"
@@ -143,11 +149,11 @@ def test_a_person_may_overrule_any_gate_but_shape(desk):
 
 
 def test_bulk_approval_takes_only_what_was_counted_and_passes_and_is_undone_as_one(desk):
-    desk.store.put(content("failing", gates=[gate("leak", "It leaks.")]), over=None)
-    desk.store.put(content("rule", kind="rule"), over=None)
+    desk.store.put(draft_named("failing", gates=[gate("leak", "It leaks.")]))
+    desk.store.put(draft_named("rule", kind="rule"))
     decide(desk, "approve", "d0", "Kim")
     bulk = desk.bulk("Kim", Filter())
-    desk.store.put(content("later"), over=None)
+    desk.store.put(draft_named("later"))
     assert (bulk.approvable, bulk.held_back, desk.approve_all("Kim", Filter(), as_of=bulk.as_of)) == (2, 2, 2)
     assert desk.store.approvals() == {"bulk": 2, "individual": 1}
     assert desk.approve_all("Kim", Filter(state=None, text="d1")) == 0
@@ -156,7 +162,7 @@ def test_bulk_approval_takes_only_what_was_counted_and_passes_and_is_undone_as_o
 
 
 def test_double_review_needs_two_people_and_a_dispute_is_settled(desk):
-    desk.store.require_reviewers(2)
+    desk.require_reviewers(2)
     assert desk.approve("d0", 1, "Kim").state == desk.approve("d0", 1, "KIM").state == "waiting"
     assert (desk.left_for("Kim"), desk.left_for("Lee")) == (2, 3)
     assert desk.approve("d0", 1, "Lee").state == "approved"
@@ -168,14 +174,16 @@ def test_double_review_needs_two_people_and_a_dispute_is_settled(desk):
 
 def test_asking_for_a_second_reviewer_reopens_what_one_approved(desk):
     decide(desk, "approve", "d0", "Kim")
-    desk.store.require_reviewers(2)
+    desk.require_reviewers(2)
     assert (desk.store.get("d0").state, desk.store.get("d0").approved_by) == ("waiting", ["Kim"])
-    assert not desk.store.put_unless_judged(content("d0"), over=desk.store.get("d0").revision)
+    before = desk.store.get("d0")
+    desk.store.submit(draft_named("d0", revision=before.revision))
+    assert desk.store.get("d0") == before
 
 
 def test_kappa_counts_verdicts_given_one_by_one(tmp_path):
     desk = new_desk(tmp_path, 12)
-    desk.store.require_reviewers(2)
+    desk.require_reviewers(2)
     verdicts = (
         [("approve", "approve")] * 5 + [("reject", "reject")] * 3 + [("approve", "reject"), ("reject", "approve")]
     )
@@ -196,7 +204,7 @@ def test_kappa_counts_verdicts_given_one_by_one(tmp_path):
 )
 def test_undoing_everything_in_reverse_passes_through_the_same_states(tmp_path_factory, reviewers, moves):
     desk, seen = new_desk(tmp_path_factory.mktemp("bench"), 1), []
-    desk.store.require_reviewers(reviewers)
+    desk.require_reviewers(reviewers)
     for number, (action, reviewer) in enumerate(moves):
         seen.append(desk.store.get("d0").model_dump(exclude={"revision"}))
         decide(desk, action, "d0", reviewer, *([{"note": str(number)}] if action == "edit" else []), comment="말")
@@ -206,10 +214,9 @@ def test_undoing_everything_in_reverse_passes_through_the_same_states(tmp_path_f
 
 
 def test_a_store_from_a_later_release_or_a_damaged_one_is_named(desk, tmp_path):
-    desk.store.db.rows("PRAGMA user_version=99")
+    run_sql(tmp_path, "PRAGMA user_version=99")
     with pytest.raises(BadInput, match="later kspeech"):
         Store(tmp_path)
-    desk.store.db.close()
     (tmp_path / "other/review").mkdir(parents=True)
     (tmp_path / "other" / STORE_FILE).write_text("not a database " * 20)
     with pytest.raises(BadInput, match="cannot be opened"):

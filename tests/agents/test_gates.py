@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kspeech.agents.constraint_lines import constraint_lines, read_constraints
-from kspeech.agents.transfer.author import start
+from kspeech.agents.gates.constraints import constraint_lines, read_constraints
+from kspeech.agents.nodes.adapt import blank_draft
 from kspeech.agents.transfer.gates import gates
+from kspeech.agents.transfer.rulebook import open_rulebook
 from kspeech.published.options import with_options
 from kspeech.records import Constraint, Item
 
@@ -15,7 +16,7 @@ def failing(english, korean, *, scorer="rating", source=None, marks=(), **fields
     source = source or {}
     transcript = with_options(english, source.get("choices", []))
     item = Item(id="x", language="en", task="t", family="f", scorer=scorer, transcript=transcript, **source)
-    content = start(item)
+    content = blank_draft(item, open_rulebook())
     content = content.having(fields=content.fields | {"question": korean} | fields, marks=list(marks))
     return {gate.name for gate in gates(content) if not gate.passed}
 

@@ -70,7 +70,7 @@ def test_a_recurring_gate_failure_brings_one_proposal(shop):
         {"question": "room?"} if "room" in request.text else None
     )
     shop.build()
-    proposals = shop.desk.store.drafts(Filter(kind="rule"))
+    proposals = list(shop.desk.store.drafts(Filter(kind="rule")))
     assert [rule.fields["rule"] for rule in proposals] == [RULE["rule"]]
     assert "Write it in Korean." in proposals[0].source["evidence"]
     calls = shop.agent.calls.total()

@@ -7,7 +7,7 @@ import pytest
 
 from kspeech.agents.desk import Refused
 from kspeech.agents.drafts import Filter
-from kspeech.agents.listening import Listener
+from kspeech.agents.transfer.clips import Preview
 from kspeech.audio.attributes import meter
 from kspeech.bench import open_bench
 from kspeech.errors import BadInput, ModelUnavailable
@@ -319,7 +319,7 @@ def test_a_clip_that_is_sent_back_is_rendered_anew(shop):
 def test_a_reviewer_hears_the_clips_that_the_build_will_use_and_confirms_their_emotion(shop):
     shop.write({"id": "tea", **BOOK["tea"][0], "gender": "male", "emotion": "happy"}).build()
     before = shop.draft("tea")
-    draft = Listener(shop.desk.store).listen(before.id)
+    draft = Preview(shop.desk.store).listen(before.id)
     assert ([clip.role for clip in draft.clips], draft.revision) == (["draft", "twin"], before.revision)
     assert draft.clips[0].requested == {"emotion": "happy"}
     assert not (shop.out / "audio").exists()

@@ -3,9 +3,10 @@
 import re
 from typing import Annotated, Any, Literal
 
-from kspeech.agents.agent import Agent, Answer, as_data
-from kspeech.agents.drafts import Content
-from kspeech.agents.transfer.fields import gold_of, position_of
+from kspeech.agents.agent import Answer, as_data
+from kspeech.agents.drafts import Draft
+from kspeech.agents.nodes import Context
+from kspeech.agents.transfer.fields import AUDITED, gold_of, position_of
 from kspeech.answers.short import find_alias
 from kspeech.published.options import yes_or_no
 from kspeech.records import OPTION_LABELS, AnyCase, Item
@@ -19,7 +20,6 @@ REVIEWER = f"You check the answer key of a test question. {_SHAPE}"
 META_REVIEWER = (
     f"A reviewer has checked the answer key of a test question, and may be mistaken. Judge the key yourself. {_SHAPE}"
 )
-_REPLY_TOKENS = 160
 _NO_ANSWER = re.compile(r"(?:n/?a|none|unknown|null|not applicable)\.?", re.IGNORECASE)
 
 
@@ -29,21 +29,27 @@ class Audit(Answer):
     answer: str = ""
 
 
-def audited(content: Content, agent: Agent) -> Content:
-    item = content.source_item
-    question = {"question": item.transcript, "key": item.answers if item.scorer == "short" else gold_of(item)}
-    limits: dict[str, Any] = {"max_tokens": _REPLY_TOKENS, "fields": _fields(item)}
-    first = agent.ask(Audit, REVIEWER, as_data(**question), **limits)
-    second = agent.ask(Audit, META_REVIEWER, as_data(**question, review=first.model_dump()), **limits)
+def audit(draft: Draft, context: Context) -> Draft:
+    """A draft that a reviewer has sent back keeps the gold answer that they saw."""
+    if draft.source_item.scorer not in AUDITED or draft.comments:
+        return draft
+    return draft.having(notes={"audit": _ask(REVIEWER, draft.source_item, context)})
+
+
+def meta_audit(draft: Draft, context: Context) -> Draft:
+    if not (first := draft.notes.get("audit")):
+        return draft
+    item = draft.source_item
+    second = _ask(META_REVIEWER, item, context, review=first.model_dump())
     said = {"reviewer": _said(first), "meta-reviewer": _said(second)}
-    content = content.by(agent.model).having(reasons=content.reasons | said)
+    draft = draft.by(context.agent.model).having(reasons=draft.reasons | said)
     if first.verdict == second.verdict == "invalid":
-        return content.dropped("audit", f"both auditors found it invalid: {second.reason}")
+        return draft.dropped("audit", f"both auditors found it invalid: {second.reason}")
     ours, theirs = _other_answer(first, item), _other_answer(second, item)
     if ours and theirs and (ours.casefold() == theirs.casefold() or find_alias(ours, [theirs], "en")):
         correction = {"correction": f"{' | '.join(gold_of(item).splitlines())} → {theirs}"}
-        return content.having(fields={"gold": theirs}, reasons=content.reasons | correction).marked("corrected")
-    return content.marked("doubted", (first.verdict, second.verdict) != ("right", "right"))
+        return draft.having(fields={"gold": theirs}, reasons=draft.reasons | correction).marked("corrected")
+    return draft.marked("doubted", (first.verdict, second.verdict) != ("right", "right"))
 
 
 def _said(audit: Audit) -> str:
@@ -51,10 +57,12 @@ def _said(audit: Audit) -> str:
     return f"{audit.verdict}{answer}: {audit.reason}"
 
 
-def _fields(item: Item) -> dict[str, dict[str, Any]]:
+def _ask(instruction: str, item: Item, context: Context, **further: object) -> Audit:
+    user = as_data(question=item.transcript, key=item.answers if item.scorer == "short" else gold_of(item), **further)
     answers = {"choice": list(OPTION_LABELS[: len(item.choices)]), "yes_no": ["yes", "no"]}.get(item.scorer)
     answer: dict[str, Any] = {"enum": answers} if answers else {"maxLength": 100}
-    return {"reason": {"maxLength": 240}, "verdict": {}, "answer": answer}
+    fields = {"reason": {"maxLength": 240}, "verdict": {}, "answer": answer}
+    return context.agent.ask(Audit, instruction, user, max_tokens=160, fields=fields)
 
 
 def _other_answer(audit: Audit, item: Item) -> str | None:

@@ -75,13 +75,13 @@ def test_a_decision_that_cannot_be_saved_says_so_and_can_be_repeated(shop, app, 
     sign_in(page, app())
     page.click("#language")
     shown, comment = shown_id(page), "길다 " * 5000
-    db = app.running[0][0]._store.db
-    db.rows(f"PRAGMA max_page_count={db.value('PRAGMA page_count')}")
+    db = app.running[0][0]._store._db
+    db.execute(f"PRAGMA max_page_count={db.execute('PRAGMA page_count').fetchone()[0]}")
     page.fill("#comment", comment)
     page.click("#reject")
     expect(page.locator("#notice.problem")).to_contain_text("저장하지 못했습니다 (database or disk is full)")
     assert (shown_id(page), page.input_value("#comment"), shop.desk.store.decisions()) == (shown, comment, [])
-    db.rows("PRAGMA max_page_count=100000")
+    db.execute("PRAGMA max_page_count=100000")
     page.click("#reject")
     expect(page.locator("#notice")).to_contain_text("반려함")
     assert shop.draft(shown).comment == comment.strip()

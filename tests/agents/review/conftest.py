@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from kspeech.agents.web.serving import ReviewApp
+from kspeech.agents.review.serving import ReviewApp
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import uvicorn
 
+from kspeech.agents.review.app import create_app
+from kspeech.agents.review.views import differences
 from kspeech.agents.store import Store
-from kspeech.agents.web.app import create_app
-from kspeech.agents.web.views import differences
 from kspeech.errors import BadInput
 from kspeech.server import is_loopback
 

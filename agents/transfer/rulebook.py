@@ -1,14 +1,14 @@
 """The rules for adaptation and for spoken form: the bundled ones, and those that reviewers have accepted."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
 from pydantic import Field
 
-from kspeech.agents.drafts import Content, Filter, lines_of
+from kspeech.agents.drafts import Draft, Filter, lines_of
 from kspeech.agents.store import Store
 from kspeech.cache import content_key
 from kspeech.records import Item
@@ -80,10 +80,6 @@ class Rulebook:
         return {"versions": self.versions, "rules": rules, "readings": self.readings}
 
 
-def rules_key(rules: Iterable[Rule]) -> str:
-    return content_key([(rule.line, rule.action) for rule in rules])
-
-
 def open_rulebook(store: Store | None = None) -> Rulebook:
     rules, readings, versions = _bundled()
     accepted = sorted(store.drafts(Filter("approved", "rule")) if store else [], key=lambda draft: draft.version)
@@ -100,9 +96,9 @@ def open_rulebook(store: Store | None = None) -> Rulebook:
     )
 
 
-def proposed_rule(content: Content) -> Rule:
-    lists = {name: lines_of(content.fields[name]) for name in ("when", "tasks", "examples")}
-    return Rule.model_validate({"id": content.id, "text": " ".join(content.fields["rule"].split()), **lists})
+def proposed_rule(draft: Draft) -> Rule:
+    lists = {name: lines_of(draft.fields[name]) for name in ("when", "tasks", "examples")}
+    return Rule.model_validate({"id": draft.id, "text": " ".join(draft.fields["rule"].split()), **lists})
 
 
 def _version(bundled: str, added: Sequence[object]) -> str:

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from kspeech.agents.desk import Desk, Refused, changed_fields
 from kspeech.agents.drafts import Draft, Filter
-from kspeech.agents.findings import finding_in
-from kspeech.agents.labels import LABELS
+from kspeech.agents.review.findings import finding_in
+from kspeech.agents.review.labels import LABELS
 from kspeech.agents.store import Store
 from kspeech.cache import content_key
 from kspeech.errors import BadInput
@@ -57,7 +57,7 @@ def write_sheet(store: Store, path: Path, which: Filter, language: Language) -> 
         raise BadInput("name an .xlsx or .csv file.", path)
     if path.exists():
         raise BadInput("this file exists, and may hold someone's decisions. Name a new one.", path)
-    drafts = [_cells(draft, language) for draft in store.each(which) if draft.kind != "clip" and not draft.stopped]
+    drafts = [_cells(draft, language) for draft in store.drafts(which) if draft.kind != "clip" and not draft.stopped]
     fields = list(dict.fromkeys(name for cells in drafts for name in cells if name not in _NOT_EDITED))
     columns = ["id", "revision", "decision", "comment", "source", *fields, "notes", "reviewer"]
     headings = [_KOREAN_HEADINGS.get(name, name) if language == "ko" else name for name in columns]
@@ -81,7 +81,7 @@ def apply_sheet(desk: Desk, path: Path, reviewer: str | None) -> SheetResult:
     _require_sound(rows, desk.store, reviewer)
     result = SheetResult()
     for batch in batched(tracked(rows, "Taking in the sheet", len(rows)), _ROWS_AT_ONCE):
-        with desk.store.db.transaction():
+        with desk.store.transaction():
             for row in batch:
                 try:
                     _apply(desk, row, row.values.get("reviewer") or reviewer or "", result)

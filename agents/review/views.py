@@ -6,9 +6,8 @@ from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
-from kspeech.agents.drafts import Draft, DraftClip
-from kspeech.agents.findings import finding_in
-from kspeech.agents.standing import person
+from kspeech.agents.drafts import Draft, DraftClip, person
+from kspeech.agents.review.findings import finding_in
 from kspeech.agents.store import Store
 from kspeech.records import Language
 from kspeech.spoken import spoken_form
@@ -17,7 +16,7 @@ type Marked = list[tuple[str, bool]]
 """Text in pieces, each with whether it differs."""
 
 _UNITS: dict[Language, re.Pattern[str]] = {"ko": re.compile(r"\w"), "en": re.compile(r"[\w'’]+")}
-_FOR_THE_BUILD = {"item", "source_key", "rules_key", "approved_by", "rejected_by", "comment", "clips"}
+_FOR_THE_BUILD = {"item", "source_key", "rules_key", "model_version", "approved_by", "rejected_by", "comment", "clips"}
 
 
 def draft_view(draft: Draft, store: Store, reviewer: str) -> dict[str, Any]:

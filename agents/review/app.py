@@ -15,15 +15,14 @@ from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
-from kspeech.agents.database import StoreFailed
 from kspeech.agents.desk import Desk, Refused
 from kspeech.agents.drafts import Draft, Filter
-from kspeech.agents.labels import LABELS
-from kspeech.agents.listening import Listener
-from kspeech.agents.spreadsheet import apply_sheet, write_sheet
-from kspeech.agents.store import Store
-from kspeech.agents.web.guard import Guard
-from kspeech.agents.web.views import draft_view, images_of, in_korean, queue_view
+from kspeech.agents.review.guard import Guard
+from kspeech.agents.review.labels import LABELS
+from kspeech.agents.review.spreadsheet import apply_sheet, write_sheet
+from kspeech.agents.review.views import draft_view, images_of, in_korean, queue_view
+from kspeech.agents.store import Store, StoreFailed
+from kspeech.agents.transfer.clips import Preview
 from kspeech.errors import BadInput, KspeechError
 from kspeech.files import file_inside
 from kspeech.records import LANGUAGES, Language
@@ -88,7 +87,7 @@ def create_app(store: Store, token: str | None = None) -> FastAPI:
 
     # The generated API pages would load their scripts from another site.
     app = FastAPI(openapi_url=None, lifespan=lifespan)
-    app.state.desk, app.state.overview, app.state.listener = Desk(store), Desk(overview), Listener(store)
+    app.state.desk, app.state.overview, app.state.preview = Desk(store), Desk(overview), Preview(store)
     app.include_router(api)
     app.mount("/", StaticFiles(directory=_HERE / "static", html=True))
     for failure in (KspeechError, OSError, RequestValidationError):
@@ -166,7 +165,7 @@ def one_draft(asking: AboutDraft, desk: TheDesk) -> dict[str, Any]:
 def decide(asked: Deciding, desk: TheDesk) -> dict[str, Any]:
     """Answers with the next draft, which saves the page a second request."""
     # One transaction, so that an error always means that the decision was not saved.
-    with desk.store.db.transaction():
+    with desk.store.transaction():
         _record(asked, desk)
         following = desk.next_draft(asked.reviewer, asked.filter, skip=[*asked.skip, asked.id])
     return _shown(desk, following, asked)
@@ -203,7 +202,7 @@ def undo(asking: Asking, desk: TheDesk) -> dict[str, Any]:
 
 @api.post("/listen")
 def listen(asking: AboutDraft, desk: TheDesk, request: Request) -> dict[str, Any]:
-    return _shown(desk, request.app.state.listener.listen(asking.id), asking)
+    return _shown(desk, request.app.state.preview.listen(asking.id), asking)
 
 
 @api.post("/bulk")

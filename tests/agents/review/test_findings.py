@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 import kspeech.agents
-from kspeech.agents.findings import KOREAN_FILE, finding_in
+from kspeech.agents.review.findings import KOREAN_FILE, finding_in
 from kspeech.settings import read_yaml
 from kspeech.spoken import spoken_form
 
 AGENTS = Path(kspeech.agents.__file__).parent
-GATES = ("gates/*.py", "transfer/gates.py", "transfer/fields.py", "questions.py", "rule_loop.py", "constraint_lines.py")
+GATES = ("gates/*.py", "transfer/gates.py", "transfer/fields.py", "nodes/questions.py", "nodes/rules.py")
 
 
 def sentences_in(node):

@@ -2,9 +2,9 @@ import pytest
 from fastapi.testclient import TestClient
 
 from kspeech.agents.drafts import DraftClip
+from kspeech.agents.review.app import create_app
+from kspeech.agents.review.views import differences
 from kspeech.agents.store import Store
-from kspeech.agents.web.app import create_app
-from kspeech.agents.web.views import differences
 
 
 def client_of(shop, token=None, url="http://127.0.0.1:8765"):

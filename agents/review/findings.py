@@ -7,12 +7,11 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
+from kspeech.agents.drafts import SEPARATOR
 from kspeech.records import Language
 from kspeech.settings import read_yaml
 
 KOREAN_FILE = Path(__file__).with_name("findings_ko.yaml")
-SEPARATOR = "; "
-"""Between several findings about one clip."""
 _LONGEST_FINDING = 600
 
 

@@ -3,10 +3,16 @@
 from typing import Any
 
 from kspeech.agents.agent import Answer, as_data
-from kspeech.agents.authors import Author, feedback
-from kspeech.agents.constraint_lines import constraint_lines, read_constraints
-from kspeech.agents.drafts import SHAPE, Content, Gate, gate
-from kspeech.agents.gates.constraints import not_asked_for, numbers_not_stated, unusable_constraints
+from kspeech.agents.drafts import SHAPE, Draft, Gate, gate
+from kspeech.agents.gates.constraints import (
+    constraint_lines,
+    not_asked_for,
+    numbers_not_stated,
+    read_constraints,
+    unusable_constraints,
+)
+from kspeech.agents.nodes import Context, feedback
+from kspeech.cache import content_key
 from kspeech.constraints import INSTRUCTIONS
 from kspeech.records import Constraint, Item
 
@@ -35,41 +41,39 @@ class Recovered(Answer):
     reason: str = ""
 
 
-def start(item: Item) -> Content:
-    return Content(
-        id=item.id, kind="constraints", task=item.task, source={"question": item.transcript or ""}, item=item
-    )
+def blank_draft(item: Item) -> Draft:
+    source, key = {"question": item.transcript or ""}, content_key(item.transcript)
+    return Draft(id=item.id, kind="constraints", task=item.task, source=source, item=item, source_key=key)
 
 
-class RecoveryAuthor(Author):
-    stage = "recover"
-
-    def write(self, content: Content) -> Content:
-        question = content.source["question"]
-        fields: dict[str, Any] = {"constraints": {"items": _CONSTRAINT, "maxItems": 6}, "reason": {"maxLength": 160}}
-        user = as_data(instruction=question) + feedback(content, "constraints")
-        reply = self.agent.ask(Recovered, INSTRUCTION, user, max_tokens=300 + 3 * len(question), fields=fields)
-        given = [
-            Constraint(id=each.id, kwargs={name: value for name, value in each.kwargs.items() if value is not None})
-            for each in reply.constraints
-        ]
-        return self.written(content, {"constraints": constraint_lines(given)}, reply.reason)
+def recover(draft: Draft, context: Context) -> Draft:
+    question = draft.source["question"]
+    fields: dict[str, Any] = {"constraints": {"items": _CONSTRAINT, "maxItems": 6}, "reason": {"maxLength": 160}}
+    user = as_data(instruction=question) + feedback(draft, "constraints")
+    reply = context.agent.ask(Recovered, INSTRUCTION, user, max_tokens=300 + 3 * len(question), fields=fields)
+    given = [
+        Constraint(id=each.id, kwargs={name: value for name, value in each.kwargs.items() if value is not None})
+        for each in reply.constraints
+    ]
+    return context.written(draft, {"constraints": constraint_lines(given)}, reply.reason)
 
 
-def gates(content: Content) -> list[Gate]:
+def gates(draft: Draft) -> list[Gate]:
     try:
-        constraints = read_constraints(content.fields["constraints"])
+        constraints = read_constraints(draft.fields["constraints"])
     except ValueError as error:
         return [gate(SHAPE, str(error))]
     if problem := unusable_constraints(constraints):
         return [gate(SHAPE, problem)]
-    question = content.source["question"]
+    question = draft.source["question"]
     return [
         gate("constraints", not_asked_for(constraints, question)),
         gate("numbers", numbers_not_stated(constraints, question)),
     ]
 
 
-def recovered_item(content: Content) -> Item:
-    constraints = read_constraints(content.fields["constraints"])
-    return content.source_item.model_copy(update={"constraints": constraints, "skip": None})
+def recovered_item(draft: Draft) -> Item:
+    constraints = read_constraints(draft.fields["constraints"])
+    return draft.source_item.model_copy(
+        update={"constraints": constraints, "skip": None, "provenance": draft.provenance}
+    )

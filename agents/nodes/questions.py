@@ -1,16 +1,15 @@
 """KMMAU questions about a passage of speech: drafted by an agent, or suggested for a person to write."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import Field
 
-from kspeech.agents.agent import Agent, Answer, as_data
-from kspeech.agents.authors import Author, feedback
-from kspeech.agents.drafts import SHAPE, Content, Fields, Gate, Kind, as_lines, gate, lines_of
+from kspeech.agents.agent import Answer, as_data
+from kspeech.agents.drafts import SHAPE, Draft, Fields, Gate, Kind, as_lines, gate, lines_of
 from kspeech.agents.gates.options import leaks, repeats_options
 from kspeech.agents.gates.wording import does_not_ask, lacks_hangul, mixed_politeness, not_korean
+from kspeech.agents.nodes import Context, feedback
 from kspeech.answers.choice import read_choice
 from kspeech.answers.short import find_alias
 from kspeech.bench import seeded
@@ -69,59 +68,52 @@ class Guess(Answer):
     letter: str
 
 
-class QuestionAuthor(Author):
-    def __init__(self, agent: Agent, roles: Mapping[Language, Sequence[str]]) -> None:
-        """`roles` are all those that the corpora name, which make the best wrong options."""
-        super().__init__(agent)
-        self._roles = roles
-
-    def write(self, content: Content) -> Content:
-        language, role = content.source_item.language, content.source.get("role")
-        if role and (hangul_share(role) > 0.5) == (language == "ko") and not (content.comments or content.failures):
-            return self._from_label(content, role)
-        polite = ", with a polite ending" if language == "ko" else ""
-        system = f"{INSTRUCTION}\n{TASKS[content.task].brief} Write in {LANGUAGE_NAMES[language]}{polite}."
-        user = as_data(**content.source) + feedback(content, "span", "question", "choices")
-        wrong = {"minItems": OPTIONS - 1, "maxItems": OPTIONS - 1}
-        fields: dict[str, Any] = {"span": {}, "question": {}, "answer": {}, "wrong": wrong}
-        budget = 400 + 3 * len(content.source["transcript"])
-        reply = self.agent.ask(Question, system, user, max_tokens=budget, fields=fields)
-        content = self.written(content, _fields(content, reply), "")
-        if reply.question or content.comments:
-            return content
-        return content.dropped("draft", "the agent found nothing to ask in the clip")
-
-    def probe(self, content: Content) -> Content:
-        """Dropped if the model is right without the clip wherever the answer stands; by luck, 1 time in 256."""
-        if content.kind != "question" or not content.passed:
-            return content
-        choices = lines_of(content.fields["choices"])
-        letters = {"letter": {"enum": list(OPTION_LABELS[: len(choices)])}}
-        for turn in range(len(choices)):
-            shown = choices[turn:] + choices[:turn]
-            user = with_options(content.fields["question"], shown)
-            guess = self.agent.ask(Guess, BLIND, user, max_tokens=24, fields=letters)
-            if read_choice(guess.letter, shown) != shown.index(content.fields["answers"]):
-                return content
-        return content.dropped("probe", "a model answers it without the clip, in every order of the options")
-
-    def _from_label(self, content: Content, role: str) -> Content:
-        language = content.source_item.language
-        named = [other for other in self._roles[language] if (hangul_share(other) > 0.5) == (language == "ko")]
-        seeded(content.id).shuffle(named)
-        others = dict.fromkeys(
-            other for other in (*named, *_USUAL_ROLES[language]) if role.lower() not in other.lower()
-        )
-        suggestion = Question(question=_ROLE_QUESTIONS[language], answer=role, wrong=list(others)[: OPTIONS - 1])
-        return content.having(
-            fields=_fields(content, suggestion), gates=[], drafted_by=FROM_LABELS, model_written=False
-        )
+def write_question(draft: Draft, context: Context) -> Draft:
+    language, role = draft.source_item.language, draft.source.get("role")
+    if role and (hangul_share(role) > 0.5) == (language == "ko") and not (draft.comments or draft.failures):
+        return _from_label(draft, role)
+    polite = ", with a polite ending" if language == "ko" else ""
+    system = f"{INSTRUCTION}\n{TASKS[draft.task].brief} Write in {LANGUAGE_NAMES[language]}{polite}."
+    user = as_data(**draft.source) + feedback(draft, "span", "question", "choices")
+    wrong = {"minItems": OPTIONS - 1, "maxItems": OPTIONS - 1}
+    fields: dict[str, Any] = {"span": {}, "question": {}, "answer": {}, "wrong": wrong}
+    budget = 400 + 3 * len(draft.source["transcript"])
+    reply = context.agent.ask(Question, system, user, max_tokens=budget, fields=fields)
+    draft = context.written(draft, _fields(draft, reply))
+    if reply.question or draft.comments:
+        return draft
+    return draft.dropped("draft", "the agent found nothing to ask in the clip")
 
 
-def _fields(content: Content, reply: Question) -> Fields:
+def probe(draft: Draft, context: Context) -> Draft:
+    """Dropped if the model is right without the clip wherever the answer stands; by luck, 1 time in 256."""
+    if not draft.passed:
+        return draft
+    choices = lines_of(draft.fields["choices"])
+    letters = {"letter": {"enum": list(OPTION_LABELS[: len(choices)])}}
+    for turn in range(len(choices)):
+        shown = choices[turn:] + choices[:turn]
+        user = with_options(draft.fields["question"], shown)
+        guess = context.agent.ask(Guess, BLIND, user, max_tokens=24, fields=letters)
+        if read_choice(guess.letter, shown) != shown.index(draft.fields["answers"]):
+            return draft
+    return draft.dropped("probe", "a model answers it without the clip, in every order of the options")
+
+
+def _from_label(draft: Draft, role: str) -> Draft:
+    """The note `roles` has all those that the corpus names, which make the best wrong options."""
+    language = draft.source_item.language
+    named = [other for other in draft.notes["roles"] if (hangul_share(other) > 0.5) == (language == "ko")]
+    seeded(draft.id).shuffle(named)
+    others = dict.fromkeys(other for other in (*named, *_USUAL_ROLES[language]) if role.lower() not in other.lower())
+    suggestion = Question(question=_ROLE_QUESTIONS[language], answer=role, wrong=list(others)[: OPTIONS - 1])
+    return draft.having(fields=_fields(draft, suggestion), gates=[], drafted_by=FROM_LABELS, model_written=False)
+
+
+def _fields(draft: Draft, reply: Question) -> Fields:
     """The code places the answer, since models favour some letters."""
     choices = list(reply.wrong)
-    choices.insert(seeded(content.id).randrange(OPTIONS), reply.answer)
+    choices.insert(seeded(draft.id).randrange(OPTIONS), reply.answer)
     return {
         "question": reply.question,
         "choices": as_lines(choices),
@@ -130,9 +122,9 @@ def _fields(content: Content, reply: Question) -> Fields:
     }
 
 
-def question_item(content: Content) -> Item:
+def question_item(draft: Draft) -> Item:
     """Raises ValueError with what a reviewer has to mend."""
-    fields, choices = content.fields, lines_of(content.fields["choices"])
+    fields, choices = draft.fields, lines_of(draft.fields["choices"])
     if not fields["question"]:
         raise ValueError("The question is empty.")
     if len(set(choices)) != OPTIONS or len(choices) != OPTIONS:
@@ -141,20 +133,20 @@ def question_item(content: Content) -> Item:
         raise ValueError("The answer must be the text of one of the options.")
     asked = {"scorer": "choice", "prompt": fields["question"], "choices": choices, "answers": [fields["answers"]]}
     span = {"span": fields["span"]} if fields["span"] else {}
-    return Item.model_validate(content.source_item.model_dump(exclude_defaults=True) | asked | span)
+    return Item.model_validate(draft.source_item.model_dump(exclude_defaults=True) | asked | span)
 
 
-def gates(content: Content) -> list[Gate]:
+def gates(draft: Draft) -> list[Gate]:
     try:
-        item = question_item(content)
+        item = question_item(draft)
     except ValueError as error:
         return [gate(SHAPE, str(error))]
-    question, transcript = content.fields["question"], content.source["transcript"]
+    question, transcript = draft.fields["question"], draft.source["transcript"]
     wrong = [option for option in item.choices if option not in item.answers]
     results = [
         gate("options", repeats_options(question, item.choices) or _poor_options(item)),
         gate("leak", leaks(question, item.answers, item.language, wrong)),
-        gate("span", _unsupported(content, item, wrong)),
+        gate("span", _unsupported(draft, item, wrong)),
     ]
     if item.language == "en":
         return [gate("english", "Write it in English." if hangul_share(question) else None), *results]
@@ -173,12 +165,12 @@ def _poor_options(item: Item) -> str | None:
     return None
 
 
-def _unsupported(content: Content, item: Item, wrong: list[str]) -> str | None:
-    span, answer = content.fields["span"], item.answers[0]
+def _unsupported(draft: Draft, item: Item, wrong: list[str]) -> str | None:
+    span, answer = draft.fields["span"], item.answers[0]
     if not letters_of(span):
         # A person may ask about what can only be heard.
-        return "Copy the words that support the answer." if content.kind == "question" else None
-    if letters_of(span) not in letters_of(content.source["transcript"]):
+        return "Copy the words that support the answer." if draft.kind == "question" else None
+    if letters_of(span) not in letters_of(draft.source["transcript"]):
         return "The span is not in the transcript. Copy it exactly."
     if item.task != "fact_extraction" or find_alias(span, [answer], item.language):
         return None

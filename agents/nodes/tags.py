@@ -1,13 +1,11 @@
 """The agent that proposes the Korean-specific tag, and putting approved tags on a bench's items."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from kspeech.agents.agent import Answer, as_data
-from kspeech.agents.authors import Author, feedback
-from kspeech.agents.drafting import Job
-from kspeech.agents.drafts import Content, DraftClip, as_lines
+from kspeech.agents.drafts import Draft, DraftClip, as_lines
+from kspeech.agents.nodes import Context, feedback
 from kspeech.agents.store import Store, has_store
 from kspeech.cache import content_key
 from kspeech.records import KOREAN_SPECIFIC, Item, labelled_options
@@ -24,31 +22,34 @@ class Tagging(Answer):
     korean_specific: bool
 
 
-class TagAuthor(Author):
-    stage = "tag"
-
-    def write(self, content: Content) -> Content:
-        user = as_data(**content.source) + feedback(content)
-        fields = {"reason": {"maxLength": 240}, "korean_specific": {}}
-        reply = self.agent.ask(Tagging, INSTRUCTION, user, max_tokens=200, fields=fields)
-        content = self.written(content, {}, reply.reason)
-        if reply.korean_specific:
-            return content
-        # A reviewer who sends it back has the last word, so they get a draft to approve.
-        return content.marked("doubted") if content.comments else content.dropped("tag", "not particular to Korea")
+def tag(draft: Draft, context: Context) -> Draft:
+    user = as_data(**draft.source) + feedback(draft)
+    fields = {"reason": {"maxLength": 240}, "korean_specific": {}}
+    reply = context.agent.ask(Tagging, INSTRUCTION, user, max_tokens=200, fields=fields)
+    draft = context.written(draft, {}, reply.reason)
+    if reply.korean_specific:
+        return draft
+    # A reviewer who sends it back has the last word, so they get a draft to approve.
+    return draft.marked("doubted") if draft.comments else draft.dropped("tag", "not particular to Korea")
 
 
 def is_taggable(item: Item) -> bool:
     return bool(item.transcript or item.prompt)
 
 
-def tag_job(item: Item) -> Job:
+def tag_draft(item: Item) -> Draft:
     source = _shown(item)
     clips = [DraftClip(path=item.audio, language="ko", role="source", text=item.transcript or "")] if item.audio else []
-    # The review page takes a draft's images from its item.
-    shown = {"source": source, "clips": clips, "item": item if item.images else None}
-    start = partial(Content.model_validate, {"id": _draft_id(item), "kind": "tag", "task": item.task, **shown})
-    return Job(_draft_id(item), content_key(source), start)
+    return Draft(
+        id=draft_id(item),
+        kind="tag",
+        task=item.task,
+        source=source,
+        clips=clips,
+        # The review page takes a draft's images from its item.
+        item=item if item.images else None,
+        source_key=content_key(source),
+    )
 
 
 def with_approved_tags(folder: Path, items: Sequence[Item]) -> list[Item]:
@@ -59,8 +60,8 @@ def with_approved_tags(folder: Path, items: Sequence[Item]) -> list[Item]:
         entries = store.entries()
     verdicts: dict[tuple[str, str], bool] = {}
     for item in items:
-        if entry := entries.get(_draft_id(item)):
-            verdicts[_unit(item)] = entry.standing.state == "approved" and entry.source_key == content_key(_shown(item))
+        if entry := entries.get(draft_id(item)):
+            verdicts[_unit(item)] = entry.status.state == "approved" and entry.source_key == content_key(_shown(item))
     return [_tagged(item, verdicts[_unit(item)]) if _unit(item) in verdicts else item for item in items]
 
 
@@ -75,7 +76,7 @@ def _unit(item: Item) -> tuple[str, str]:
     return item.task, f"pair {item.pair}" if item.pair else f"id {item.id}"
 
 
-def _draft_id(item: Item) -> str:
+def draft_id(item: Item) -> str:
     return f"tag:{item.id}"
 
 

@@ -1,0 +1,35 @@
+"""The graph's agents. Each takes a draft and returns it as it leaves it, or `draft.dropped(...)`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from kspeech.agents.agent import Agent, as_data
+from kspeech.agents.drafts import Draft, Fields
+from kspeech.agents.store import Store
+from kspeech.agents.transfer.rulebook import Rulebook, open_rulebook
+
+
+@dataclass
+class Context:
+    """What a node may use besides its draft. It is never checkpointed."""
+
+    agent: Agent
+    store: Store
+
+    @cached_property
+    def rulebook(self) -> Rulebook:
+        return open_rulebook(self.store)
+
+    def written(self, draft: Draft, fields: Fields, reason: str = "") -> Draft:
+        """The draft with the fields that the agent has just written, which no gate has seen."""
+        reasons = {who: said for who, said in (draft.reasons | {"agent": reason}).items() if said}
+        return draft.by(self.agent.model).having(fields=fields, reasons=reasons, gates=[]).marked("edited", False)
+
+
+def feedback(draft: Draft, *shown: str) -> str:
+    """The end of a prompt: the `shown` fields of the last attempt, and what gates and reviewers want changed."""
+    problems = [*(failure.reason for failure in draft.failures), *(f"A reviewer says: {c}" for c in draft.comments)]
+    if not problems:
+        return ""
+    last = as_data(**{name: draft.fields.get(name) for name in shown})
+    return f"\nYour last attempt was refused: {last}\nMend this: {' '.join(problems)}"
