@@ -130,7 +130,7 @@ class Trial:
         print(f"decisions kept: {len(approved)} of {self.items}")
 
     def repeat(self):
-        assert f"{2 * self.items} items in" in self.build("repeated", "plain")
+        assert f"{2 * self.items} items in" in self.build("repeated")
 
     def graph(self):
         """A transfer draft's thread, with its checkpoint and the stored draft, and nodes that do nothing."""
