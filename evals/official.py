@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import fmean
 
+from kspeech.bench import Averaging, Manifest
 from kspeech.evals.records import Score
 from kspeech.records import LANGUAGES, Item, Language
 from kspeech.scorers import scorer_named
@@ -41,86 +42,46 @@ class Official:
     """Why there is no overall."""
 
 
-@dataclass(frozen=True)
-class _Protocol:
-    name: str
-    averaging: str
-    by_item: bool = False
-    tasks: tuple[str, ...] = ()
-    task_count: int = 0
-    """How many tasks the whole benchmark has, where their names depend on the copy."""
-
-
-_UNKNOWN = "no official averaging is known"
-_VOICEBENCH = _Protocol("VoiceBench", "mean of the nine tasks, with ratings multiplied by 20")
-_OPENAUDIOBENCH = _Protocol("OpenAudioBench", f"mean of the four tasks, with ratings multiplied by 20; {_UNKNOWN}")
-_KMMAU = _Protocol("KMMAU", f"accuracy over all items, as in MMAU; {_UNKNOWN} for KMMAU", by_item=True)
-_PROTOCOLS: dict[tuple[str, Language], _Protocol] = {
-    ("kvoicebench", "en"): _VOICEBENCH,
-    ("kvoicebench", "ko"): replace(
-        _VOICEBENCH,
-        name="KVoiceBench",
-        averaging=f"{_VOICEBENCH.averaging}, as in VoiceBench; {_UNKNOWN} for KVoiceBench",
-    ),
-    ("kopenaudiobench", "en"): _OPENAUDIOBENCH,
-    ("kopenaudiobench", "ko"): replace(_OPENAUDIOBENCH, name="KOpenAudioBench"),
-    ("kmmau", "en"): _Protocol("MMAU (speech)", "accuracy over all items", by_item=True),
-    ("kmmau", "ko"): _KMMAU,
-    ("click", "ko"): _Protocol("CLIcK", f"accuracy over all items; {_UNKNOWN}", by_item=True, task_count=11),
-    ("kmmlu", "ko"): _Protocol("KMMLU", "mean of the 45 subjects", task_count=45),
-    ("haerae", "ko"): _Protocol("HAE-RAE Bench", f"mean of the tasks, as in 1.0; {_UNKNOWN} for 1.1", task_count=6),
-    ("kmmmu", "ko"): _Protocol("KMMMU", "accuracy over all items, as in the authors' tutorial", by_item=True),
-    ("konet", "ko"): _Protocol("KoNET", "accuracy over all items, ignoring points", by_item=True, task_count=4),
-}
-
-
-def official_scores(recipe: str, rows: Iterable[tuple[Item, Score]]) -> list[Official]:
-    """One result per language, from the rows of one bench under one input. Empty for a recipe with no protocol."""
+def official_scores(manifest: Manifest, rows: Iterable[tuple[Item, Score]]) -> list[Official]:
+    """One result per language, from the rows of one bench under one input. Empty for a bench with no averaging."""
     by_language: dict[Language, dict[str, list[tuple[Item, Score]]]] = defaultdict(lambda: defaultdict(list))
     for item, score in rows:
         by_language[item.language][item.task].append((item, score))
-    return [
-        _official(_protocol(recipe, language, by_language[language]), language, by_language[language])
-        for language in LANGUAGES
-        if language in by_language and (recipe, language) in _PROTOCOLS
-    ]
+    stated = _bundled_averaging(manifest.recipe) if manifest.averaging is None else manifest.averaging
+    results = []
+    for language in (language for language in LANGUAGES if language in by_language):
+        if known := [each for each in stated if each.language == language]:
+            # Of several, the first that names every task at hand applies, or else the last.
+            fitting = next((each for each in known if by_language[language].keys() <= set(each.tasks)), known[-1])
+            results.append(_official(fitting, language, by_language[language]))
+    return results
 
 
-def _protocol(recipe: str, language: Language, tasks: Iterable[str]) -> _Protocol:
-    """With the names of its tasks, where the benchmark has a published list."""
-    protocol = _PROTOCOLS[recipe, language]
-    if recipe not in ("kvoicebench", "kopenaudiobench", "kmmau"):
-        return protocol
-    from kspeech.published.catalogue import subsets_of
-    from kspeech.published.understanding import KMMAU_TASKS
+def _bundled_averaging(recipe: str) -> list[Averaging]:
+    from kspeech.sources.benchmark import PUBLISHED_PREFIX, bundled_benchmark_names, find_benchmark
 
-    if recipe != "kmmau":
-        return replace(protocol, tasks=tuple(subsets_of(recipe)))
-    if language == "ko":
-        return replace(protocol, tasks=tuple(KMMAU_TASKS))
-    # Where KMMAU's generators made the English items, they are not MMAU's.
-    generated = replace(_KMMAU, name="KMMAU's tasks in English", tasks=tuple(KMMAU_TASKS))
-    return generated if set(tasks) <= KMMAU_TASKS.keys() else protocol
+    names = (name for name in (PUBLISHED_PREFIX + recipe, recipe) if name in bundled_benchmark_names())
+    return next((find_benchmark(name).averagings for name in names), [])
 
 
-def _official(protocol: _Protocol, language: Language, by_task: dict[str, list[tuple[Item, Score]]]) -> Official:
-    tasks = [_task(name, by_task.get(name, [])) for name in dict.fromkeys([*protocol.tasks, *by_task])]
-    counted = [task for task in tasks if task.task in protocol.tasks] or tasks
-    reason = _why_no_overall(protocol, counted, by_task)
+def _official(averaging: Averaging, language: Language, by_task: dict[str, list[tuple[Item, Score]]]) -> Official:
+    tasks = [_task(name, by_task.get(name, [])) for name in dict.fromkeys([*averaging.tasks, *by_task])]
+    counted = [task for task in tasks if task.task in averaging.tasks] or tasks
+    reason = _why_no_overall(averaging, counted, by_task)
     overall = None
     if reason is None:
         points = [(task.value or 0) * (20 if task.scale == RATING_SCALE else 1) for task in counted]
-        overall = fmean(points, [task.items for task in counted] if protocol.by_item else None)
+        overall = fmean(points, [task.items for task in counted] if averaging.over == "items" else None)
     present = [task for task in tasks if task.task in by_task]
-    return Official(protocol.name, language, present, overall, protocol.averaging, reason)
+    return Official(averaging.name, language, present, overall, averaging.note or f"mean over {averaging.over}", reason)
 
 
-def _why_no_overall(protocol: _Protocol, tasks: list[OfficialTask], present: Iterable[str]) -> str | None:
+def _why_no_overall(averaging: Averaging, tasks: list[OfficialTask], present: Iterable[str]) -> str | None:
     reasons = []
-    if missing := [name for name in protocol.tasks if name not in set(present)]:
+    if missing := [name for name in averaging.tasks if name not in set(present)]:
         reasons.append(f"missing tasks: {', '.join(missing)}")
-    if len(tasks) < protocol.task_count:
-        reasons.append(f"only {len(tasks)} of {protocol.task_count} tasks")
+    if len(tasks) < averaging.task_count:
+        reasons.append(f"only {len(tasks)} of {averaging.task_count} tasks")
     if partial := [task.task for task in tasks if task.coverage < LEAST_COVERAGE and task.task not in missing]:
         reasons.append(f"under {LEAST_COVERAGE:.0%} coverage: {', '.join(partial)}")
     return "; ".join(reasons) or None

@@ -7,6 +7,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from kspeech.api.benches import benches as benches
     from kspeech.api.build import build as build
     from kspeech.api.check import check as check
     from kspeech.api.choices import Judge as Judge
@@ -31,6 +32,7 @@ __version__ = "0.2.0"
 _MODULES = {
     "Judge": "choices",
     "Model": "choices",
+    "benches": "benches",
     "build": "build",
     "check": "check",
     "decisions_from_sheet": "review",

@@ -65,6 +65,19 @@ class LeftOut(Record):
     language: Language | None = None
 
 
+class Averaging(Record):
+    """How a benchmark's own overall score is made."""
+
+    name: str
+    over: Literal["tasks", "items"]
+    language: Language | None = None
+    note: str = ""
+    """The method in words, and whether the benchmark's authors are known to use it."""
+    tasks: list[str] = Field(default_factory=list)
+    task_count: int = 0
+    """How many tasks the whole benchmark has, where their names depend on the copy."""
+
+
 class Manifest(Record):
     format_version: int = FORMAT_VERSION
     kspeech_version: str = __version__
@@ -77,6 +90,10 @@ class Manifest(Record):
     rulebooks: dict[str, str] = Field(default_factory=dict)
     revisions: dict[str, str] = Field(default_factory=dict)
     """Commit of each hub data set that was read."""
+    versions: dict[str, str] = Field(default_factory=dict)
+    """Of each task, as its benchmark file gives it."""
+    averaging: list[Averaging] | None = None
+    """None stands for that of the bundled benchmark named `recipe`."""
     licences: list[Licence] = Field(default_factory=list)
     review: Literal["human", "none"] | None = None
     """None when no model wrote any of the items."""

@@ -16,8 +16,8 @@ from kspeech.agents.transfer.gates import with_spoken_form
 from kspeech.agents.transfer.rulebook import Rule, Rulebook
 from kspeech.answers.refusal import refuses
 from kspeech.cache import content_key
-from kspeech.published.options import question_of
 from kspeech.records import Item
+from kspeech.sources.options import question_of
 
 INSTRUCTION = (
     "You turn an English test item into a Korean one that will be read aloud. "

@@ -8,8 +8,8 @@ from kspeech.agents.drafts import Draft
 from kspeech.agents.nodes import Context
 from kspeech.agents.transfer.fields import AUDITED, gold_of, position_of
 from kspeech.answers.short import find_alias
-from kspeech.published.options import yes_or_no
 from kspeech.records import OPTION_LABELS, AnyCase, Item
+from kspeech.sources.options import yes_or_no
 
 _SHAPE = (
     'Reply with JSON: {"reason": "one short sentence", "verdict": "right" or "wrong" or "invalid", '

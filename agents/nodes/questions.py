@@ -15,8 +15,8 @@ from kspeech.answers.short import find_alias
 from kspeech.bench import seeded
 from kspeech.korean.hangul import hangul_share
 from kspeech.numbers import numbers_in
-from kspeech.published.options import with_options
 from kspeech.records import LANGUAGE_NAMES, OPTION_LABELS, Item, Language
+from kspeech.sources.options import with_options
 from kspeech.spoken import letters_of
 
 OPTIONS = 4

@@ -22,8 +22,8 @@ from kspeech.agents.transfer.rulebook import open_rulebook
 from kspeech.answers.short import find_alias
 from kspeech.error_rates import character_errors
 from kspeech.numbers import numbers_in
-from kspeech.published.options import question_of
 from kspeech.records import Item
+from kspeech.sources.options import question_of
 from kspeech.spoken import spoken_form
 
 _LETTERS_REREAD, _SHARE_REREAD = 6, 0.35

@@ -3,22 +3,21 @@
 import tempfile
 import weakref
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import IO, Any
-
-import orjson
+from typing import IO
 
 from kspeech.audio.sound import BrokenAudio
 from kspeech.builder.corpora.folder import AUDIO_SUFFIXES, Folder, in_language_folders, stem_of
 from kspeech.builder.corpora.metadata import ALIASES, LABELS, TEXT_COLUMNS
 from kspeech.builder.corpora.part import Part, hashed_id
 from kspeech.errors import BadInput
-from kspeech.hub import DataSet, HubDataSet, LocalDataSet, Media, read_media
 from kspeech.progress import tracked
 from kspeech.records import Language
-from kspeech.tables import column_name
+from kspeech.sources.data_set import DataSet, Media, read_media
+from kspeech.sources.hub import HubDataSet
+from kspeech.sources.local import LocalDataSet
 
 _NAME_COLUMNS = ("path", "file_name", "file")
 
@@ -51,16 +50,21 @@ def read_hub(name: str, language: Language) -> Part:
 def _read(data_set: DataSet, files: Sequence[str], part: Part) -> Part | None:
     spool = _Spool()
     for file in tracked(files, "Indexing Parquet files", len(files)):
-        columns = data_set.columns(file)
+        rows = list(data_set.rows(file))
+        columns = rows[0].values if rows else {}
         text = next((column for column in TEXT_COLUMNS if column in columns), None)
         if "audio" not in columns or not text:
             continue
         shard = _Shard(data_set, file, spool)
         labels = {ALIASES.get(column, column): column for column in columns if ALIASES.get(column, column) in LABELS}
-        for row in data_set.rows(file):
-            cells = {label: shard.named(column, row.values[column]) for label, column in labels.items()}
+        for row in rows:
+            cells = {label: row.values[column] for label, column in labels.items()}
             given = next((row.values[column] for column in _NAME_COLUMNS if row.values.get(column)), None)
-            name = given or shard.paths[row.line - 1] or f"{stem_of(file).removesuffix('.parquet')}-{row.line}"
+            name = (
+                given
+                or getattr(row.values["audio"], "name", None)
+                or f"{stem_of(file).removesuffix('.parquet')}-{row.line}"
+            )
             part.add(str(name), _Cell(shard.identity, row.line, shard), str(row.values[text] or ""), **cells)
     return part if part.utterances else None
 
@@ -92,23 +96,12 @@ class _Shard:
         import pyarrow.parquet
 
         self._data_set, self._file, self._spool = data_set, file, spool
-        self.identity = hashed_id(data_set.stamp(file))
+        self.identity = hashed_id(*data_set.digests([file]))
         with data_set.open(file) as stream:
             parquet = pyarrow.parquet.ParquetFile(stream)
             about = parquet.metadata
             self._ends = list(accumulate(about.row_group(group).num_rows for group in range(about.num_row_groups)))
-            self._class_names = _class_names(parquet.schema_arrow.metadata or {})
-            heading = next(name for name in parquet.schema_arrow.names if column_name(name) == "audio")
-            paths = parquet.read([f"{heading}.path"], use_threads=False).flatten()
-            self.paths = paths.column(0).to_pylist() if paths.num_columns else [None] * about.num_rows
         self._touched: set[int] = set()
-
-    def named(self, column: str, value: object) -> Any:
-        """The name of a class that is stored as its number."""
-        names = self._class_names.get(column)
-        if names and isinstance(value, int):
-            return names[value] if 0 <= value < len(names) else None
-        return value
 
     def audio(self, line: int) -> bytes:
         if (self.identity, line) not in self._spool.places:
@@ -119,11 +112,6 @@ class _Shard:
             for found, data in read_media((each, Media(self._data_set, self._file, "audio", each)) for each in lines):
                 self._spool.put((self.identity, found), data or b"")
         return self._spool.get((self.identity, line))
-
-
-def _class_names(metadata: Mapping[bytes, bytes]) -> dict[str, Any]:
-    features = orjson.loads(metadata.get(b"huggingface", b"{}")).get("info", {}).get("features", {})
-    return {column_name(name): kind.get("names") for name, kind in features.items() if isinstance(kind, dict)}
 
 
 @dataclass(frozen=True, slots=True)

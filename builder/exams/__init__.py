@@ -1,1 +1,1 @@
-"""Benchmarks that were written in Korean: a reader for each, and the steps that they share."""
+"""What only a build does with an exam: reading its images by OCR, and speaking it."""

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from kspeech.audio.render import Renderer, Script, render_all, with_clip
 from kspeech.bench import sample_items
-from kspeech.builder.exams.exam import Exam
 from kspeech.progress import tracked
 from kspeech.records import Item
+from kspeech.sources.source import Source
 from kspeech.spoken import sound_alike, spoken_form
 
 SPOKEN_FORM, CHECK = "spoken form", "check"
@@ -41,7 +41,7 @@ def _options_heard(item: Item) -> Sequence[str]:
     return () if item.prompt else item.choices
 
 
-def speakable_sample(items: Sequence[Item], exam: Exam, limit: int | None, seed: int) -> list[Item]:
+def speakable_sample(items: Sequence[Item], exam: Source, limit: int | None, seed: int) -> list[Item]:
     """The seeded sample, in which each item that cannot be spoken gives its place to the next."""
     pools: dict[str, dict[str, Item]] = defaultdict(dict)
     for item in items:
@@ -58,7 +58,7 @@ def speakable_sample(items: Sequence[Item], exam: Exam, limit: int | None, seed:
     return [item for item in items if item.id in fit]
 
 
-def with_speech(items: Sequence[Item], renderer: Renderer, exam: Exam, folder: Path) -> list[Item]:
+def with_speech(items: Sequence[Item], renderer: Renderer, exam: Source, folder: Path) -> list[Item]:
     """The items whose clip was heard to say its text."""
     scripts = {item.id: Script(item.transcript or "", "ko", options=_options_heard(item)) for item in items}
     rendered = render_all(renderer, scripts)

@@ -11,8 +11,8 @@ from kspeech.bench import Bench, Licence, Manifest, content_hash, is_edited, med
 from kspeech.builder.corpora import ai_hub, common_voice, fleurs, kmsav, kss, librispeech, pansori, seoul, zeroth
 from kspeech.builder.export.pseudonyms import Pseudonyms
 from kspeech.errors import BadInput
-from kspeech.published.catalogue import known_licences
 from kspeech.records import Item
+from kspeech.sources.readers.questions import known_licences
 
 HAND_MADE = "hand-made"
 

@@ -33,4 +33,4 @@ class Wording(Settings):
 
 @cache
 def wording_of(task: str, language: Language) -> Wording:
-    return Wording.model_validate(read_config("benches", "kmmau")[language][task])
+    return Wording.model_validate(read_config("benches", "kmmau")["settings"][language][task])

@@ -5,62 +5,59 @@ from collections.abc import Sequence
 
 from kspeech.agents.nodes.tags import with_approved_tags
 from kspeech.bench import Manifest, TaskSummary, sample_items, write_bench
-from kspeech.builder.exams import click, haerae, kmmlu, kmmmu, konet
-from kspeech.builder.exams.exam import Exam
-from kspeech.builder.exams.labels import HARD, with_labels
 from kspeech.builder.exams.ocr import Ocr
-from kspeech.builder.exams.prompts import as_speech, as_text
 from kspeech.builder.recipes.repeat import Inputs, repeatable
 from kspeech.builder.recipes.request import BuildRequest, BuildResult
-from kspeech.collector import collector_paused
 from kspeech.errors import BadInput, CallFailed
-from kspeech.published.catalogue import licences_of
+from kspeech.progress import say
 from kspeech.records import KOREAN_SPECIFIC, OPTION_LABELS, Item
-
-READERS = {"click": click.read, "kmmlu": kmmlu.read, "haerae": haerae.read, "kmmmu": kmmmu.read, "konet": konet.read}
+from kspeech.sources.benchmark import Benchmark, find_benchmark
+from kspeech.sources.fetching import with_images
+from kspeech.sources.labels import HARD, with_labels
+from kspeech.sources.prompts import as_speech, in_writing
+from kspeech.sources.reading import read_benchmark
+from kspeech.sources.source import Request, Source
 
 
 @repeatable
 def build(request: BuildRequest, inputs: Inputs) -> BuildResult:
-    shots = _shots(request)
+    benchmark = find_benchmark(request.bench)
+    shots = _shots(request, benchmark)
     # KoNET has no text at all until its images are read.
     ocr = Ocr() if request.ocr or (request.spoken and request.bench == "konet") else None
-    with collector_paused():
-        exam = READERS[request.bench](request)
-    if not exam.items:
-        raise BadInput(" ".join(["it has no item that can be used.", *exam.notes]), request.source)
+    if request.source is None and benchmark.repos:
+        say(f"No --source was given and exams have no bundled samples, so {min(benchmark.repos)} is read from the hub.")
+    options = {name: getattr(request, name) for name in benchmark.build_options} | {"shots": shots}
+    exam = read_benchmark(benchmark, Request(request.source, request.tasks, request.limit, options))
     items = _labelled(request, exam)
     if request.chain_of_thought:
         items = [item.model_copy(update={"reasoning": True}) for item in items]
     # Where images decide what can be spoken, the sample comes first, so that only its images are fetched.
-    if exam.add_images or not request.spoken:
-        items = sample_items(items, request.limit, request.seed)
-    if exam.add_images:
-        items = exam.add_images(items, request.out)
-    models = {"ocr": ocr.name} if ocr else {}
-    manifest = Manifest(recipe=request.bench, seed=request.seed, revisions=exam.revisions, models=models)
+    if exam.images or not request.spoken:
+        items = with_images(exam, sample_items(items, request.limit, request.seed), request.out)
+    manifest = exam.manifest(seed=request.seed, models={"ocr": ocr.name} if ocr else {}, licences=[])
     if ocr:
         items = _with_ocr(items, ocr, request, exam)
     if request.spoken:
         items, manifest = _spoken(items, request, exam, manifest)
     else:
-        with collector_paused():
-            items = [as_text(item, _examples(item, exam, shots)) for item in items]
+        items = in_writing(items, exam, benchmark, shots)
     items = with_approved_tags(request.out, items)
-    inputs.may_improve = exam.may_improve
-    return BuildResult(write_bench(request.out, items, _completed(manifest, items, request, exam)), failed=exam.failed)
+    inputs.may_improve = request.bench == "konet" or any(hasattr(item, "lost_images") for item in items)
+    manifest = _completed(manifest, items, request, exam, shots)
+    return BuildResult(write_bench(request.out, items, manifest), failed=exam.failed)
 
 
-def _shots(request: BuildRequest) -> int:
+def _shots(request: BuildRequest, benchmark: Benchmark) -> int:
     if request.shots and request.shots < 0:
         raise BadInput("--shots takes a number from 0.")
     if request.shots and request.spoken:
         raise BadInput("A spoken question is asked without worked examples. Leave out --shots or --spoken.")
-    usual = kmmlu.SHOTS if request.bench == "kmmlu" and not request.spoken else 0
+    usual = 0 if request.spoken else benchmark.shots
     return usual if request.shots is None else request.shots
 
 
-def _labelled(request: BuildRequest, exam: Exam) -> list[Item]:
+def _labelled(request: BuildRequest, exam: Source) -> list[Item]:
     items = exam.items
     if request.labels:
         complete = not request.tasks and not exam.left_out and request.bench != "konet"
@@ -72,17 +69,7 @@ def _labelled(request: BuildRequest, exam: Exam) -> list[Item]:
     return items
 
 
-def _examples(item: Item, exam: Exam, shots: int) -> list[Item]:
-    """The first of the task's examples, never the question itself."""
-    given = exam.examples.get(item.task, [])
-    if shots and not given:
-        raise BadInput(f"There are no worked examples for {item.task}. Add its `dev` file, or pass --shots 0.")
-    if len(given) < shots and (note := f"{item.task} has {len(given)} worked examples, not {shots}.") not in exam.notes:
-        exam.notes.append(note)
-    return [example for example in given if (example.prompt, example.choices) != (item.prompt, item.choices)][:shots]
-
-
-def _with_ocr(items: Sequence[Item], ocr: Ocr, request: BuildRequest, exam: Exam) -> list[Item]:
+def _with_ocr(items: Sequence[Item], ocr: Ocr, request: BuildRequest, exam: Source) -> list[Item]:
     """With --ocr, the text takes the place of the images."""
     texts = ocr.read([request.out / name for item in items if not item.skip for name in item.images])
     changed = []
@@ -106,7 +93,7 @@ def _with_ocr(items: Sequence[Item], ocr: Ocr, request: BuildRequest, exam: Exam
 
 
 def _spoken(
-    items: Sequence[Item], request: BuildRequest, exam: Exam, manifest: Manifest
+    items: Sequence[Item], request: BuildRequest, exam: Source, manifest: Manifest
 ) -> tuple[list[Item], Manifest]:
     from kspeech.audio.render import Renderer
     from kspeech.builder.exams.speaking import speakable_sample, with_speech
@@ -127,13 +114,13 @@ def _spoken(
     return spoken, manifest.model_copy(update=made)
 
 
-def _completed(manifest: Manifest, items: Sequence[Item], request: BuildRequest, exam: Exam) -> Manifest:
+def _completed(manifest: Manifest, items: Sequence[Item], request: BuildRequest, exam: Source, shots: int) -> Manifest:
     options = {name: getattr(request, name) for name in ("limit", "spoken", "chain_of_thought", "ocr")}
     counts, sizes = Counter(item.task for item in items), Counter(item.task for item in exam.items)
     wanted = {task: min(size, request.limit or size) for task, size in sizes.items()}
     fields = {
-        "options": options | {"tasks": list(request.tasks), "shots": _shots(request)},
-        "licences": [*licences_of(exam.items[:1]), *manifest.licences],
+        "options": options | {"tasks": list(request.tasks), "shots": shots},
+        "licences": [*exam.licences, *manifest.licences],
         "tasks": [TaskSummary(task=task, language="ko", items=counts[task], wanted=wanted[task]) for task in sizes],
         "left_out": exam.left_out,
         "notes": exam.notes + _constant_answer(items),

@@ -5,14 +5,17 @@ from kspeech.agents.nodes.constraints import blank_draft, recovered_item
 from kspeech.bench import Manifest, TaskSummary, sample_items, write_bench
 from kspeech.builder.recipes.drafted import draft_options
 from kspeech.builder.recipes.request import BuildRequest, BuildResult
-from kspeech.published import RECOVERED_CONSTRAINTS, korean_ifeval
+from kspeech.sources.benchmark import find_benchmark
+from kspeech.sources.readers.published import RECOVERED_CONSTRAINTS
+from kspeech.sources.reading import read_benchmark
+from kspeech.sources.source import Request
 
 _NOTE = "These items have constraints and no audio. `kspeech eval` joins them to the published KVoiceBench."
 
 
 def build(request: BuildRequest) -> BuildResult:
     request.chosen_tasks(["ifeval"])
-    sources = korean_ifeval(request.source)
+    sources = read_benchmark(find_benchmark(RECOVERED_CONSTRAINTS), Request(request.source))
     chosen = sample_items(sources.items, request.limit, request.seed)
     ids = [item.id for item in chosen]
     with open_drafter(request.out, draft_options(request)) as drafter:

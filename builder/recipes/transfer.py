@@ -14,8 +14,9 @@ from kspeech.cache import Cache, content_key, file_digest, file_digests
 from kspeech.errors import BadInput
 from kspeech.files import write_bytes
 from kspeech.progress import say, tracked
-from kspeech.published import Sources, read_sources
+from kspeech.published import read_sources
 from kspeech.records import LANGUAGES, Item
+from kspeech.sources.source import Source
 
 
 def build(request: BuildRequest) -> BuildResult:
@@ -60,7 +61,7 @@ def _render_options(request: BuildRequest) -> RenderOptions:
     )
 
 
-def _require_recordings(request: BuildRequest, sources: Sources, chosen: Sequence[Item]) -> None:
+def _require_recordings(request: BuildRequest, sources: Source, chosen: Sequence[Item]) -> None:
     lacking = [item.id for item in chosen if item.id not in sources.media]
     if lacking and request.english_audio == "original":
         raise BadInput(
@@ -69,7 +70,7 @@ def _require_recordings(request: BuildRequest, sources: Sources, chosen: Sequenc
 
 
 def _keep_recordings(
-    folder: Path, sources: Sources, chosen: Sequence[Item]
+    folder: Path, sources: Source, chosen: Sequence[Item]
 ) -> tuple[dict[str, str], dict[str, LeftOut]]:
     """Copy new and changed source recordings beside the drafts. Gives a digest of each, and the unreadable ones."""
     (folder / REVIEW_FOLDER).mkdir(exist_ok=True)

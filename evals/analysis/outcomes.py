@@ -101,7 +101,7 @@ def _official(run: Run, labels: Sequence[str]) -> Iterator[tuple[str, str, Offic
             items = {item.id: item for item in bench.items}
             for label in labels:
                 rows = ((items[one.id], one) for one in run.scores if one.bench == bench.name and one.input == label)
-                yield from ((label, bench.name, result) for result in official_scores(bench.manifest.recipe, rows))
+                yield from ((label, bench.name, result) for result in official_scores(bench.manifest, rows))
 
 
 def _by_input(name: str, run: Run, catalog: Catalog) -> dict[str, Outcomes]:

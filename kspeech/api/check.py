@@ -22,9 +22,9 @@ from kspeech.builder.corpora.folder import Folder
 from kspeech.errors import BadInput
 from kspeech.files import is_file, status_of, write_records
 from kspeech.progress import say, tracked
-from kspeech.published.options import split_options
 from kspeech.records import Check, Item, Language, Record
 from kspeech.settings import load_profile
+from kspeech.sources.options import split_options
 from kspeech.tables import Row
 from kspeech.text.language import language_of
 from kspeech.workers import using_workers

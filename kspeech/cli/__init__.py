@@ -15,6 +15,7 @@ from kspeech.errors import KspeechError
 
 COMMANDS = (
     "demo",
+    "benches",
     "build",
     "review",
     "status",

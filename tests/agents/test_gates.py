@@ -8,8 +8,8 @@ from kspeech.agents.gates.constraints import constraint_lines, read_constraints
 from kspeech.agents.nodes.adapt import blank_draft
 from kspeech.agents.transfer.gates import gates
 from kspeech.agents.transfer.rulebook import open_rulebook
-from kspeech.published.options import with_options
 from kspeech.records import Constraint, Item
+from kspeech.sources.options import with_options
 
 
 def failing(english, korean, *, scorer="rating", source=None, marks=(), **fields):

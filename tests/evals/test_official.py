@@ -1,8 +1,14 @@
 import pytest
 
-from kspeech.evals.official import official_scores
+from kspeech.bench import Manifest
+from kspeech.evals import official as reporting
 from kspeech.evals.records import Score
 from tests.support.scoring import row
+
+
+def official_scores(recipe, rows):
+    """As for a stored run, whose manifest names only its recipe."""
+    return reporting.official_scores(Manifest(recipe=recipe), rows)
 
 
 def scored(task, value, scorer="refusal", language="en", **metrics):

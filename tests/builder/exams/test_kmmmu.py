@@ -5,9 +5,9 @@ import pytest
 
 from kspeech.api.benches import check_scorable
 from kspeech.api.build import build
-from kspeech.builder.exams import images
-from kspeech.builder.exams.images import HOSTS_VARIABLE, ImageLost, fetch_image, is_public
 from kspeech.errors import BadInput
+from kspeech.sources import images
+from kspeech.sources.images import HOSTS_VARIABLE, ImageLost, fetch_image, is_public
 from tests.support.exams import built, kmmmu_row, picture
 from tests.support.hub import QuietHandler, serving
 from tests.support.published import write_csv

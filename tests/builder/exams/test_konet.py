@@ -7,8 +7,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from kspeech.builder.exams.ocr import Ocr
-from kspeech.builder.exams.papers import read_boxes
 from kspeech.errors import BadInput
+from kspeech.sources.readers.papers import read_boxes
 from tests.support.agents import PROFILE, use_scripted_voice
 from tests.support.exams import built, picture, write_json
 

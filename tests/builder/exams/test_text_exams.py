@@ -84,7 +84,7 @@ def test_kmmlu_without_dev_is_never_zero_shot_in_silence(tmp_path):
         built("kmmlu", path, tmp_path)
     item = built("kmmlu", path, tmp_path, shots=0, chain_of_thought=True)[1]["math-0001"]
     assert (item.prompt, item.reasoning) == ("첫째", True)
-    with pytest.raises(BadInput, match="line 2: the answer '0' is not 1, 2, 3 or 4"):
+    with pytest.raises(BadInput, match="line 2: the answer '0' is not the number from 1"):
         built("kmmlu", write_csv(path, [kmmlu_row("첫째", 0)]), tmp_path, shots=0)
 
 

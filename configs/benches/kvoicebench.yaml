@@ -1,0 +1,6 @@
+extends: published-kvoicebench
+title: New twins in the manner of KVoiceBench, drafted from English items
+size: {}
+loader: kspeech.sources.readers.questions:english_sources
+steps: [draft, review, speak, check]
+build_options: [source]

@@ -1,0 +1,1 @@
+"""The readers and loaders that the bundled benchmark files name."""
