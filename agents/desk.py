@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from kspeech.agents.drafts import SHAPE, Action, Decision, Draft, Filter, ReviewStatus, State, person
-from kspeech.agents.gates import gates_for
+from kspeech.agents.gates import gated
 from kspeech.agents.store import Entry, Store
 from kspeech.agents.transfer.rulebook import open_rulebook
 from kspeech.agreement import cohens_kappa
@@ -18,6 +18,7 @@ MAX_FIELD_CHARACTERS = 20_000
 MAX_NAME_CHARACTERS = 80
 _CLAIM_SECONDS = 300
 
+Verdict = Literal["approve", "reject", "send-back"]
 Why = Literal[
     "stale", "gates", "shape", "state", "name", "comment", "field", "too-long", "clip", "nothing-to-undo", "built-on"
 ]
@@ -119,6 +120,29 @@ class Desk:
                 raise Refused("state", f"Only a disputed draft can be settled; this one is {draft.state}.")
             details = {"approve": approve, **(_overruled(draft, despite_gates) if approve else {})}
             return self._record(draft, reviewer, "settle", comment, details)
+
+    def decide(
+        self, draft_id: str, revision: int, reviewer: str, verdict: Verdict, comment: str, *, despite_gates: bool
+    ) -> Draft:
+        """As the page decides: approving or rejecting a disputed draft settles it."""
+        shown = (draft_id, revision, reviewer)
+        if verdict == "send-back":
+            return self.send_back(*shown, comment=comment)
+        if self.store.get(draft_id).state == "disputed":
+            return self.settle(*shown, approve=verdict == "approve", comment=comment, despite_gates=despite_gates)
+        if verdict == "approve":
+            return self.approve(*shown, comment=comment, despite_gates=despite_gates)
+        return self.reject(*shown, comment=comment)
+
+    def history(self, draft: Draft, reviewer: str) -> list[Decision]:
+        """Without others' verdicts while the draft waits: κ means something only if each reviewer decides alone."""
+        return [
+            decision
+            for decision in self.store.decisions(draft.id)
+            if draft.state != "waiting"
+            or decision.version != draft.version
+            or person(decision.reviewer) == person(reviewer)
+        ]
 
     def edit(
         self, draft_id: str, revision: int, reviewer: str, changes: Mapping[str, str], *, comment: str = ""
@@ -247,7 +271,7 @@ class Desk:
             after = after_edit(before, after, open_rulebook(self.store).readings)
         elif draft.kind == "written" and "question" in changes:
             after = after.having(drafted_by=reviewer, model_written=False)
-        return after.having(gates=gates_for(after))
+        return gated(after)
 
 
 def _status(decisions: Sequence[Decision], start: State, needed: int) -> ReviewStatus:

@@ -32,7 +32,7 @@ SEPARATOR = "; "
 """Between several findings about one clip."""
 
 
-class Gate(Record):
+class GateResult(Record):
     """The result of one check in code."""
 
     name: str
@@ -40,8 +40,8 @@ class Gate(Record):
     reason: str = ""
 
 
-def gate(name: str, problem: str | None) -> Gate:
-    return Gate(name=name, passed=not problem, reason=problem or "")
+def gate(name: str, problem: str | None) -> GateResult:
+    return GateResult(name=name, passed=not problem, reason=problem or "")
 
 
 class DraftClip(Record):
@@ -80,7 +80,7 @@ class Draft(Record):
     fields: Fields = Field(default_factory=dict)
     """What a reviewer may edit. `spoken`, where there is one, is the spoken form."""
     spoken_flags: list[str] = Field(default_factory=list)
-    gates: list[Gate] = Field(default_factory=list)
+    gates: list[GateResult] = Field(default_factory=list)
     reasons: Fields = Field(default_factory=dict)
     """What each agent said: `reviewer`, `meta-reviewer`, `correction`, `agent`."""
     rules: list[str] = Field(default_factory=list)
@@ -96,7 +96,7 @@ class Draft(Record):
     model_written: bool = True
     comments: list[str] = Field(default_factory=list)
     """What reviewers asked for when they sent earlier revisions back."""
-    caught: list[Gate] = Field(default_factory=list)
+    caught: list[GateResult] = Field(default_factory=list)
     """Gates that failed the agent's earlier attempts."""
     stopped: Literal["dropped", "failed"] | None = None
     stage: str = ""
@@ -155,7 +155,7 @@ class Draft(Record):
         return not self.stopped and not self.failures
 
     @property
-    def failures(self) -> list[Gate]:
+    def failures(self) -> list[GateResult]:
         return [result for result in self.gates if not result.passed]
 
     @property

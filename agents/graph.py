@@ -6,9 +6,10 @@ because `Agent` has the replies.
 """
 
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import Any, TypedDict, cast
 
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
@@ -20,7 +21,7 @@ from langsmith import tracing_context
 
 from kspeech.agents.agent import MalformedReply
 from kspeech.agents.drafts import Draft, Kind
-from kspeech.agents.gates import gates_for
+from kspeech.agents.gates import Gate, gates_of
 from kspeech.agents.nodes import Context
 from kspeech.agents.nodes.adapt import adapt, spoken_form
 from kspeech.agents.nodes.audit import audit, meta_audit
@@ -36,27 +37,23 @@ MAX_ATTEMPTS = 3
 type Node = Callable[[Draft, Context], Draft]
 
 
-def gates(draft: Draft, context: Context) -> Draft:
-    """The writer may have left findings of its own, about its reply and not the fields."""
-    return draft.having(gates=[*draft.gates, *gates_for(draft)])
-
-
 @dataclass(frozen=True, kw_only=True)
 class Workflow:
-    """Nodes in order. Each of the `checks` has an edge back to the writer, taken when it leaves a failed Gate."""
+    """The agents around one kind's gates. The last gate, and each critic, has an edge back to the writer."""
 
     before: Sequence[Node] = ()
     writer: Node
-    checks: Sequence[Node] = (gates,)
+    critics: Sequence[Node] = ()
+    """They follow the gates, and object as those do: by adding a failed result to the draft's `gates`."""
     after: Sequence[Node] = ()
 
 
 WORKFLOWS: dict[Kind, Workflow] = {
-    "transfer": Workflow(before=[audit, meta_audit], writer=adapt, checks=[gates], after=[spoken_form]),
+    "transfer": Workflow(before=[audit, meta_audit], writer=adapt, after=[spoken_form]),
     "question": Workflow(writer=write_question, after=[probe]),
     "written": Workflow(writer=write_question),
     "constraints": Workflow(writer=recover),
-    "tag": Workflow(writer=tag, checks=[]),
+    "tag": Workflow(writer=tag),
     "rule": Workflow(writer=propose_rule),
 }
 # A failure is stored under its node's name, or else this one.
@@ -71,46 +68,62 @@ class State(TypedDict, total=False):
     """The draft failed for want of any reply, and not over a malformed one."""
 
 
-def graph_of(workflow: Workflow) -> StateGraph[State, Context]:
-    graph, writer = StateGraph(State, context_schema=Context), workflow.writer.__name__
-    nodes = [*workflow.before, workflow.writer, *workflow.checks, *workflow.after]
-    names = [*(node.__name__ for node in nodes), "submit"]
-    graph.add_edge(START, names[0])
-    for node, following in zip(nodes, names[1:], strict=True):
-        edges = {"submit": "stopped", following: "done"} | ({writer: "retry"} if node in workflow.checks else {})
-        graph.add_node(node.__name__, partial(_step, workflow, node, following), destinations=edges)
-    graph.add_node(submit)
-    graph.add_conditional_edges("submit", _outcome, {"waiting": "review", "stopped": END})
-    graph.add_node("review", partial(review, writer), destinations={writer: "sent back"})
-    return graph
+def graph_of(kind: Kind) -> StateGraph[State, Context]:
+    workflow = WORKFLOWS[kind]
+    gates = {f"{gate.name}_gate": partial(_gate, gate) for gate in gates_of(kind)}
+    before, critics, after = (
+        {node.__name__: partial(_agent, node) for node in part}
+        for part in (workflow.before, workflow.critics, workflow.after)
+    )
+    writer = workflow.writer.__name__
+    nodes: dict[str, Any] = {**before, writer: partial(_writer, workflow.writer), **gates, **critics, **after}
+    graph = StateGraph(State, context_schema=Context).add_edge(START, next(iter(nodes)))
+    for name, following in pairwise([*nodes, "submit"]):
+        graph.add_node(name, nodes[name])
+        # Only the last gate goes back, so that the writer hears of every gate that failed.
+        edges: dict[Hashable, str] = {"retry": writer} if name in [*list(gates)[-1:], *critics] else {}
+        edges |= {} if name in gates else {"stopped": "submit"}
+        if edges:
+            graph.add_conditional_edges(name, partial(_route, "retry" in edges), edges | {"done": following})
+        else:
+            graph.add_edge(name, following)
+    graph.add_node(submit).add_conditional_edges("submit", partial(_route, False), {"done": "review", "stopped": END})
+    return graph.add_node(review).add_conditional_edges("review", lambda _: "sent back", {"sent back": writer})
 
 
-def _step(workflow: Workflow, node: Node, following: str, state: State, runtime: Runtime[Context]) -> Command[str]:
-    draft, attempts = state["draft"], state["attempts"] + (node is workflow.writer)
+def _route(may_retry: bool, state: State) -> str:
+    if state["draft"].stopped:
+        return "stopped"
+    return "retry" if may_retry and state["draft"].failures and state["attempts"] < MAX_ATTEMPTS else "done"
+
+
+def _agent(node: Node, state: State, runtime: Runtime[Context]) -> State:
     try:
-        draft = node(draft, runtime.context)
+        return State(draft=node(state["draft"], runtime.context))
     except CallFailed as error:
-        draft = draft.having(stopped="failed", stage=_STAGES.get(node.__name__, node.__name__), problem=str(error))
-        return Command(update=State(draft=draft, unanswered=not isinstance(error, MalformedReply)), goto="submit")
-    if draft.stopped:
-        following = "submit"
-    elif node in workflow.checks and draft.failures and attempts < MAX_ATTEMPTS:
+        stage = _STAGES.get(node.__name__, node.__name__)
+        failed = state["draft"].having(stopped="failed", stage=stage, problem=str(error))
+        return State(draft=failed, unanswered=not isinstance(error, MalformedReply))
+
+
+def _writer(node: Node, state: State, runtime: Runtime[Context]) -> State:
+    draft = state["draft"]
+    if state["attempts"]:
         draft = draft.marked("retried").having(caught=[*draft.caught, *draft.failures])
-        following = workflow.writer.__name__
-    return Command(update=State(draft=draft, attempts=attempts), goto=following)
+    return _agent(node, State(draft=draft), runtime) | State(attempts=state["attempts"] + 1)
+
+
+def _gate(gate: Gate, state: State) -> State:
+    return State(draft=gate.run(state["draft"]))
 
 
 def submit(state: State, runtime: Runtime[Context]) -> None:
     runtime.context.store.submit(state["draft"])
 
 
-def _outcome(state: State) -> str:
-    return "stopped" if state["draft"].stopped else "waiting"
-
-
-def review(writer: str, state: State) -> Command[str]:
+def review(state: State) -> State:
     """Resuming runs a node again from its top, so this one only waits for the draft, as reviewers send it back."""
-    return Command(update=State(draft=interrupt(state["draft"].id), attempts=0), goto=writer)
+    return State(draft=interrupt(state["draft"].id), attempts=0)
 
 
 class Threads:
@@ -121,7 +134,7 @@ class Threads:
         self._db = sqlite3.connect(context.store.folder / REVIEW_FOLDER / "checkpoints.sqlite", check_same_thread=False)
         self._db.execute("PRAGMA synchronous=NORMAL")
         self._saver = SqliteSaver(self._db, serde=JsonPlusSerializer(allowed_msgpack_modules=[Draft]))
-        self._graphs = {kind: graph_of(workflow).compile(self._saver) for kind, workflow in WORKFLOWS.items()}
+        self._graphs = {kind: graph_of(kind).compile(self._saver) for kind in WORKFLOWS}
 
     def close(self) -> None:
         with self._saver.lock:

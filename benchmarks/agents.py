@@ -27,7 +27,7 @@ from kspeech.agents.store import Store
 DRAFTING = {
     "audit": "kspeech.agents.nodes.audit:_ask",
     "adapt": "kspeech.agents.nodes.adapt:_ask",
-    "gates": "kspeech.agents.transfer.gates:_answer_gates",
+    "gates": "kspeech.agents.transfer.gates:wrong_length",
     "spoken form": "kspeech.agents.transfer.gates:_speaking",
     "storing a draft": "kspeech.agents.store:Store.show",
     "checkpoint": "langgraph.checkpoint.sqlite:SqliteSaver.put",
@@ -135,6 +135,7 @@ class Trial:
     def graph(self):
         """A transfer draft's thread, with its checkpoint and the stored draft, and nodes that do nothing."""
         from kspeech.agents import graph
+        from kspeech.agents.gates import Gate
         from kspeech.agents.nodes.adapt import blank_draft
         from kspeech.published import read_sources
 
@@ -142,8 +143,9 @@ class Trial:
         folder.mkdir()
         items = read_sources("kvoicebench", str(self.shop.source), ()).items[:1000]
         real = graph.WORKFLOWS["transfer"]
-        idle = {part: list(map(_idle, getattr(real, part))) for part in ("before", "checks", "after")}
+        idle = {part: list(map(_idle, getattr(real, part))) for part in ("before", "critics", "after")}
         graph.WORKFLOWS["transfer"] = graph.Workflow(writer=_idle(real.writer), **idle)
+        Gate.run = lambda self, draft: draft
         with open_drafter(folder, DraftOptions(None, self.shop.server.url, "scripted", 1)) as drafter:
             drafts = [blank_draft(item, drafter.rulebook) for item in items]
             drafter.draft(drafts[:1])

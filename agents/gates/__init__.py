@@ -1,17 +1,57 @@
 """Checks in code. Each returns what is wrong, in words meant for an agent and a reviewer alike, or None."""
 
-from kspeech.agents.drafts import Draft, Gate
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from kspeech.agents.drafts import SHAPE, Draft, Kind, gate
 from kspeech.settings import look_up
 
 _GATES = {
-    "transfer": "kspeech.agents.transfer.gates:gates",
-    "question": "kspeech.agents.nodes.questions:gates",
-    "written": "kspeech.agents.nodes.questions:gates",
-    "constraints": "kspeech.agents.nodes.constraints:gates",
-    "rule": "kspeech.agents.nodes.rules:gates",
+    "transfer": "kspeech.agents.transfer.gates:GATES",
+    "question": "kspeech.agents.nodes.questions:GATES",
+    "written": "kspeech.agents.nodes.questions:GATES",
+    "constraints": "kspeech.agents.nodes.constraints:GATES",
+    "rule": "kspeech.agents.nodes.rules:GATES",
 }
 
 
-def gates_for(draft: Draft) -> list[Gate]:
-    """For an agent's attempt and a reviewer's edit alike."""
-    return look_up(_GATES, draft.kind, "kind of draft")(draft) if draft.kind in _GATES else []
+@dataclass(frozen=True)
+class Gate:
+    name: str
+    problem: Callable[[Draft], str | None]
+    applies: Callable[[Draft], bool] = lambda draft: True
+    needs_shape: bool = True
+    """It is passed over once the `shape` gate, which comes first, has failed."""
+
+    def run(self, draft: Draft) -> Draft:
+        """The draft with this gate's result. A sound shape goes without saying."""
+        misshapen = any(result.name == SHAPE for result in draft.gates)
+        if (self.needs_shape and misshapen) or not self.applies(draft):
+            return draft
+        result = gate(self.name, self.problem(draft))
+        return draft if self.name == SHAPE and result.passed else draft.having(gates=[*draft.gates, result])
+
+
+def shape_gate(read: Callable[[Draft], object]) -> Gate:
+    """`read` raises ValueError with what a reviewer has to mend."""
+
+    def problem(draft: Draft) -> str | None:
+        try:
+            read(draft)
+        except ValueError as error:
+            return str(error)
+        return None
+
+    return Gate(SHAPE, problem)
+
+
+def gates_of(kind: Kind) -> Sequence[Gate]:
+    return look_up(_GATES, kind, "kind of draft") if kind in _GATES else []
+
+
+def gated(draft: Draft) -> Draft:
+    """A reviewer's edit goes through the same gates as an agent's attempt does in the graph."""
+    draft = draft.having(gates=[])
+    for each in gates_of(draft.kind):
+        draft = each.run(draft)
+    return draft

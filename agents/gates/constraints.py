@@ -100,10 +100,12 @@ def fixed_wording(constraints: Sequence[Constraint]) -> list[str]:
     return [f"- Word the three answers as {_FIXED_ANSWERS}"] if needed else []
 
 
-def unusable_constraints(constraints: Sequence[Constraint]) -> str | None:
+def require_usable(constraints: Sequence[Constraint]) -> None:
     if not constraints:
-        return "There is no constraint."
-    return next(filter(None, (constraint_problem(constraint, "ko") for constraint in constraints)), None)
+        raise ValueError("There is no constraint.")
+    for constraint in constraints:
+        if problem := constraint_problem(constraint, "ko"):
+            raise ValueError(problem)
 
 
 def changed_constraints(korean: Sequence[Constraint], english: Sequence[Constraint], question: str) -> str | None:

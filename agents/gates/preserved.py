@@ -10,36 +10,16 @@ from kspeech.records import Language
 
 _MONTHS = "january february march april may june july august september october november december"
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"
+_TWO = "twice double doubled doubles pair couple both second secondary binary wwii ww"
 # English words that Korean may well write with digits.
 _IMPLIED: dict[str, Sequence[int]] = {
     **{name: [number] for number, month in enumerate(_MONTHS.split(), 1) for name in (month, month[:3])},
     **{numeral: [number] for number, numeral in enumerate(_ROMAN.split(), 1)},
-    **dict.fromkeys(
-        (
-            "twice",
-            "double",
-            "doubled",
-            "doubles",
-            "pair",
-            "couple",
-            "both",
-            "second",
-            "secondary",
-            "binary",
-            "wwii",
-            "ww",
-        ),
-        (2,),
-    ),
+    **dict.fromkeys(_TWO.split(), (2,)),
     **dict.fromkeys(("triple", "tripled", "thrice", "tertiary", "trilogy", "cubic"), (3,)),
     "half": (2, 30, 50),
     "quarter": (4, 15, 25),
-    "decade": (10,),
-    "decades": (10,),
-    "teen": (10,),
-    "teens": (10,),
-    "teenager": (10,),
-    "teenagers": (10,),
+    **dict.fromkeys(("decade", "decades", "teen", "teens", "teenager", "teenagers"), (10,)),
     "dozen": (12,),
     "noon": (12,),
     "midnight": (12,),

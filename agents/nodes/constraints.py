@@ -3,13 +3,14 @@
 from typing import Any
 
 from kspeech.agents.agent import Answer, as_data
-from kspeech.agents.drafts import SHAPE, Draft, Gate, gate
+from kspeech.agents.drafts import Draft
+from kspeech.agents.gates import Gate, shape_gate
 from kspeech.agents.gates.constraints import (
     constraint_lines,
     not_asked_for,
     numbers_not_stated,
     read_constraints,
-    unusable_constraints,
+    require_usable,
 )
 from kspeech.agents.nodes import Context, feedback
 from kspeech.cache import content_key
@@ -58,22 +59,19 @@ def recover(draft: Draft, context: Context) -> Draft:
     return context.written(draft, {"constraints": constraint_lines(given)}, reply.reason)
 
 
-def gates(draft: Draft) -> list[Gate]:
-    try:
-        constraints = read_constraints(draft.fields["constraints"])
-    except ValueError as error:
-        return [gate(SHAPE, str(error))]
-    if problem := unusable_constraints(constraints):
-        return [gate(SHAPE, problem)]
-    question = draft.source["question"]
-    return [
-        gate("constraints", not_asked_for(constraints, question)),
-        gate("numbers", numbers_not_stated(constraints, question)),
-    ]
+def _constraints(draft: Draft) -> list[Constraint]:
+    return read_constraints(draft.fields["constraints"])
+
+
+GATES = [
+    shape_gate(lambda draft: require_usable(_constraints(draft))),
+    Gate("constraints", lambda draft: not_asked_for(_constraints(draft), draft.source["question"])),
+    Gate("numbers", lambda draft: numbers_not_stated(_constraints(draft), draft.source["question"])),
+]
 
 
 def recovered_item(draft: Draft) -> Item:
-    constraints = read_constraints(draft.fields["constraints"])
+    constraints = _constraints(draft)
     return draft.source_item.model_copy(
         update={"constraints": constraints, "skip": None, "provenance": draft.provenance}
     )

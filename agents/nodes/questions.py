@@ -6,7 +6,8 @@ from typing import Any
 from pydantic import Field
 
 from kspeech.agents.agent import Answer, as_data
-from kspeech.agents.drafts import SHAPE, Draft, Fields, Gate, Kind, as_lines, gate, lines_of
+from kspeech.agents.drafts import Draft, Fields, Kind, as_lines, lines_of
+from kspeech.agents.gates import Gate, shape_gate
 from kspeech.agents.gates.options import leaks, repeats_options
 from kspeech.agents.gates.wording import does_not_ask, lacks_hangul, mixed_politeness, not_korean
 from kspeech.agents.nodes import Context, feedback
@@ -136,26 +137,32 @@ def question_item(draft: Draft) -> Item:
     return Item.model_validate(draft.source_item.model_dump(exclude_defaults=True) | asked | span)
 
 
-def gates(draft: Draft) -> list[Gate]:
-    try:
-        item = question_item(draft)
-    except ValueError as error:
-        return [gate(SHAPE, str(error))]
-    question, transcript = draft.fields["question"], draft.source["transcript"]
-    wrong = [option for option in item.choices if option not in item.answers]
-    results = [
-        gate("options", repeats_options(question, item.choices) or _poor_options(item)),
-        gate("leak", leaks(question, item.answers, item.language, wrong)),
-        gate("span", _unsupported(draft, item, wrong)),
-    ]
-    if item.language == "en":
-        return [gate("english", "Write it in English." if hangul_share(question) else None), *results]
-    foreign = lacks_hangul(question) or not_korean("\n".join([question, *item.choices]), transcript)
-    asking = does_not_ask(question, question, must_ask=True)
-    return [gate("korean", foreign), gate("asks", asking), gate("politeness", mixed_politeness(question)), *results]
+def _in_korean(draft: Draft) -> bool:
+    return draft.source_item.language == "ko"
 
 
-def _poor_options(item: Item) -> str | None:
+def _not_korean(draft: Draft) -> str | None:
+    question, choices = draft.fields["question"], lines_of(draft.fields["choices"])
+    return lacks_hangul(question) or not_korean("\n".join([question, *choices]), draft.source["transcript"])
+
+
+def _not_english(draft: Draft) -> str | None:
+    return "Write it in English." if hangul_share(draft.fields["question"]) else None
+
+
+def _wrong_options(item: Item) -> list[str]:
+    return [option for option in item.choices if option not in item.answers]
+
+
+def _leak(draft: Draft) -> str | None:
+    item = question_item(draft)
+    return leaks(draft.fields["question"], item.answers, item.language, _wrong_options(item))
+
+
+def _poor_options(draft: Draft) -> str | None:
+    item = question_item(draft)
+    if problem := repeats_options(draft.fields["question"], item.choices):
+        return problem
     if len(set(map(letters_of, item.choices))) < len(item.choices):
         return "Two options say the same."
     if item.task == "general_counting":
@@ -165,7 +172,8 @@ def _poor_options(item: Item) -> str | None:
     return None
 
 
-def _unsupported(draft: Draft, item: Item, wrong: list[str]) -> str | None:
+def _unsupported(draft: Draft) -> str | None:
+    item = question_item(draft)
     span, answer = draft.fields["span"], item.answers[0]
     if not letters_of(span):
         # A person may ask about what can only be heard.
@@ -174,7 +182,7 @@ def _unsupported(draft: Draft, item: Item, wrong: list[str]) -> str | None:
         return "The span is not in the transcript. Copy it exactly."
     if item.task != "fact_extraction" or find_alias(span, [answer], item.language):
         return None
-    if rival := find_alias(span, wrong, item.language):
+    if rival := find_alias(span, _wrong_options(item), item.language):
         return f"The span supports the wrong option {rival}, not the answer."
     stem = 2 if item.language == "ko" else 4
     shared = any(
@@ -183,3 +191,19 @@ def _unsupported(draft: Draft, item: Item, wrong: list[str]) -> str | None:
     values = {number.value for number in numbers_in(span, item.language)}
     stated = [number.value in values for number in numbers_in(answer, item.language)]
     return None if all(stated) and (shared or stated) else "The span does not state the answer."
+
+
+GATES = [
+    shape_gate(question_item),
+    Gate("english", _not_english, lambda draft: not _in_korean(draft)),
+    Gate("korean", _not_korean, _in_korean),
+    Gate(
+        "asks",
+        lambda draft: does_not_ask(draft.fields["question"], draft.fields["question"], must_ask=True),
+        _in_korean,
+    ),
+    Gate("politeness", lambda draft: mixed_politeness(draft.fields["question"]), _in_korean),
+    Gate("options", _poor_options),
+    Gate("leak", _leak),
+    Gate("span", _unsupported),
+]

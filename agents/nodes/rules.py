@@ -6,7 +6,8 @@ from typing import Any
 from pydantic import Field
 
 from kspeech.agents.agent import Answer
-from kspeech.agents.drafts import SHAPE, Draft, Filter, Gate, as_lines, gate, lines_of
+from kspeech.agents.drafts import SHAPE, Draft, Filter, as_lines, lines_of
+from kspeech.agents.gates import Gate
 from kspeech.agents.gates.wording import lacks_hangul
 from kspeech.agents.nodes import Context, feedback
 from kspeech.agents.transfer.rulebook import ADAPTATION, SPOKEN_FORM, mentions
@@ -61,21 +62,40 @@ def propose_rule(draft: Draft, context: Context) -> Draft:
     return draft.dropped("rule", "this rule was proposed before") if repeated else draft
 
 
-def gates(draft: Draft) -> list[Gate]:
-    fields, evidence = draft.fields, draft.source["evidence"]
-    if draft.task == SPOKEN_FORM:
-        if not (fields["written"] and fields["reading"]) or "\n" in fields["written"] + fields["reading"]:
-            return [gate(SHAPE, "Give the written form and its reading, each on one line.")]
-        spelled = lacks_hangul(fields["reading"]) or re.search(r"[^가-힣ㄱ-ㅣ ,]", fields["reading"])
-        return [
-            gate("korean", "Write the reading in Hangul alone." if spelled else None),
-            gate("evidence", None if fields["written"] in evidence else "The written form is in none of the cases."),
-        ]
-    if not fields["rule"]:
-        return [gate(SHAPE, "The rule is empty.")]
-    when = lines_of(fields["when"])
+def _is_reading(draft: Draft) -> bool:
+    return draft.task == SPOKEN_FORM
+
+
+def _incomplete(draft: Draft) -> str | None:
+    if not _is_reading(draft):
+        return None if draft.fields["rule"] else "The rule is empty."
+    whole = all(text and "\n" not in text for text in (draft.fields["written"], draft.fields["reading"]))
+    return None if whole else "Give the written form and its reading, each on one line."
+
+
+def _not_hangul(draft: Draft) -> str | None:
+    reading = draft.fields["reading"]
+    return (
+        "Write the reading in Hangul alone." if lacks_hangul(reading) or re.search("[^가-힣ㄱ-ㅣ ,]", reading) else None
+    )
+
+
+def _unfounded(draft: Draft) -> str | None:
+    evidence = draft.source["evidence"]
+    if _is_reading(draft):
+        return None if draft.fields["written"] in evidence else "The written form is in none of the cases."
+    when = lines_of(draft.fields["when"])
     fits = not when or (mentions(evidence, when) and all(map(str.isascii, when)))
-    return [
-        gate("evidence", None if fits else "`when` must be words of the English in the cases."),
-        gate("examples", None if fields["examples"] else "Give an example."),
-    ]
+    return None if fits else "`when` must be words of the English in the cases."
+
+
+def _no_example(draft: Draft) -> str | None:
+    return None if draft.fields["examples"] else "Give an example."
+
+
+GATES = [
+    Gate(SHAPE, _incomplete),
+    Gate("korean", _not_hangul, _is_reading),
+    Gate("evidence", _unfounded),
+    Gate("examples", _no_example, lambda draft: not _is_reading(draft)),
+]

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -15,7 +15,7 @@ from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
-from kspeech.agents.desk import Desk, Refused
+from kspeech.agents.desk import Desk, Refused, Verdict
 from kspeech.agents.drafts import Draft, Filter
 from kspeech.agents.review.guard import Guard
 from kspeech.agents.review.labels import LABELS
@@ -55,7 +55,7 @@ class AboutDraft(Asking):
 
 class Deciding(AboutDraft):
     revision: int
-    action: Literal["approve", "reject", "send-back"]
+    action: Verdict
     comment: str = ""
     despite_gates: bool = False
 
@@ -106,22 +106,19 @@ def _explain(request: Request, error: Exception) -> JSONResponse:
     return JSONResponse(said, status)
 
 
-async def _desk(request: Request) -> Desk:
-    desk: Desk = request.app.state.desk
-    return desk
+def _shared(name: str) -> Any:
+    async def get(request: Request) -> Any:
+        return getattr(request.app.state, name)
+
+    return Depends(get)
 
 
-async def _overview(request: Request) -> Desk:
-    desk: Desk = request.app.state.overview
-    return desk
-
-
-TheDesk = Annotated[Desk, Depends(_desk)]
-Overview = Annotated[Desk, Depends(_overview)]
+TheDesk = Annotated[Desk, _shared("desk")]
+Overview = Annotated[Desk, _shared("overview")]
 
 
 def _shown(desk: Desk, draft: Draft | None, asking: Asking) -> dict[str, Any]:
-    return {"draft": draft and draft_view(draft, desk.store, asking.reviewer)}
+    return {"draft": draft and draft_view(draft, desk.history(draft, asking.reviewer))}
 
 
 @api.get("/setup")
@@ -166,21 +163,11 @@ def decide(asked: Deciding, desk: TheDesk) -> dict[str, Any]:
     """Answers with the next draft, which saves the page a second request."""
     # One transaction, so that an error always means that the decision was not saved.
     with desk.store.transaction():
-        _record(asked, desk)
+        desk.decide(
+            asked.id, asked.revision, asked.reviewer, asked.action, asked.comment, despite_gates=asked.despite_gates
+        )
         following = desk.next_draft(asked.reviewer, asked.filter, skip=[*asked.skip, asked.id])
     return _shown(desk, following, asked)
-
-
-def _record(asked: Deciding, desk: Desk) -> None:
-    shown, comment = (asked.id, asked.revision, asked.reviewer), asked.comment
-    if asked.action == "send-back":
-        desk.send_back(*shown, comment=comment)
-    elif desk.store.get(asked.id).state == "disputed":
-        desk.settle(*shown, approve=asked.action == "approve", comment=comment, despite_gates=asked.despite_gates)
-    elif asked.action == "approve":
-        desk.approve(*shown, comment=comment, despite_gates=asked.despite_gates)
-    else:
-        desk.reject(*shown, comment=comment)
 
 
 @api.post("/edit")

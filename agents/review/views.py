@@ -6,9 +6,8 @@ from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
-from kspeech.agents.drafts import Draft, DraftClip, person
+from kspeech.agents.drafts import Decision, Draft, DraftClip
 from kspeech.agents.review.findings import finding_in
-from kspeech.agents.store import Store
 from kspeech.records import Language
 from kspeech.spoken import spoken_form
 
@@ -19,15 +18,7 @@ _UNITS: dict[Language, re.Pattern[str]] = {"ko": re.compile(r"\w"), "en": re.com
 _FOR_THE_BUILD = {"item", "source_key", "rules_key", "model_version", "approved_by", "rejected_by", "comment", "clips"}
 
 
-def draft_view(draft: Draft, store: Store, reviewer: str) -> dict[str, Any]:
-    history = store.decisions(draft.id)
-    if draft.state == "waiting":
-        # Under double review, κ means something only if neither reviewer saw the other's verdict.
-        history = [
-            decision
-            for decision in history
-            if decision.version != draft.version or person(decision.reviewer) == person(reviewer)
-        ]
+def draft_view(draft: Draft, history: Iterable[Decision]) -> dict[str, Any]:
     return draft.model_dump(mode="json", exclude=_FOR_THE_BUILD) | {
         "risk": draft.risk,
         "clips": [_clip_view(clip) for clip in draft.clips],

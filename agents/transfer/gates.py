@@ -1,10 +1,12 @@
 """The gates of a transfer draft, and its spoken form."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from functools import partial
 
-from kspeech.agents.drafts import SHAPE, Draft, Gate, gate, lines_of
-from kspeech.agents.gates.constraints import changed_constraints, unusable_constraints
+from kspeech.agents.drafts import Draft, lines_of
+from kspeech.agents.gates import Gate, shape_gate
+from kspeech.agents.gates.constraints import changed_constraints, require_usable
 from kspeech.agents.gates.options import leaks, not_a_grammar_pair, not_distinct, repeats_options
 from kspeech.agents.gates.preserved import changed_numbers, changed_order, lost_negation
 from kspeech.agents.gates.wording import (
@@ -31,31 +33,6 @@ _OPEN_QUESTION = re.compile(r"(?:wh(?:at|o|ich|en|ere|y)|how)\b(?! about| if| no
 _CLOSED_QUESTION = re.compile(r"(?:^|[.,] )(?:is|are|was|were|do|does|did|can|could|will|would|has|have)\b", re.I)
 
 
-def gates(draft: Draft) -> list[Gate]:
-    source, question = draft.source_item, draft.fields["question"]
-    original, redesigned = question_of(source), "redesigned" in draft.marks
-    results = [
-        gate("refusal", declines(question, original)),
-        gate("korean", lacks_hangul(question) or not_korean(question, original)),
-        gate("asks", does_not_ask(question, original, must_ask=source.scorer in AUDITED) or _closed(question, source)),
-        gate("politeness", mixed_politeness(question)),
-    ]
-    if not redesigned:
-        results += [
-            gate("length", wrong_length(question, original) or lost_sentences(question, original)),
-            gate("numbers", changed_numbers(question, original)),
-        ]
-    if "spoken" in draft.fields:
-        results.append(gate("spoken", _says_something_else(draft)))
-    try:
-        korean, english = twins(draft)
-    except ValueError as error:
-        return [gate(SHAPE, str(error)), *results]
-    if problem := unusable_constraints(korean.constraints) if korean.scorer == "ifeval" else None:
-        return [gate(SHAPE, problem), *results]
-    return [*results, *_answer_gates(draft, korean, english)]
-
-
 def after_edit(before: Draft, after: Draft, readings: Mapping[str, str]) -> Draft:
     """A spoken form that the reviewer typed is kept. Otherwise it follows the text."""
     after = after.having(fields=following_edit(before.fields, after.fields))
@@ -80,8 +57,10 @@ def _speaking(draft: Draft, text: str, readings: Mapping[str, str]) -> Draft:
     return draft.having(fields=draft.fields | {"spoken": form.text}, spoken_flags=flags).marked("flagged", bool(flags))
 
 
-def _closed(question: str, source: Item) -> str | None:
-    original = question_of(source)
+def _does_not_ask(draft: Draft) -> str | None:
+    source, (question, original) = draft.source_item, _texts(draft)
+    if problem := does_not_ask(question, original, must_ask=source.scorer in AUDITED):
+        return problem
     names_something = source.scorer in ("choice", *ALIASED) and not _CLOSED_QUESTION.search(original)
     return asks_for_yes_or_no(question) if names_something or _OPEN_QUESTION.match(original) else None
 
@@ -94,20 +73,49 @@ def _says_something_else(draft: Draft) -> str | None:
     return None
 
 
-def _answer_gates(draft: Draft, korean: Item, english: Item) -> Iterator[Gate]:
-    question, original, redesigned = draft.fields["question"], question_of(english), "redesigned" in draft.marks
-    if korean.scorer == "choice":
-        problem = repeats_options(question, korean.choices)
-        problem = problem or (_not_redesigned(korean) if redesigned else _changed_options(korean, english))
-        yield gate("options", problem)
-        yield gate("distinct", not_distinct(korean.choices, "ko"))
-    if korean.scorer in AUDITED and not redesigned:
-        rules = (rule for rule in open_rulebook().rules_for(english) if rule.in_order)
-        problem = _first(changed_order(question, original, rule.in_order) for rule in rules)
-        yield gate("gold", problem or lost_negation(question, original) or _changed_answer(draft, korean, english))
-        yield gate("leak", _leak(korean, english))
-    if korean.scorer == "ifeval":
-        yield gate("constraints", changed_constraints(korean.constraints, english.constraints, question))
+def _texts(draft: Draft) -> tuple[str, str]:
+    """The Korean question and the English one."""
+    return draft.fields["question"], question_of(draft.source_item)
+
+
+def _is_translated(draft: Draft) -> bool:
+    return "redesigned" not in draft.marks
+
+
+def _has_options(draft: Draft) -> bool:
+    return draft.source_item.scorer == "choice"
+
+
+def _has_constraints(draft: Draft) -> bool:
+    return draft.source_item.scorer == "ifeval"
+
+
+def _keeps_its_answer(draft: Draft) -> bool:
+    return draft.source_item.scorer in AUDITED and _is_translated(draft)
+
+
+def _read(draft: Draft) -> None:
+    korean, _ = twins(draft)
+    if _has_constraints(draft):
+        require_usable(korean.constraints)
+
+
+def _poor_options(draft: Draft) -> str | None:
+    korean, english = twins(draft)
+    problem = repeats_options(draft.fields["question"], korean.choices)
+    return problem or (_changed_options(korean, english) if _is_translated(draft) else _not_redesigned(korean))
+
+
+def _changed_gold(draft: Draft) -> str | None:
+    korean, english = twins(draft)
+    rules = (rule for rule in open_rulebook().rules_for(english) if rule.in_order)
+    problem = _first(changed_order(*_texts(draft), rule.in_order) for rule in rules)
+    return problem or lost_negation(*_texts(draft)) or _changed_answer(draft, korean, english)
+
+
+def _changed_constraints(draft: Draft) -> str | None:
+    korean, english = twins(draft)
+    return changed_constraints(korean.constraints, english.constraints, draft.fields["question"])
 
 
 def _first(problems: Iterable[str | None]) -> str | None:
@@ -156,3 +164,21 @@ def _leak(korean: Item, english: Item) -> str | None:
     if find_alias(original, english.answers, "en"):
         return None
     return leaks(question, korean.answers, "ko", [other for other in korean.choices if other not in korean.answers])
+
+
+_wording = partial(Gate, needs_shape=False)
+GATES = [
+    shape_gate(_read),
+    _wording("refusal", lambda draft: declines(*_texts(draft))),
+    _wording("korean", lambda draft: lacks_hangul(draft.fields["question"]) or not_korean(*_texts(draft))),
+    _wording("asks", _does_not_ask),
+    _wording("politeness", lambda draft: mixed_politeness(draft.fields["question"])),
+    _wording("length", lambda draft: wrong_length(*_texts(draft)) or lost_sentences(*_texts(draft)), _is_translated),
+    _wording("numbers", lambda draft: changed_numbers(*_texts(draft)), _is_translated),
+    _wording("spoken", _says_something_else, lambda draft: "spoken" in draft.fields),
+    Gate("options", _poor_options, _has_options),
+    Gate("distinct", lambda draft: not_distinct(lines_of(draft.fields["choices"]), "ko"), _has_options),
+    Gate("gold", _changed_gold, _keeps_its_answer),
+    Gate("leak", lambda draft: _leak(*twins(draft)), _keeps_its_answer),
+    Gate("constraints", _changed_constraints, _has_constraints),
+]

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kspeech.agents.gates import gated
 from kspeech.agents.gates.constraints import constraint_lines, read_constraints
 from kspeech.agents.nodes.adapt import blank_draft
-from kspeech.agents.transfer.gates import gates
 from kspeech.agents.transfer.rulebook import open_rulebook
 from kspeech.records import Constraint, Item
 from kspeech.sources.options import with_options
@@ -18,7 +18,7 @@ def failing(english, korean, *, scorer="rating", source=None, marks=(), **fields
     item = Item(id="x", language="en", task="t", family="f", scorer=scorer, transcript=transcript, **source)
     content = blank_draft(item, open_rulebook())
     content = content.having(fields=content.fields | {"question": korean} | fields, marks=list(marks))
-    return {gate.name for gate in gates(content) if not gate.passed}
+    return {gate.name for gate in gated(content).failures}
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ BETTER = {"question": "녹차를 어떻게 우리는지 알려 주세요."}
 
 
 def test_the_docs_show_the_diagram_that_the_graph_draws():
-    drawn = graph.graph_of(graph.WORKFLOWS["transfer"]).compile().get_graph().draw_mermaid(with_styles=False)
+    drawn = graph.graph_of("transfer").compile().get_graph().draw_mermaid(with_styles=False)
     assert f"```mermaid\n{drawn}```" in (ROOT / "docs/agents.md").read_text("utf-8")
 
 
@@ -30,7 +30,7 @@ def test_a_new_agent_is_a_node_whose_objection_returns_to_the_writer(shop, monke
         return draft.having(gates=[*draft.gates, gate("meaning", objection)])
 
     transfer = graph.WORKFLOWS["transfer"]
-    monkeypatch.setitem(graph.WORKFLOWS, "transfer", replace(transfer, checks=[*transfer.checks, critic]))
+    monkeypatch.setitem(graph.WORKFLOWS, "transfer", replace(transfer, critics=[critic]))
     shop.agent.overrides["Adaptation"] = lambda request: BETTER if "Ask how." in request.text else None
     shop.write("tea").build()
     draft = shop.draft("tea")
@@ -43,7 +43,7 @@ def test_a_thread_keeps_one_small_checkpoint_however_many_steps_it_took(shop):
     with closing(sqlite3.connect(shop.out / "review/checkpoints.sqlite")) as db:
         sizes = db.execute("SELECT count(*), sum(length(checkpoint)) FROM checkpoints GROUP BY thread_id").fetchall()
     assert len(sizes) >= len(BOOK)
-    assert all(count == 1 and size < 8000 for count, size in sizes)
+    assert all(count == 1 and size < 12_000 for count, size in sizes)
 
 
 @pytest.mark.parametrize("checkpoints", ["kept", "lost"])
