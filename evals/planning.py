@@ -1,5 +1,6 @@
 """What a run will ask: a Question for each item and input, or the reason why there is none."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,9 @@ from kspeech.records import Item
 from kspeech.scorers import reason_to_skip, scorer_named
 from kspeech.text_models.budgets import MOST_ENGLISH_TOKENS, is_looping, larger_budget
 from kspeech.text_models.endpoint import BUDGET_FIELDS
+
+_OPENING_GUESS = re.compile(r"\A[^\w\n]*\w{1,3}[^\w\n]*\n")
+"""Models that put a bare answer on the first line and then work it out often end on another."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +69,7 @@ class Planner:
         """For a reply that a budget of kspeech's own cut before its answer. One that the user set is kept."""
         if not reply.cut_off or self._max_tokens or self._stated_budget or is_looping(reply.reply or ""):
             return None
-        scorer, text = scorer_named(slot.item.scorer), without_thinking(reply.reply or "")
+        scorer, text = scorer_named(slot.item.scorer), _OPENING_GUESS.sub("", without_thinking(reply.reply or ""))
         if scorer.one_answer and scorer.mark and scorer.mark(slot.item, text, True).status == "scored":
             return None
         return larger_budget(budget, reply_budget(slot.item, MOST_ENGLISH_TOKENS))

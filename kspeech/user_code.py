@@ -42,6 +42,7 @@ def _run_file(path: Path, digest: str) -> ModuleType:
     module = ModuleType(f"kspeech_user_{path.stem}_{content_key(str(path))[:8]}")
     module.__file__, sys.modules[module.__name__] = str(path), module
     # As when the file is run as a script, it can import its neighbours.
-    sys.path.append(str(path.parent))
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
     exec(compile(path.read_bytes(), path, "exec"), vars(module))
     return module

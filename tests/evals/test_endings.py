@@ -62,6 +62,7 @@ def test_a_reply_that_is_cut_before_its_answer_gets_more_and_a_repeat_asks_nothi
     [
         ("<think>Perhaps", [256, 1024, 4096, 8192], ("unparsed", 0), "cut_off"),
         ("Answer: B. The reason is that", [256], ("scored", 1), "cut_off"),
+        ("B\n\nTo find it, we first", [256, 1024, 4096, 8192], ("scored", 1), "cut_off"),
         ("Let me see. " * 40, [256], ("unparsed", 0), "looped"),
     ],
 )
