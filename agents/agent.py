@@ -11,11 +11,11 @@ import orjson
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from kspeech.answers.text import without_thinking
-from kspeech.cache import Cache, content_key
+from kspeech.cache import Cache
 from kspeech.errors import CallFailed
 from kspeech.settings import Engine, Profile
 from kspeech.tables import explain
-from kspeech.text_models import Chat, Completion, TextModel, open_text_model
+from kspeech.text_models import Completion, Request, TextModel, open_text_model
 from kspeech.text_models.budgets import complete_in_full
 
 
@@ -52,8 +52,8 @@ class Agent:
 
         `from_prose` may make sense of a reply that is not JSON.
         """
-        chat = Chat(user, system, max_tokens, _schema(shape, fields))
-        key = content_key(self.model.version, chat)
+        chat = Request(user, system, max_tokens, _schema(shape, fields))
+        key = chat.key(self.model.version)
         known = orjson.loads(self._replies.get(key) or b"{}")
         if "answer" in known:
             return shape.model_validate(known["answer"])
@@ -89,10 +89,10 @@ def as_data(**values: object) -> str:
     return orjson.dumps({name: value for name, value in values.items() if value}).decode()
 
 
-def _again(chat: Chat, problem: str, failures: int) -> Chat:
+def _again(chat: Request, problem: str, failures: int) -> Request:
     """Greedy decoding would repeat a malformed reply, so the question has to differ."""
     note = f"Attempt {failures + 1}. Last time, {problem} Reply with the JSON object alone."
-    return replace(chat, user=f"{chat.user}\n{note}")
+    return replace(chat, text=f"{chat.text}\n{note}")
 
 
 def _parses(shape: type[Answer], completion: Completion) -> bool:

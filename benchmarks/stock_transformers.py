@@ -14,9 +14,8 @@ import transformers
 from kspeech.audio.sound import SPEECH_RATE, read_sound
 from kspeech.bench import open_bench
 from kspeech.evals.models import read_entry
-from kspeech.evals.models.cascade import chat_for
-from kspeech.evals.models.interface import Question
-from kspeech.evals.prompts import question_text, reply_budget
+from kspeech.evals.models.cascade import text_request
+from kspeech.evals.prompts import reply_budget, request_for
 from kspeech.local.weights import Weights
 from kspeech.settings import load_profile
 
@@ -42,8 +41,8 @@ def cascade(dtype):
         features = processor(samples, sampling_rate=SPEECH_RATE, return_tensors="pt").input_features
         features = features.to(whisper.dtype)
         tokens = whisper.generate(features, language=question.language, task="transcribe")[0]
-        chat = chat_for(question, processor.decode(tokens, skip_special_tokens=True).strip())
-        messages = [{"role": "system", "content": chat.system}, {"role": "user", "content": chat.user}]
+        chat = text_request(question, processor.decode(tokens, skip_special_tokens=True).strip())
+        messages = chat.messages()
         return greedy(model, tokenizer, tokenizer.apply_chat_template(messages, **AS_TENSORS), chat.max_tokens)
 
     return reply
@@ -67,7 +66,7 @@ def main(folder, max_tokens, dtype, out, weights=None):
     bench, reply = open_bench(Path(folder)), qwen2_audio(weights, dtype) if weights else cascade(dtype)
     with Path(out).open("w", encoding="utf-8") as replies:
         for item in bench.items:
-            question = Question(item.language, question_text(item, "audio"), reply_budget(item, int(max_tokens)))
+            question = request_for(item, "audio", reply_budget(item, int(max_tokens)))
             text = reply(question, read_sound(bench.file(item.audio), SPEECH_RATE).samples)
             print(json.dumps({"id": item.id, "reply": text}, ensure_ascii=False), file=replies)
 

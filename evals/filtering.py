@@ -8,7 +8,7 @@ from typing import Literal
 
 from kspeech.bench import Bench, LeftOut, Manifest, media_of, write_bench
 from kspeech.errors import BadInput
-from kspeech.evals.analysis.identity import content_of
+from kspeech.evals.analysis.identity import item_key
 from kspeech.evals.run import Run
 from kspeech.files import file_inside, replacing
 from kspeech.progress import tracked
@@ -90,7 +90,7 @@ def _same_items(runs: Sequence[Run], asked: Sequence[Bench]) -> list[Item]:
 
 def _question(item: Item) -> object:
     """Without tags and other labels, which may have been added between two runs."""
-    return content_of(item), item.pair, media_of(item)
+    return item_key(item), item.pair, media_of(item)
 
 
 def _outcomes(run: Run, name: str, input_label: str) -> dict[str, bool]:

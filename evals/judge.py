@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 import orjson
 
 from kspeech.answers.text import without_thinking
-from kspeech.cache import Cache, content_key
+from kspeech.cache import Cache
 from kspeech.calls import in_parallel
 from kspeech.errors import CallFailed, ModelUnavailable
-from kspeech.evals.judge_prompts import NO_ANSWER, VERDICTS, Question, judge_chat, read_verdict
+from kspeech.evals.judge_prompts import NO_ANSWER, VERDICTS, Question, judge_request, read_verdict
 from kspeech.evals.records import Reply, Score, Verdict
 from kspeech.progress import say, tracked
 from kspeech.records import Item
 from kspeech.scorers import scorer_named
-from kspeech.text_models import Chat, Completion, TextModel
+from kspeech.text_models import Completion, Request, TextModel
 from kspeech.text_models.budgets import complete_in_full
 
 _WORK: dict[Question, str] = {
@@ -43,19 +43,19 @@ def judged(
 ) -> list[Score]:
     """The scores with the judge's verdicts. What it could not judge keeps its status and gains the reason."""
     judge, results = _Judge(model, fresh_start), list(scores)
-    chats: dict[Question, dict[int, Chat]] = defaultdict(dict)
+    requests: dict[Question, dict[int, Request]] = defaultdict(dict)
     for row, ((item, reply), score) in enumerate(zip(rows, scores, strict=True)):
         question = _question_for(item, reply, score)
         if question == "rating" and not (item.transcript or item.prompt):
             results[row] = score.model_copy(update={"reason": "the item has no `transcript` or `prompt` for the judge"})
         elif question:
-            chats[question][row] = judge_chat(question, item, reply)
-    for question, asked in chats.items():
+            requests[question][row] = judge_request(question, item, reply)
+    for question, asked in requests.items():
         for row, ruling in judge.rulings(question, asked):
             results[row] = _with_ruling(rows[row][0], results[row], ruling)
     if label_errors:
         wrong = [row for row, score in enumerate(results) if _is_wrong(rows[row][0], score)]
-        for row, ruling in judge.rulings("error_kind", {row: judge_chat("error_kind", *rows[row]) for row in wrong}):
+        for row, ruling in judge.rulings("error_kind", {row: judge_request("error_kind", *rows[row]) for row in wrong}):
             results[row] = _with_error_kind(results[row], ruling)
     return results
 
@@ -69,7 +69,7 @@ def judged_as_before(
         if not ((was := before.get(score.key)) and (verdict := was.verdict)) or was.reason == _CUT_OFF:
             continue
         question = _question_for(item, reply, score) or "error_kind"
-        if verdict.prompt != judge_chat(question, item, reply).user:
+        if verdict.prompt != judge_request(question, item, reply).text:
             continue
         if question != "error_kind":
             results[row] = score = _with_ruling(item, score, _ruling_in(question, verdict))
@@ -130,55 +130,57 @@ class _Judge:
         self._model, self._cache, self._fresh_start = model, Cache("verdicts"), fresh_start
         self._gone: str | None = None
 
-    def rulings(self, question: Question, chats: dict[int, Chat]) -> Iterator[tuple[int, _Ruling]]:
+    def rulings(self, question: Question, requests: dict[int, Request]) -> Iterator[tuple[int, _Ruling]]:
         """A ruling for every row. Rows with the same prompt share one call."""
-        rows_by_chat: dict[Chat, list[int]] = defaultdict(list)
-        for row, chat in chats.items():
-            rows_by_chat[chat].append(row)
+        rows_by_prompt: dict[str | None, list[int]] = defaultdict(list)
+        for row, request in requests.items():
+            rows_by_prompt[request.text].append(row)
+        distinct = [requests[rows[0]] for rows in rows_by_prompt.values()]
         without_verdict = 0
-        for chat, ruling in tracked(self._each(question, rows_by_chat), _WORK[question], len(rows_by_chat)):
-            without_verdict += len(rows_by_chat[chat]) * (ruling.value is None)
-            yield from ((row, ruling) for row in rows_by_chat[chat])
+        for request, ruling in tracked(self._each(question, distinct), _WORK[question], len(rows_by_prompt)):
+            without_verdict += len(rows_by_prompt[request.text]) * (ruling.value is None)
+            yield from ((row, ruling) for row in rows_by_prompt[request.text])
         if without_verdict and not self._gone:
-            say(
-                f"{_WORK[question]}: {without_verdict} of {len(chats)} got no verdict. Repeat the command to ask again."
-            )
+            problem = f"{without_verdict} of {len(requests)} got no verdict"
+            say(f"{_WORK[question]}: {problem}. Repeat the command to ask again.")
 
-    def _each(self, question: Question, chats: Iterable[Chat]) -> Iterator[tuple[Chat, _Ruling]]:
-        waiting = dict.fromkeys(chats)
-        stored = ((chat, self._cache.get(self._key(chat))) for chat in waiting)
+    def _each(self, question: Question, requests: Iterable[Request]) -> Iterator[tuple[Request, _Ruling]]:
+        waiting = dict.fromkeys(requests)
+        stored = ((request, self._cache.get(self._key(request))) for request in waiting)
         known = {
-            chat: self._read(question, chat, Completion(orjson.loads(data)["text"])) for chat, data in stored if data
+            request: self._read(question, request, Completion(orjson.loads(data)["text"]))
+            for request, data in stored
+            if data
         }
         # Known verdicts keep their places, or the few prompts that always fail would pass for a judge that is down.
         jobs = [] if self._gone or len(known) == len(waiting) else list(waiting)
 
-        def ask(chat: Chat) -> _Ruling:
-            return known.get(chat) or self._ask(question, chat)
+        def ask(request: Request) -> _Ruling:
+            return known.get(request) or self._ask(question, request)
 
         try:
-            for chat, outcome in in_parallel(ask, jobs, self._model.concurrency):
-                del waiting[chat]
-                yield chat, _failed(f"the judge failed: {outcome}") if isinstance(outcome, CallFailed) else outcome
+            for request, outcome in in_parallel(ask, jobs, self._model.concurrency):
+                del waiting[request]
+                yield request, _failed(f"the judge failed: {outcome}") if isinstance(outcome, CallFailed) else outcome
         except ModelUnavailable as error:
             self._gone = f"the judge is unavailable: {error}"
             say(f"The judge is unavailable, so the rest stays unjudged: {error}", style="yellow")
-        yield from ((chat, known.get(chat) or _failed(self._gone)) for chat in waiting)
+        yield from ((request, known.get(request) or _failed(self._gone)) for request in waiting)
 
-    def _ask(self, question: Question, chat: Chat) -> _Ruling:
+    def _ask(self, question: Question, request: Request) -> _Ruling:
         """Only a readable verdict is kept, so that repeating the command asks for the others again."""
-        completion = complete_in_full(self._model, chat)
-        ruling = self._read(question, chat, completion)
+        completion = complete_in_full(self._model, request)
+        ruling = self._read(question, request, completion)
         if ruling.value is not None:
-            self._cache.put(self._key(chat), orjson.dumps({"text": completion.text}))
+            self._cache.put(self._key(request), orjson.dumps({"text": completion.text}))
         return ruling
 
-    def _read(self, question: Question, chat: Chat, completion: Completion) -> _Ruling:
-        verdict = Verdict(judge=self._model.name, prompt=chat.user, raw=completion.text)
+    def _read(self, question: Question, request: Request, completion: Completion) -> _Ruling:
+        verdict = Verdict(judge=self._model.name, prompt=request.text or "", raw=completion.text)
         return _Ruling(None, verdict, _CUT_OFF) if completion.ending != "whole" else _ruling_in(question, verdict)
 
-    def _key(self, chat: Chat) -> str:
-        return content_key(self._model.identity, chat, *filter(None, [self._fresh_start]))
+    def _key(self, request: Request) -> str:
+        return request.key(self._model.identity + (self._fresh_start or ""))
 
 
 def _failed(problem: str | None) -> _Ruling:

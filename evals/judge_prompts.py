@@ -8,7 +8,7 @@ from kspeech.answers.text import plain, without_thinking
 from kspeech.evals.records import ErrorKind, Reply
 from kspeech.records import Item, labelled_options
 from kspeech.settings import CONFIGS, read_yaml
-from kspeech.text_models import Chat
+from kspeech.text_models import Request
 
 Question = Literal["rating", "reference", "reading", "error_kind"]
 
@@ -40,7 +40,7 @@ def _prompts() -> dict[str, str]:
     return dict(read_yaml(CONFIGS / "judge" / "prompts.yaml"))
 
 
-def judge_chat(question: Question, item: Item, reply: Reply) -> Chat:
+def judge_request(question: Question, item: Item, reply: Reply) -> Request:
     """One message, so that the prompt that is kept is all that the judge saw."""
     is_about_errors = question == "error_kind"
     options_are_unsaid = item.prompt or not item.transcript or question == "reading"
@@ -57,7 +57,7 @@ def judge_chat(question: Question, item: Item, reply: Reply) -> Chat:
         parts.append("The assistant was given the question in writing, so it cannot have misheard.\n")
     if is_about_errors and reply.cut_off:
         parts.append("The reply was cut off at its token limit.\n")
-    return Chat("\n".join([*parts, _prompts()[question]]), max_tokens=_MAX_TOKENS)
+    return Request("\n".join([*parts, _prompts()[question]]), max_tokens=_MAX_TOKENS)
 
 
 def _fenced(title: str, text: str) -> str:

@@ -1,4 +1,4 @@
-"""An item's clip and images as a run needs them: measured once, and decoded only on demand."""
+"""An item's clip as a run needs it: measured once, and decoded only on demand."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +8,7 @@ import orjson
 
 from kspeech.audio.effects import at_speed, with_noise
 from kspeech.audio.sound import SPEECH_RATE, BrokenAudio, Sound, read_header, read_sound
-from kspeech.cache import FileFacts, file_digest
+from kspeech.cache import FileFacts, content_key, file_digest
 from kspeech.errors import CallFailed
 from kspeech.evals.conditions import Condition
 
@@ -23,7 +23,6 @@ class ClipFacts:
 class MediaIndex:
     def __init__(self) -> None:
         self._clips = FileFacts("clip-headers", _measured)
-        self._images = FileFacts("digests", lambda path: file_digest(path).encode())
 
     def clip(self, path: Path) -> ClipFacts:
         """Raises CallFailed for a missing or broken file."""
@@ -34,15 +33,8 @@ class MediaIndex:
         except BrokenAudio as error:
             raise CallFailed(str(error)) from error
 
-    def image(self, path: Path) -> str:
-        try:
-            return self._images.of(path).decode()
-        except OSError as error:
-            raise CallFailed(f"{path}: the image cannot be read: {error.strerror}.") from error
-
     def save(self) -> None:
         self._clips.save()
-        self._images.save()
 
 
 def _measured(path: Path) -> bytes:
@@ -69,7 +61,20 @@ class Playback:
             raise CallFailed(f"{self.path}: the audio does not fit in memory.") from error
 
     @property
-    def unchanged(self) -> bool:
+    def seconds(self) -> float:
+        return self.stop or self.facts.seconds / (self.condition.speed or 1)
+
+    @property
+    def wav(self) -> Path | None:
+        return self.path if self._unchanged and self.facts.plain_wav else None
+
+    @property
+    def digest(self) -> str:
+        changes = self.condition.medium, self.condition.noise, self.condition.speed, self.stop
+        return self.facts.digest if self._unchanged else content_key(self.facts.digest, *changes)
+
+    @property
+    def _unchanged(self) -> bool:
         return self.stop is None and self.condition == Condition("audio", rotation=self.condition.rotation)
 
     def _played(self) -> Sound:

@@ -1,21 +1,21 @@
-"""What a run will ask: a Question for each item and input, or the reason why there is none."""
+"""What a run will ask: a Request for each item and input, or the reason why there is none."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kspeech.answers.text import without_thinking
 from kspeech.bench import Bench
-from kspeech.cache import content_key
 from kspeech.errors import CallFailed
 from kspeech.evals.conditions import Condition
 from kspeech.evals.media import MediaIndex, Playback
-from kspeech.evals.models.interface import ModelEntry, Question
-from kspeech.evals.prompts import question_text, reply_budget
+from kspeech.evals.models.interface import ModelEntry
+from kspeech.evals.prompts import reply_budget, request_for
 from kspeech.evals.records import Reply
 from kspeech.records import Item
 from kspeech.scorers import reason_to_skip, scorer_named
+from kspeech.text_models import Request
 from kspeech.text_models.budgets import MOST_ENGLISH_TOKENS, is_looping, larger_budget
 from kspeech.text_models.endpoint import BUDGET_FIELDS
 
@@ -40,7 +40,7 @@ class Slot:
 class Planned:
     blank: Reply
     """The row so far: the request's hash, or why nothing is asked."""
-    question: Question | None = None
+    request: Request | None = None
 
 
 def slots_of(benches: Sequence[Bench], conditions: Sequence[Condition]) -> Iterator[Slot]:
@@ -80,33 +80,21 @@ class Planner:
 
     def _plan(self, slot: Slot, budget: int) -> Planned:
         item, condition = slot.item, slot.condition
-        text = question_text(item, condition.medium)
-        if reason := self._reason_not_to_ask(slot, text):
+        request = request_for(item, condition.medium, budget, self._entry.system.get(item.language))
+        if reason := self._reason_not_to_ask(slot, request.text):
             raise _Skip(reason)
-        playback, seconds = self._playback(slot)
-        images = [slot.bench.file(name) for name in item.images]
-        question = Question(
-            language=item.language,
-            text=text,
-            max_tokens=budget,
-            system=self._entry.system.get(item.language),
-            sound=playback,
-            wav=playback.path if playback and playback.unchanged and playback.facts.plain_wav else None,
-            seconds=seconds,
-            images=images,
-        )
-        clip = playback and _clip_digest(playback)
-        sent = (item.language, text, question.system, question.max_tokens, clip, *map(self._media.image, images))
+        playback = self._playback(slot)
+        request = replace(request, sound=playback, images=[slot.bench.file(name) for name in item.images])
         blank = slot.reply(
             model=self._entry.name,
-            request=content_key(self._fingerprint, sent),
+            request=request.key(self._fingerprint),
             max_tokens=self._stated_budget or budget,
             truncated=bool(playback and playback.stop),
-            clip=clip,
-            clip_seconds=round(seconds, 2) if playback else None,
-            prompt_characters=len(text or ""),
+            clip=playback and playback.digest,
+            clip_seconds=playback and round(playback.seconds, 2),
+            prompt_characters=len(request.text or ""),
         )
-        return Planned(blank, question)
+        return Planned(blank, request)
 
     def _reason_not_to_ask(self, slot: Slot, text: str | None) -> str | None:
         item, medium = slot.item, slot.condition.medium
@@ -122,25 +110,17 @@ class Planner:
             return "the item has no transcript"
         return None if text or item.audio or item.images else "the item has no audio, text or image to ask with"
 
-    def _playback(self, slot: Slot) -> tuple[Playback | None, float]:
+    def _playback(self, slot: Slot) -> Playback | None:
         if not slot.item.audio or slot.condition.medium == "text":
-            return None, 0.0
-        path = slot.bench.file(slot.item.audio)
-        facts = self._media.clip(path)
-        seconds, limit = facts.seconds / (slot.condition.speed or 1), self._entry.max_seconds
-        if limit is None or seconds <= limit:
-            return Playback(path, facts, slot.condition, None), seconds
+            return None
+        path, limit = slot.bench.file(slot.item.audio), self._entry.max_seconds
+        whole = Playback(path, self._media.clip(path), slot.condition, None)
+        if limit is None or whole.seconds <= limit:
+            return whole
         if not self._truncate:
             raise _Skip(f"the clip is longer than the {limit:g} s that the model can hear")
-        return Playback(path, facts, slot.condition, limit), limit
+        return replace(whole, stop=limit)
 
 
 class _Skip(Exception):
     pass
-
-
-def _clip_digest(playback: Playback) -> str:
-    if playback.unchanged:
-        return playback.facts.digest
-    condition = playback.condition
-    return content_key(playback.facts.digest, condition.medium, condition.noise, condition.speed, playback.stop)

@@ -4,6 +4,7 @@ from kspeech.evals.conditions import Medium
 from kspeech.records import Item, Language, labelled_options
 from kspeech.scorers import scorer_named
 from kspeech.scorers.scorer import BRIEF, LONG
+from kspeech.text_models import Request
 from kspeech.text_models.budgets import KOREAN_TOKEN_FACTOR
 
 _TRANSCRIPT_HEADING: dict[Language, str] = {"en": "Transcript of the recording:", "ko": "녹음을 받아 적은 글:"}
@@ -17,7 +18,17 @@ _REASON_FIRST: dict[Language, str] = {
 }
 
 
-def question_text(item: Item, medium: Medium) -> str | None:
+def request_for(item: Item, medium: Medium, budget: int, system: str | None = None) -> Request:
+    """All that the model is sent but the item's files."""
+    return Request(
+        text=_question_text(item, medium),
+        system=system,
+        max_tokens=budget,
+        language=item.language,
+    )
+
+
+def _question_text(item: Item, medium: Medium) -> str | None:
     """The transcript stands in for the clip only when the clip is not sent."""
     parts = []
     if item.transcript and (medium == "text" or not item.audio):

@@ -6,13 +6,13 @@ from itertools import chain
 
 from kspeech.bench import seeded
 from kspeech.errors import CallFailed, ModelUnavailable
-from kspeech.evals.models.interface import Question, SpeechModel
+from kspeech.evals.models.interface import SpeechModel
 from kspeech.evals.planning import Planned, Planner, Slot
 from kspeech.evals.records import Reply
 from kspeech.evals.reply_log import ReplyLog
 from kspeech.progress import progress, say
 from kspeech.secrets import SHORTEST_SECRET, redacted
-from kspeech.text_models import Completion
+from kspeech.text_models import Completion, Request
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,13 @@ class Asked:
 
 
 class Runner:
-    """Plans a new run's questions only as the model takes them, so that the first is sent at once."""
+    """Plans a new run's requests only as the model takes them, so that the first is sent at once."""
 
     def __init__(self, slots: Sequence[Slot], planner: Planner, log: ReplyLog, secrets: Sequence[str] = ()) -> None:
         """`secrets` are keys in the model's settings, which its replies and errors may echo."""
         self._slots, self._planner, self._log, self._secrets = slots, planner, log, secrets
         self._replies: dict[int, Reply] = {}
-        self._open: dict[Question, int] = {}
+        self._open: dict[Request, int] = {}
         self._cut: list[int] = []
         """Rows whose new reply was cut before its answer."""
         self._received = 0
@@ -49,8 +49,8 @@ class Runner:
         except ModelUnavailable as error:
             stopped = ModelUnavailable(redacted(str(error), self._secrets))
             unplanned = [row for row in rows if row not in self._replies]
-            for question in {*self._missing([*unplanned, *self._cut]), *self._open}:
-                self._settle(question, CallFailed(f"not answered, because the run stopped: {stopped}"))
+            for request in {*self._missing([*unplanned, *self._cut]), *self._open}:
+                self._settle(request, CallFailed(f"not answered, because the run stopped: {stopped}"))
         return Asked([self._replies[row] for row in range(len(self._slots))], self._received, stopped)
 
     def _ask(self, model: SpeechModel, rows: Sequence[int], what: str) -> None:
@@ -63,45 +63,45 @@ class Runner:
                 say(f"{saved} replies are already saved; {len(missing)} left to ask.")
         kept = [reply for _, reply in sorted(self._replies.items()) if reply.reply is not None]
         with self._log.appending(kept) as save, progress(what, len(rows if missing is None else missing)) as advance:
-            questions = self._missing(rows, advance) if missing is None else iter(missing)
-            first = next(questions, None)
-            for question, outcome in model.ask(chain([first], questions)) if first else ():
-                row = self._settle(question, outcome)
+            requests = self._missing(rows, advance) if missing is None else iter(missing)
+            first = next(requests, None)
+            for request, outcome in model.ask(chain([first], requests)) if first else ():
+                row = self._settle(request, outcome)
                 if (reply := self._replies[row]).reply is not None:
                     save(reply)
                     self._received += 1
-                    if self._planner.larger_budget(self._slots[row], reply, question.max_tokens):
+                    if self._planner.larger_budget(self._slots[row], reply, request.max_tokens):
                         self._cut.append(row)
                 advance()
 
-    def _missing(self, rows: Sequence[int], pass_over: Callable[[], None] = lambda: None) -> Iterator[Question]:
+    def _missing(self, rows: Sequence[int], pass_over: Callable[[], None] = lambda: None) -> Iterator[Request]:
         for row in rows:
             planned = self._next_request(self._slots[row])
             self._replies[row] = planned.blank
-            if planned.question:
-                self._open[planned.question] = row
-                yield planned.question
+            if planned.request:
+                self._open[planned.request] = row
+                yield planned.request
             else:
                 pass_over()
         self._planner.save()
 
     def _next_request(self, slot: Slot) -> Planned:
-        """The saved reply that stands, or the question at the first budget that has not been tried."""
+        """The saved reply that stands, or the request at the first budget that has not been tried."""
         planned = self._planner.plan(slot)
-        while planned.question and (saved := self._log.saved(planned.blank)):
-            budget = self._planner.larger_budget(slot, saved, planned.question.max_tokens)
+        while planned.request and (saved := self._log.saved(planned.blank)):
+            budget = self._planner.larger_budget(slot, saved, planned.request.max_tokens)
             planned = self._planner.plan(slot, budget) if budget else Planned(saved)
         return planned
 
-    def _in_order(self, questions: list[Question], model: SpeechModel) -> list[Question]:
+    def _in_order(self, requests: list[Request], model: SpeechModel) -> list[Request]:
         if model.order == "shuffled":
-            return questions
+            return requests
         return sorted(
-            questions, key=lambda asked: (asked.max_tokens, asked.seconds, len(asked.text or ""), self._open[asked])
+            requests, key=lambda asked: (asked.max_tokens, asked.seconds, len(asked.text or ""), self._open[asked])
         )
 
-    def _settle(self, question: Question, outcome: Completion | CallFailed) -> int:
-        row = self._open.pop(question)
+    def _settle(self, request: Request, outcome: Completion | CallFailed) -> int:
+        row = self._open.pop(request)
         blank = self._replies[row]
         if isinstance(outcome, CallFailed):
             self._replies[row] = blank.model_copy(update={"failed": redacted(str(outcome), self._secrets)})

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from kspeech.api.build import build as build
     from kspeech.api.check import check as check
+    from kspeech.api.choices import Completion as Completion
     from kspeech.api.choices import Judge as Judge
     from kspeech.api.choices import Model as Model
     from kspeech.api.demo import demo as demo
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 
 _MODULES = {
+    "Completion": "choices",
     "Judge": "choices",
     "Model": "choices",
     "build": "build",

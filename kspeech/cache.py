@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import orjson
 import platformdirs
@@ -23,8 +24,15 @@ def cache_folder(*parts: str) -> Path:
 
 
 def content_key(*parts: object) -> str:
-    """A hash of JSON values and dataclasses, the same in every process."""
-    return digest_of(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS))
+    """The one key: a hash of JSON values, dataclasses and records, the same in every process.
+
+    A Path stands for its file's content.
+    """
+    return digest_of(orjson.dumps(parts, _as_json, orjson.OPT_SORT_KEYS))
+
+
+def _as_json(value: Any) -> object:
+    return file_digests([value])[0] if isinstance(value, Path) else value.model_dump(exclude_defaults=True)
 
 
 def digest_of(data: bytes) -> str:

@@ -165,5 +165,9 @@ class Item(Record):
     provenance: Provenance | None = None
 
 
+ASKED_FIELDS = ("language", "transcript", "prompt", "choices")
+"""What an item puts to a model, beside its files. Where one differs, a reply does not carry over."""
+
+
 def labelled_options(choices: Sequence[str]) -> str:
     return "\n".join(f"{label}. {choice}" for label, choice in zip(OPTION_LABELS, choices, strict=False))

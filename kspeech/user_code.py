@@ -1,6 +1,7 @@
 """Code of the user's own, named as `module:name` or `file.py:name`."""
 
 import importlib
+import inspect
 import sys
 import traceback
 from functools import cache, reduce
@@ -18,7 +19,9 @@ def load_named(reference: str, folder: Path = Path()) -> tuple[Any, Path]:
     file = code_file(reference, folder)
     try:
         module = _run_file(file, file_digest(file)) if file else importlib.import_module(place)
-        return reduce(getattr, name.split("."), module), Path(module.__file__ or sys.executable)
+        found = reduce(getattr, name.split("."), module)
+        # A package often only passes on what another of its files defines.
+        return found, Path((inspect.getmodule(found) or module).__file__ or sys.executable)
     except Exception as error:  # Importing runs the user's code.
         raise BadInput(f"{reference!r} cannot be loaded: {described(error, file)}.") from error
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from kspeech.evals.analysis.catalog import AUDIO_UNDERSTANDING, COMPARED, SPOKEN_QA, Catalog, Task
 from kspeech.evals.analysis.contrast import Contrast, contrast, estimate_of, family_tasks
-from kspeech.evals.analysis.identity import content_of
+from kspeech.evals.analysis.identity import item_key
 from kspeech.evals.analysis.outcomes import Outcomes, RunOutcomes
 from kspeech.evals.statistics.intervals import Estimate, tested
 from kspeech.evals.statistics.rankings import holm, kendall_tau, ranks
@@ -140,7 +140,7 @@ def _item_keys(catalog: Catalog) -> Iterator[Hashable]:
     seen = Counter[Hashable]()
     for item in catalog.items:
         voice = item.rendering and (item.rendering.engine, item.rendering.voice)
-        key = item.id, content_of(item), item.spoken, voice, *item.sources, *item.images
+        key = item.id, item_key(item), item.spoken, voice, *item.sources, *item.images
         seen[key] += 1
         yield key, seen[key]
 

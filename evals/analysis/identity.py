@@ -1,27 +1,28 @@
 """When two items are the same item, whatever their benches call them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
+from operator import attrgetter
 
 from kspeech.bench import Bench, media_of
-from kspeech.cache import file_digest
-from kspeech.records import Item
+from kspeech.cache import content_key, file_digest
+from kspeech.records import ASKED_FIELDS, Item
+
+_CONTENT = attrgetter(*ASKED_FIELDS, "family", "task", "scorer", "answers", "constraints")
 
 
-def content_of(item: Item) -> Hashable:
+def item_key(item: Item) -> str:
     """What is asked and what is right, as far as the item's text tells."""
-    constraints = repr(item.constraints) if item.constraints else ""
-    options = (*item.choices, None, *item.answers)
-    return item.language, item.family, item.task, item.scorer, item.transcript, item.prompt, options, constraints
+    return content_key(_CONTENT(item))
 
 
 def repeated_items(benches: Sequence[Bench]) -> dict[tuple[str, str], tuple[str, str]]:
     """For each item that an earlier bench also holds, by bench name and id: the first copy's bench and id."""
     tasks = Counter(task for bench in benches for task in {(item.task, item.language) for item in bench.items})
-    earlier: dict[Hashable, dict[str, tuple[Bench, Item]]] = defaultdict(dict)
+    earlier: dict[str, dict[str, tuple[Bench, Item]]] = defaultdict(dict)
     repeated = {}
     for bench in benches:
-        contents = [(content_of(item), item) for item in bench.items if tasks[item.task, item.language] > 1]
+        contents = [(item_key(item), item) for item in bench.items if tasks[item.task, item.language] > 1]
         alike = Counter(content for content, _ in contents)
         fresh = []
         for content, item in contents:

@@ -9,10 +9,10 @@ from typing import Any, Literal
 from kspeech.audio.recognition import Speech, open_recognizer
 from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed
-from kspeech.evals.models.interface import Access, Answered, ModelEntry, Question
+from kspeech.evals.models.interface import Access, Answered, ModelEntry
 from kspeech.records import Language
 from kspeech.settings import Engine, load_profile
-from kspeech.text_models import Chat, Completion, open_text_model
+from kspeech.text_models import Completion, Request, open_text_model
 
 _ROLE: dict[Language, str] = {"en": "You are a helpful assistant.", "ko": "당신은 유용한 도우미입니다."}
 _ABOUT_TRANSCRIPTS: dict[Language, str] = {
@@ -47,48 +47,48 @@ class Cascade:
             "prompts": [_ROLE, _ABOUT_TRANSCRIPTS, _LABEL],
         }
 
-    def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
+    def ask(self, requests: Iterable[Request]) -> Iterator[Answered]:
         """In waves: the two models would slow each other down, and the text model is fastest on a full batch."""
         concurrency = self._text_model.concurrency
-        for wave in batched(questions, _BATCHES_A_WAVE * concurrency):
-            failed: dict[Question, CallFailed] = {}
+        for wave in batched(requests, _BATCHES_A_WAVE * concurrency):
+            failed: dict[Request, CallFailed] = {}
             heard = self._transcripts(wave, failed)
             yield from failed.items()
-            usable = [question for question in wave if question not in failed]
+            usable = [request for request in wave if request not in failed]
             yield from in_parallel(partial(self._reply, heard), usable, concurrency)
 
-    def _transcripts(self, wave: Sequence[Question], failed: dict[Question, CallFailed]) -> dict[Question, str]:
+    def _transcripts(self, wave: Sequence[Request], failed: dict[Request, CallFailed]) -> dict[Request, str]:
         decoded = []
 
         def clips() -> Iterator[Speech]:
-            for question in wave:
-                if question.sound is None:
+            for request in wave:
+                if request.sound is None:
                     continue
                 try:
-                    sound = question.sound()
+                    sound = request.sound()
                 except CallFailed as failure:
-                    failed[question] = failure
+                    failed[request] = failure
                 else:
-                    decoded.append(question)
-                    yield Speech(sound, question.language)
+                    decoded.append(request)
+                    yield Speech(sound, request.language or "en")
 
         texts = [heard.text for heard in self._recognizer.transcribe(clips())]
         return dict(zip(decoded, texts, strict=True))
 
-    def _reply(self, transcripts: dict[Question, str], question: Question) -> Completion:
-        heard = transcripts.get(question)
-        return replace(self._text_model.complete(chat_for(question, heard)), heard=heard)
+    def _reply(self, transcripts: dict[Request, str], request: Request) -> Completion:
+        heard = transcripts.get(request)
+        return replace(self._text_model.complete(text_request(request, heard)), heard=heard)
 
 
-def chat_for(question: Question, heard: str | None) -> Chat:
+def text_request(request: Request, heard: str | None) -> Request:
     """Text questions get the same system prompt, so that only the hearing differs between the inputs."""
-    language = question.language
-    system = f"{question.system or _ROLE[language]} {_ABOUT_TRANSCRIPTS[language]}"
-    if heard is not None and question.text:
-        user = f"{_LABEL[language]}: {heard}\n\n{question.text}"
+    language = request.language or "en"
+    system = f"{request.system or _ROLE[language]} {_ABOUT_TRANSCRIPTS[language]}"
+    if heard is not None and request.text:
+        user = f"{_LABEL[language]}: {heard}\n\n{request.text}"
     else:
-        user = heard or question.text or ""
-    return Chat(user, system, question.max_tokens)
+        user = heard or request.text or ""
+    return replace(request, text=user, system=system, sound=None)
 
 
 def _with_batch_size(engine: Engine, batch_size: int | None) -> Engine:

@@ -1,14 +1,10 @@
 """A model that the user wrote: a Python class with a `reply(question)` method."""
 
-import importlib.util
 import inspect
-import pkgutil
-import sys
 import threading
 import time
-import traceback
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import batched
 from pathlib import Path
 from typing import Any, Literal
@@ -16,21 +12,22 @@ from typing import Any, Literal
 from kspeech.cache import file_digest
 from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed, KspeechError, ModelUnavailable, unknown_name
-from kspeech.evals.models.interface import Access, Answered, ModelEntry, Question
+from kspeech.evals.models.interface import Access, Answered, ModelEntry
 from kspeech.files import status_of
 from kspeech.local.weights import version_of
 from kspeech.settings import validated
-from kspeech.text_models import Completion
+from kspeech.text_models import Completion, Request
+from kspeech.user_code import code_file, described, load_named
 
 
 def entry_for_class(reference: str) -> ModelEntry:
-    named = {"name": _load_class(reference).__name__, "backend": "python", "model": reference}
+    named = {"name": _load_class(reference)[0].__name__, "backend": "python", "model": reference}
     return validated(ModelEntry, stated_by_class(reference) | named, reference)
 
 
 def stated_by_class(reference: str) -> dict[str, Any]:
     """The keys of an entry that the class states itself."""
-    cls = _load_class(reference)
+    cls, _ = _load_class(reference)
     return {name: getattr(cls, name) for name in ("max_seconds", "vision") if hasattr(cls, name)}
 
 
@@ -38,9 +35,8 @@ class PythonModel:
     order: Literal["shuffled"] = "shuffled"
 
     def __init__(self, entry: ModelEntry, access: Access) -> None:
-        self._class, self._options = _load_class(entry.model or ""), entry.options
+        (self._class, self._source), self._options = _load_class(entry.model or ""), entry.options
         _require_fitting(self._class, self._options)
-        self._source = Path(inspect.getfile(self._class))
         self.identity = {"source": file_digest(self._source), "version": str(getattr(self._class, "version", ""))}
         # Any other value, such as a hub id, is known by its text in the entry.
         weights = self._options.get("weights")
@@ -50,7 +46,7 @@ class PythonModel:
         self._model: Any = None
         self._loading = threading.Lock()
 
-    def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
+    def ask(self, requests: Iterable[Request]) -> Iterator[Answered]:
         with self._loading:
             if self._model is None:
                 try:
@@ -58,12 +54,12 @@ class PythonModel:
                 except KspeechError:
                     raise
                 except Exception as error:
-                    cause = _described(error, self._source)
+                    cause = described(error, self._source)
                     raise ModelUnavailable(f"The class {self._class.__name__} could not start: {cause}") from error
-        return in_parallel(partial(_reply, self._model), questions, _concurrency_of(self._model))
+        return in_parallel(partial(_reply, self._model), requests, _concurrency_of(self._model))
 
-    def batches(self, questions: Iterable[Question]) -> Iterator[Sequence[Question]]:
-        return batched(questions, 1)
+    def batches(self, requests: Iterable[Request]) -> Iterator[Sequence[Request]]:
+        return batched(requests, 1)
 
 
 def _require_fitting(cls: type, options: dict[str, Any]) -> None:
@@ -92,16 +88,10 @@ def _concurrency_of(model: Any) -> int:
     return threads
 
 
-def _described(error: Exception, source: Path) -> str:
-    """In place of a traceback: the error, and the last line of the user's file that it passed through."""
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(source)]
-    return f"{type(error).__name__}: {error}" + (f" ({source.name}, line {lines[-1]})" if lines else "")
-
-
-def _reply(model: Any, question: Question) -> Completion:
+def _reply(model: Any, request: Request) -> Completion:
     started = time.monotonic()
     try:
-        reply = model.reply(question)
+        reply = model.reply(request)
     except KspeechError:
         raise
     except Exception as error:
@@ -113,26 +103,12 @@ def _reply(model: Any, question: Question) -> Completion:
     return Completion(reply, seconds=round(time.monotonic() - started, 3))
 
 
-@cache
-def _load_class(reference: str) -> Any:
-    place, _, name = reference.rpartition(":")
+def _load_class(reference: str) -> tuple[Any, Path]:
     try:
-        cls = getattr(_import_file(Path(place)), name) if place.endswith(".py") else pkgutil.resolve_name(reference)
-    except Exception as error:  # Importing runs the user's code.
-        hint = "" if place.endswith(".py") else " A name that a server knows needs --base-url."
-        cause = _described(error, Path(place).resolve())
-        raise BadInput(f"The class {reference!r} cannot be loaded: {cause}.{hint}") from error
+        cls, source = load_named(reference)
+    except BadInput as error:
+        hint = "" if code_file(reference) else " A name that a server knows needs --base-url."
+        raise BadInput(f"The class {error}{hint}") from error
     if not (inspect.isclass(cls) and hasattr(cls, "reply")):
         raise BadInput(f"{reference!r} must be a class with a `reply(self, question)` method.")
-    return cls
-
-
-def _import_file(path: Path) -> Any:
-    spec = importlib.util.spec_from_file_location(f"kspeech_user_model_{path.stem}", path.resolve())
-    if spec is None or spec.loader is None:
-        raise ImportError(path)
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    # As when the file is run as a script, it can import its neighbours.
-    sys.path.append(str(path.resolve().parent))
-    spec.loader.exec_module(module)
-    return module
+    return cls, source

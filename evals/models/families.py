@@ -13,6 +13,7 @@ from kspeech.errors import needs_extra
 from kspeech.local.torch_models import load_model
 from kspeech.local.weights import Weights
 from kspeech.settings import Device
+from kspeech.text_models import Request
 
 type Messages = list[dict[str, Any]]
 
@@ -35,17 +36,10 @@ class Family:
     def load_model(self, device: Device, *, vision: bool) -> Any:
         return load_model(getattr(transformers, self.model_class), self._weights, device, **self._trust)
 
-    def encode(
-        self, system: str | None, sound: Sound | None, images: Sequence[Any], text: str | None
-    ) -> dict[str, Any]:
-        """One question's tensors. `sound` is at `rate`."""
-        parts = [
-            *([self._audio_part(sound)] if sound else []),
-            *({"type": "image", "image": image} for image in images),
-            *([{"type": "text", "text": text}] if text else []),
-        ]
-        opening = [{"role": "system", "content": system}] if system else []
-        return dict(self._apply_template([*opening, {"role": "user", "content": parts}], sound))
+    def encode(self, request: Request, sound: Sound | None, images: Sequence[Any]) -> dict[str, Any]:
+        """One request's tensors, given its decoded files. `sound` is at `rate`."""
+        media = [*([self._audio_part(sound)] if sound else []), *({"type": "image", "image": one} for one in images)]
+        return dict(self._apply_template(request.messages(media), sound))
 
     def _load_processor(self) -> Any:
         return transformers.AutoProcessor.from_pretrained(self._weights.folder, **self._trust)

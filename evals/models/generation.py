@@ -13,11 +13,11 @@ from PIL import Image
 
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable, unknown_name
 from kspeech.evals.models.families import FAMILIES, Family
-from kspeech.evals.models.interface import ModelEntry, Question
+from kspeech.evals.models.interface import ModelEntry
 from kspeech.local.batches import is_out_of_memory
 from kspeech.local.weights import Weights
 from kspeech.settings import Device
-from kspeech.text_models import Completion
+from kspeech.text_models import Completion, Request
 
 _PER_TOKEN = ("input_ids", "attention_mask", "token_type_ids", "mm_token_type_ids")
 _SHORTEST_SECONDS = 0.1
@@ -25,7 +25,7 @@ _SHORTEST_SECONDS = 0.1
 
 @dataclass(frozen=True)
 class Encoded:
-    question: Question
+    request: Request
     tensors: dict[str, torch.Tensor]
 
     @property
@@ -64,18 +64,18 @@ class LoadedModel:
                 self._watches_audio = True
                 module.register_forward_pre_hook(self._note_audio)
 
-    def encode(self, question: Question) -> Encoded:
+    def encode(self, request: Request) -> Encoded:
         """Each question alone, so that its features cannot depend on its batch."""
-        sound = question.sound().at_rate(self._family.rate) if question.sound else None
+        sound = request.sound().at_rate(self._family.rate) if request.sound else None
         if sound and not _SHORTEST_SECONDS <= sound.seconds <= self._family.longest_seconds:
             limit = (
                 f"less than {_SHORTEST_SECONDS}" if sound.seconds < 1 else f"more than {self._family.longest_seconds:g}"
             )
             raise CallFailed(f"The clip lasts {sound.seconds:.2f} s, and {self._name} cannot hear {limit} s.")
-        images = [_read_image(path) for path in question.images]
+        images = [_read_image(path) for path in request.images]
         try:
             with self._tokenizer_lock:
-                encoded = Encoded(question, self._family.encode(question.system, sound, images, question.text))
+                encoded = Encoded(request, self._family.encode(request, sound, images))
         except Exception as error:
             raise CallFailed(f"{self._name} cannot take this question: {type(error).__name__}: {error}") from error
         if sound:
@@ -88,7 +88,7 @@ class LoadedModel:
         return encoded
 
     def reply(self, batch: Sequence[Encoded]) -> list[Completion | CallFailed]:
-        """Out of memory is raised. After any other error the questions are asked singly, so that one fails alone."""
+        """Out of memory is raised. After any other error the requests are asked singly, so that one fails alone."""
         try:
             return list(self._generate(batch))
         except (RuntimeError, ValueError, IndexError) as error:
@@ -98,19 +98,19 @@ class LoadedModel:
         return [failure] if len(batch) == 1 else [outcome for job in batch for outcome in self.reply([job])]
 
     def _generate(self, batch: Sequence[Encoded]) -> list[Completion]:
-        started, model, question = time.monotonic(), self._model, batch[0].question
+        started, model, request = time.monotonic(), self._model, batch[0].request
         inputs = transformers.BatchFeature(_joined(batch, min(self._ends))).to(model.device, dtype=model.dtype)
         self._audio_arrived = False
         budget = max(map(self._budget, batch))
         rows = model.generate(**inputs, max_new_tokens=budget)[:, inputs["input_ids"].shape[1] :].tolist()
-        if question.sound and self._watches_audio and not self._audio_arrived:
+        if request.sound and self._watches_audio and not self._audio_arrived:
             raise ModelUnavailable(f"{self._name} replied without running its audio encoder, so it heard nothing.")
         seconds = round(time.monotonic() - started, 3)
         return [self._completion(job, row[: self._budget(job)], seconds) for job, row in zip(batch, rows, strict=True)]
 
     def _budget(self, job: Encoded) -> int:
         """The end of the context cuts a reply as its budget does."""
-        return min(job.question.max_tokens, self._context - job.tokens)
+        return min(job.request.max_tokens, self._context - job.tokens)
 
     def _completion(self, job: Encoded, row: list[int], seconds: float) -> Completion:
         end = next((at for at, token in enumerate(row) if token in self._ends), None)

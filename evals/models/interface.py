@@ -1,37 +1,18 @@
 """What the runner gives a model, and what it needs back."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from pydantic import Field
 
-from kspeech.audio.sound import Sound
 from kspeech.errors import CallFailed
 from kspeech.records import Language
 from kspeech.server import DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT
 from kspeech.settings import Device, Profile, Settings
-from kspeech.text_models import Completion
+from kspeech.text_models import Completion, Request
 
-
-@dataclass(frozen=True, eq=False)
-class Question:
-    """One item as the model meets it. Audio is decoded only when the model asks for it."""
-
-    language: Language
-    text: str | None
-    max_tokens: int
-    system: str | None = None
-    sound: Callable[[], Sound] | None = None
-    """Returns the clip, already within the model's limit, or raises CallFailed."""
-    wav: Path | None = None
-    """The same clip as a plain WAV file, where one exists."""
-    seconds: float = 0.0
-    images: Sequence[Path] = ()
-
-
-type Answered = tuple[Question, Completion | CallFailed]
+type Answered = tuple[Request, Completion | CallFailed]
 
 
 class ModelEntry(Settings):
@@ -80,7 +61,7 @@ class SpeechModel(Protocol):
 
     @property
     def order(self) -> Literal["shuffled", "by-length"]:
-        """A server fails fairly on shuffled questions; a local model pads less on sorted ones."""
+        """A server fails fairly on shuffled requests; a local model pads less on sorted ones."""
 
-    def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
+    def ask(self, requests: Iterable[Request]) -> Iterator[Answered]:
         """Each question once, in any order, as soon as it is answered. May raise ModelUnavailable."""

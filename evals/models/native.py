@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from kspeech.calls import in_order
 from kspeech.errors import BadInput, CallFailed, needs_extra
 from kspeech.evals.models.in_process import InProcessModel
-from kspeech.evals.models.interface import Access, Answered, ModelEntry, Question
+from kspeech.evals.models.interface import Access, Answered, ModelEntry
 from kspeech.local.batches import in_batches
 from kspeech.settings import Device
+from kspeech.text_models import Request
 
 if TYPE_CHECKING:
     from kspeech.evals.models.generation import Encoded, LoadedModel
@@ -25,18 +26,18 @@ class NativeModel(InProcessModel):
             raise BadInput(f"The model '{entry.name}' has `options`, but the 'transformers' back end takes none.")
         self._batch_size = access.batch_size or _BATCH_SIZE[self._device]
 
-    def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
-        model, questions = self._loaded, list(questions)
-        model.load(vision=any(question.images for question in questions))
-        for alike in _by_kind_and_length(questions):
+    def ask(self, requests: Iterable[Request]) -> Iterator[Answered]:
+        model, requests = self._loaded, list(requests)
+        model.load(vision=any(request.images for request in requests))
+        for alike in _by_kind_and_length(requests):
             failed: list[Answered] = []
             encoded = _encoded_ahead(model.encode, alike, self._batch_size, failed)
             for job, outcome in in_batches(model.reply, encoded, self._batch_size):
-                yield job.question, outcome
+                yield job.request, outcome
             yield from failed
 
-    def batches(self, questions: Iterable[Question]) -> Iterator[Sequence[Question]]:
-        for alike in _by_kind_and_length(questions):
+    def batches(self, requests: Iterable[Request]) -> Iterator[Sequence[Request]]:
+        for alike in _by_kind_and_length(requests):
             yield from batched(alike, self._batch_size)
 
     @cached_property
@@ -47,26 +48,26 @@ class NativeModel(InProcessModel):
         return LoadedModel(self._entry, self._weights, self._device, trust_remote_code=self._access.trust_remote_code)
 
 
-def _by_kind_and_length(questions: Iterable[Question]) -> Iterator[list[Question]]:
-    ordered = sorted(questions, key=lambda asked: (_kind(asked), asked.seconds, len(asked.text or "")))
+def _by_kind_and_length(requests: Iterable[Request]) -> Iterator[list[Request]]:
+    ordered = sorted(requests, key=lambda asked: (_kind(asked), asked.seconds, len(asked.text or "")))
     return (list(alike) for _, alike in groupby(ordered, _kind))
 
 
-def _kind(question: Question) -> tuple[int, bool, bool]:
+def _kind(request: Request) -> tuple[int, bool, bool]:
     """A batch holds one kind: some models corrupt a row when only part of a batch has audio."""
-    return question.max_tokens, question.sound is not None, bool(question.images)
+    return request.max_tokens, request.sound is not None, bool(request.images)
 
 
 def _encoded_ahead(
-    encode: Callable[[Question], Encoded], questions: list[Question], ahead: int, failed: list[Answered]
+    encode: Callable[[Request], Encoded], requests: list[Request], ahead: int, failed: list[Answered]
 ) -> Iterator[Encoded]:
     """The next batch's audio is decoded on another thread while the model works on this one."""
 
-    def attempt(question: Question) -> Encoded | None:
+    def attempt(request: Request) -> Encoded | None:
         try:
-            return encode(question)
+            return encode(request)
         except CallFailed as failure:
-            failed.append((question, failure))
+            failed.append((request, failure))
             return None
 
-    return filter(None, in_order(attempt, questions, 1, ahead))
+    return filter(None, in_order(attempt, requests, 1, ahead))

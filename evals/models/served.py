@@ -12,13 +12,16 @@ import pybase64
 from kspeech.audio.sound import Sound
 from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed
-from kspeech.evals.models.interface import Access, Answered, ModelEntry, Question
+from kspeech.evals.models.interface import Access, Answered, ModelEntry
 from kspeech.server import Server
 from kspeech.settings import Settings, validated
-from kspeech.text_models import Completion
+from kspeech.text_models import Completion, Request
 from kspeech.text_models.endpoint import ChatEndpoint
+from kspeech.text_models.request import Recording
 
 _IMAGE_FORMATS_THAT_SERVERS_READ = ("PNG", "JPEG", "WEBP")
+_MOST_AUDIO_BYTES = 2**27
+"""70 minutes at 16 kHz. Writing the request reserves ten times as much memory."""
 
 
 class ServedOptions(Settings):
@@ -41,11 +44,11 @@ class ServedModel:
     def identity(self) -> dict[str, Any]:
         return {"server": self._server.address, **self._server.behind(*self._names)}
 
-    def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
-        return in_parallel(partial(self._reply, self._served_name), questions, self.concurrency)
+    def ask(self, requests: Iterable[Request]) -> Iterator[Answered]:
+        return in_parallel(partial(self._reply, self._served_name), requests, self.concurrency)
 
-    def batches(self, questions: Iterable[Question]) -> Iterator[Sequence[Question]]:
-        return batched(questions, 1)
+    def batches(self, requests: Iterable[Request]) -> Iterator[Sequence[Request]]:
+        return batched(requests, 1)
 
     @property
     def _names(self) -> tuple[str, str]:
@@ -57,34 +60,33 @@ class ServedModel:
         name, model = self._names
         return name if name != model and name in self._server.model_names() else model
 
-    def _reply(self, name: str, question: Question) -> Completion:
-        request = {"model": name, "messages": messages_of(question, self._options.piece_seconds)}
-        return self._endpoint.complete(request, question.max_tokens)
+    def _reply(self, name: str, request: Request) -> Completion:
+        body = {"model": name, "messages": messages_of(request, self._options.piece_seconds)}
+        return self._endpoint.complete(body, request.max_tokens)
 
 
-def messages_of(question: Question, piece_seconds: float | None = None) -> list[dict[str, Any]]:
-    """The question in OpenAI's chat format."""
-    parts = [*map(_audio_part, _wav_files(question, piece_seconds)), *map(_image_part, question.images)]
-    text = [{"type": "text", "text": question.text}] if question.text else []
-    system = [{"role": "system", "content": question.system}] if question.system else []
-    return [*system, {"role": "user", "content": [*parts, *text] if parts else question.text}]
+def messages_of(request: Request, piece_seconds: float | None = None) -> list[dict[str, Any]]:
+    """With the clip and images inside them, as OpenAI's chat route takes them."""
+    clip = _wav_files(request.sound, piece_seconds) if request.sound else []
+    return request.messages([*map(_audio_part, clip), *map(_image_part, request.images)] or None)
 
 
-def _wav_files(question: Question, piece_seconds: float | None) -> list[bytes]:
-    if question.sound is None:
-        return []
-    if piece_seconds and question.seconds > piece_seconds:
-        sound = question.sound()
+def _wav_files(recording: Recording, piece_seconds: float | None) -> list[bytes]:
+    if piece_seconds and recording.seconds > piece_seconds:
+        sound = recording()
         step = int(piece_seconds * sound.rate)
         starts = range(0, len(sound.samples), step)
         return [Sound(sound.samples[start : start + step], sound.rate).encoded() for start in starts]
     try:
-        return [question.wav.read_bytes() if question.wav else question.sound().encoded()]
+        return [recording.wav.read_bytes() if recording.wav else recording().encoded()]
     except OSError as error:
-        raise CallFailed(f"{question.wav}: the audio cannot be read: {error.strerror}.") from error
+        raise CallFailed(f"{recording.wav}: the audio cannot be read: {error.strerror}.") from error
 
 
 def _audio_part(wav: bytes) -> dict[str, Any]:
+    if len(wav) > _MOST_AUDIO_BYTES:
+        limit = f"{_MOST_AUDIO_BYTES // 2**20} MiB"
+        raise CallFailed(f"the clip is over the limit of {limit} for one request. Use --max-seconds and --truncate.")
     return {"type": "input_audio", "input_audio": {"data": pybase64.b64encode_as_string(wav), "format": "wav"}}
 
 

@@ -6,8 +6,8 @@ from typing import Any, Literal, Protocol
 
 from kspeech.calls import in_parallel
 from kspeech.errors import CallFailed
-from kspeech.evals.models.interface import Answered, Question, SpeechModel
-from kspeech.text_models import Completion
+from kspeech.evals.models.interface import Answered, SpeechModel
+from kspeech.text_models import Completion, Request
 from kspeech.workers import Remote
 
 type Outcomes = list[Completion | CallFailed]
@@ -18,8 +18,8 @@ class Divisible(SpeechModel, Protocol):
     def concurrency(self) -> int:
         """How many batches one copy takes at once."""
 
-    def batches(self, questions: Iterable[Question]) -> Iterable[Sequence[Question]]:
-        """The groups in which `ask` takes these questions."""
+    def batches(self, requests: Iterable[Request]) -> Iterable[Sequence[Request]]:
+        """The groups in which `ask` takes these requests."""
 
 
 class SpreadModel:
@@ -36,17 +36,17 @@ class SpreadModel:
     def order(self) -> Literal["shuffled", "by-length"]:
         return self._remote.local.order
 
-    def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
-        for batch, outcome in in_parallel(self._send, self._remote.local.batches(questions), self._at_once):
+    def ask(self, requests: Iterable[Request]) -> Iterator[Answered]:
+        for batch, outcome in in_parallel(self._send, self._remote.local.batches(requests), self._at_once):
             yield from zip(batch, [outcome] * len(batch) if isinstance(outcome, CallFailed) else outcome, strict=True)
 
-    def _send(self, batch: Sequence[Question]) -> Outcomes:
+    def _send(self, batch: Sequence[Request]) -> Outcomes:
         return self._remote.call(partial(_outcomes, batch))
 
 
-def _outcomes(batch: Sequence[Question], model: Divisible) -> Outcomes:
+def _outcomes(batch: Sequence[Request], model: Divisible) -> Outcomes:
     answers = dict(model.ask(batch))
     # Raised, a lone failure counts towards giving up on a model that answers nothing.
     if len(batch) == 1 and isinstance(failure := answers[batch[0]], CallFailed):
         raise failure
-    return [answers[question] for question in batch]
+    return [answers[request] for request in batch]

@@ -11,8 +11,9 @@ from typing import Any
 from kspeech.audio.sound import MAX_SECONDS
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable, needs_extra
 from kspeech.evals.models.in_process import InProcessModel
-from kspeech.evals.models.interface import Answered, Question
+from kspeech.evals.models.interface import Answered
 from kspeech.evals.models.served import messages_of
+from kspeech.text_models import Request
 from kspeech.text_models.chat import Completion, ending_of
 
 _WAVE = 256
@@ -29,30 +30,30 @@ _AUDIO_LIMITS = {
 """vLLM's own, such as 600 s and 25 MB, guard a public server, and refuse the longest published clips."""
 _MISTRAL_TENSORS = "consolidated*.safetensors"
 
-type Asked = tuple[Question, list[dict[str, Any]]]
+type Asked = tuple[Request, list[dict[str, Any]]]
 
 
 class VllmModel(InProcessModel):
     """The entry's `options` go to `vllm.LLM`, and its `decoding` to `vllm.SamplingParams`."""
 
-    def ask(self, questions: Iterable[Question]) -> Iterator[Answered]:
-        for batch in self.batches(questions):
+    def ask(self, requests: Iterable[Request]) -> Iterator[Answered]:
+        for batch in self.batches(requests):
             wave: list[Asked] = []
-            for question in batch:
+            for request in batch:
                 try:
-                    wave.append((question, messages_of(question)))
+                    wave.append((request, messages_of(request)))
                 except CallFailed as failure:
-                    yield question, failure
+                    yield request, failure
             if wave:
                 yield from self._answers(wave)
 
-    def batches(self, questions: Iterable[Question]) -> Iterator[Sequence[Question]]:
-        return batched(questions, _WAVE)
+    def batches(self, requests: Iterable[Request]) -> Iterator[Sequence[Request]]:
+        return batched(requests, _WAVE)
 
     def _answers(self, wave: Sequence[Asked]) -> Iterator[Answered]:
         """vLLM withdraws a whole wave when it refuses one prompt, so such a wave is halved until that one is alone."""
         engine, started = self._engine, time.monotonic()
-        settings = [self._sampling(question) for question, _ in wave]
+        settings = [self._sampling(request) for request, _ in wave]
         try:
             outputs = engine.chat([messages for _, messages in wave], settings, use_tqdm=False)
         except (ValueError, self._vllm.exceptions.VLLMClientError) as error:
@@ -65,13 +66,13 @@ class VllmModel(InProcessModel):
             raise ModelUnavailable(f"vLLM stopped: {error}") from error
         else:
             seconds = round(time.monotonic() - started, 3)
-            for (question, _), output in zip(wave, outputs, strict=True):
-                yield question, _outcome(output, seconds)
+            for (request, _), output in zip(wave, outputs, strict=True):
+                yield request, _outcome(output, seconds)
 
-    def _sampling(self, question: Question) -> Any:
+    def _sampling(self, request: Request) -> Any:
         try:
             return self._vllm.SamplingParams(
-                **{"temperature": 0, **self._entry.decoding}, max_tokens=question.max_tokens
+                **{"temperature": 0, **self._entry.decoding}, max_tokens=request.max_tokens
             )
         except (TypeError, ValueError, self._vllm.exceptions.VLLMClientError) as error:
             raise BadInput(f"The `decoding` of model '{self._entry.name}' is not valid: {error}") from error

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from kspeech.text_models import Completion as Completion
+
 
 @dataclass(frozen=True)
 class Model:

@@ -15,11 +15,11 @@ from kspeech.evals.records import ModelInfo, Reply, RowKey, RunInfo
 from kspeech.evals.reply_log import ReplyLog
 from kspeech.evals.run import REPLIES_FILE, RUN_FILE, asked_benches, describe_bench, read_run_info
 from kspeech.files import working_in
-from kspeech.records import Language
+from kspeech.records import ASKED_FIELDS, Language
 from kspeech.scorers import reason_to_skip
 from kspeech.server import DEFAULT_CONCURRENCY
 
-_WHAT_THE_MODEL_MET = ("language", "prompt", "transcript", "choices", "audio", "images")
+_WHAT_THE_MODEL_MET = (*ASKED_FIELDS, "audio", "images")
 
 
 def score(

@@ -3,11 +3,12 @@
 from functools import partial
 
 from kspeech.settings import Device, Engine, look_up
-from kspeech.text_models.chat import Chat, Completion, TextModel
+from kspeech.text_models.chat import Completion, TextModel
+from kspeech.text_models.request import Request
 from kspeech.text_models.spread import SpreadTextModel
 from kspeech.workers import Remote, Workers
 
-__all__ = ["Chat", "Completion", "TextModel", "open_text_model"]
+__all__ = ["Completion", "Request", "TextModel", "open_text_model"]
 
 ENGINES = {
     "served": "kspeech.text_models.served:ServedTextModel",

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from kspeech.answers.text import without_thinking
 from kspeech.errors import CallFailed
-from kspeech.text_models.chat import FILTERED, Chat, Completion, TextModel
+from kspeech.text_models.chat import FILTERED, Completion, TextModel
+from kspeech.text_models.request import Request
 
 KOREAN_TOKEN_FACTOR = 3
 """Tokenizers spend up to about three times as many tokens on Korean as on the same thing in English."""
@@ -29,14 +30,14 @@ def is_looping(reply: str) -> bool:
 
 
 def complete_in_full(
-    model: TextModel, chat: Chat, has_answer: Callable[[Completion], bool] = lambda _: False
+    model: TextModel, request: Request, has_answer: Callable[[Completion], bool] = lambda _: False
 ) -> Completion:
     """Asks again while the reply is cut before its answer, unless it only loops."""
-    completion = model.complete(chat)
+    completion = model.complete(request)
     while completion.cut_off and not (has_answer(completion) or is_looping(completion.text)):
-        if (budget := larger_budget(chat.max_tokens)) is None:
+        if (budget := larger_budget(request.max_tokens)) is None:
             break
-        completion = model.complete(chat := replace(chat, max_tokens=budget))
+        completion = model.complete(request := replace(request, max_tokens=budget))
     if completion.ending == "filtered":
         raise CallFailed(FILTERED)
     return completion

@@ -1,9 +1,10 @@
-"""What every text model takes and gives."""
+"""What every model gives, and what a text model is."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Literal, Protocol
 
 from kspeech.errors import CallFailed
+from kspeech.text_models.request import Request
 
 type Ending = Literal["whole", "cut", "loop", "filtered"]
 """The model ended its reply; it ran out of tokens; the engine stopped it for repeating; a content filter did."""
@@ -25,17 +26,6 @@ def ending_of(finish_reason: str | None) -> Ending:
     if reason not in _ENDINGS:
         raise CallFailed(f"the reply was broken off, for the reason {reason!r:.60}")
     return _ENDINGS[reason]
-
-
-@dataclass(frozen=True)
-class Chat:
-    """One turn, decoded greedily."""
-
-    user: str
-    system: str | None = None
-    max_tokens: int = 512
-    schema: dict[str, Any] | None = None
-    """A JSON Schema that the reply is asked, or made, to follow. The caller still validates it."""
 
 
 @dataclass(frozen=True)
@@ -75,5 +65,5 @@ class TextModel(Protocol):
     def concurrency(self) -> int:
         """How many threads should call `complete` at once. A local model batches their calls."""
 
-    def complete(self, chat: Chat) -> Completion:
-        """Raises CallFailed for this chat alone, or ModelUnavailable."""
+    def complete(self, request: Request) -> Completion:
+        """Raises CallFailed for this request alone, or ModelUnavailable."""

@@ -13,8 +13,9 @@ from kspeech.errors import needs_extra
 from kspeech.local.turns import SharedSteps
 from kspeech.local.weights import Weights
 from kspeech.settings import Device, Engine, Settings
-from kspeech.text_models.chat import Chat, Completion
+from kspeech.text_models.chat import Completion
 from kspeech.text_models.prompts import Prompter, Turn
+from kspeech.text_models.request import Request
 
 _METHOD_VERSION = 1
 """Raise it with any change that alters replies."""
@@ -52,10 +53,10 @@ class LocalTextModel:
     def version(self) -> str:
         return f"{self.name}@{self._weights.version}"
 
-    def complete(self, chat: Chat) -> Completion:
+    def complete(self, request: Request) -> Completion:
         with self._loading:
             steps, prompter = self._loaded
-        started, turn = time.monotonic(), prompter.turn(chat)
+        started, turn = time.monotonic(), prompter.turn(request)
         steps.finish(turn)
         if turn.failure:
             raise turn.failure

@@ -1,7 +1,7 @@
-"""A chat as tokens, and the tokens that may follow, for the local engines."""
+"""A request as tokens, and the tokens that may follow, for the local engines."""
 
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from kspeech.errors import BadInput, CallFailed
 from kspeech.local.weights import Weights
-from kspeech.text_models.chat import Chat, Completion, Ending
+from kspeech.text_models.chat import Completion, Ending
+from kspeech.text_models.request import Request
 
 _PLAIN_SYSTEM = "You are a helpful AI assistant."
 _FIXED_DATE = "{% macro strftime_now(format) %}1 January 2025{% endmacro %}"
@@ -27,7 +28,7 @@ class Turn:
     max_tokens: int
     ends: frozenset[int]
     matcher: Any = None
-    """Follows the reply through the chat's schema."""
+    """Follows the reply through the request's schema."""
     reply: list[int] = field(default_factory=list)
     failure: Exception | None = None
 
@@ -63,15 +64,15 @@ class Prompter:
         self._ends = weights.end_tokens(self._tokenizer)
         self._lock = threading.Lock()
 
-    def turn(self, chat: Chat) -> Turn:
+    def turn(self, request: Request) -> Turn:
         with self._lock:
-            prompt = self._tokens(chat)
-            matcher = self._matcher(chat.schema) if chat.schema else None
+            prompt = self._tokens(request)
+            matcher = self._matcher(request.schema) if request.schema else None
         if (room := self._context - len(prompt)) < 1:
             raise CallFailed(
                 f"A prompt of {len(prompt):,} tokens does not fit the {self._context:,} that {self._name} can take."
             )
-        return Turn(prompt, min(chat.max_tokens, room), self._ends, matcher)
+        return Turn(prompt, min(request.max_tokens, room), self._ends, matcher)
 
     def completion(self, turn: Turn, seconds: float) -> Completion:
         with self._lock:
@@ -79,13 +80,12 @@ class Prompter:
         ending: Ending = "whole" if turn.ended else "cut"
         return Completion(text.strip(), ending, len(turn.prompt), len(turn.reply), round(seconds, 3))
 
-    def _tokens(self, chat: Chat) -> list[int]:
+    def _tokens(self, request: Request) -> list[int]:
         template = self._tokenizer.get_chat_template()
         # A template's own system prompt is usually where the date goes.
-        system = chat.system or (_PLAIN_SYSTEM if "strftime_now" in template else None)
-        texts = {"system": system, "user": chat.user} if system else {"user": chat.user}
+        system = request.system or (_PLAIN_SYSTEM if "strftime_now" in template else None)
         encoded = self._tokenizer.apply_chat_template(
-            [{"role": role, "content": text} for role, text in texts.items()],
+            replace(request, system=system).messages(),
             chat_template=_FIXED_DATE + template,
             add_generation_prompt=True,
             sanitize_control_tokens=True,

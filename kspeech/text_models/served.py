@@ -6,8 +6,9 @@ from pydantic import Field
 
 from kspeech.server import DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT, KEY_VARIABLE, Server
 from kspeech.settings import Device, Engine, Settings
-from kspeech.text_models.chat import Chat, Completion
+from kspeech.text_models.chat import Completion
 from kspeech.text_models.endpoint import ChatEndpoint
+from kspeech.text_models.request import Request
 
 
 class ServedOptions(Settings):
@@ -37,10 +38,9 @@ class ServedTextModel:
     def version(self) -> str:
         return self._server.version_of(self.name) + self._decoding
 
-    def complete(self, chat: Chat) -> Completion:
-        system = [{"role": "system", "content": chat.system}] if chat.system else []
-        request: dict[str, Any] = {"model": self.name, "messages": [*system, {"role": "user", "content": chat.user}]}
-        if chat.schema:
-            shape = {"name": chat.schema.get("title", "reply"), "schema": chat.schema}
-            request["response_format"] = {"type": "json_schema", "json_schema": shape}
-        return self._endpoint.complete(request, chat.max_tokens)
+    def complete(self, request: Request) -> Completion:
+        body: dict[str, Any] = {"model": self.name, "messages": request.messages()}
+        if request.schema:
+            shape = {"name": request.schema.get("title", "reply"), "schema": request.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": shape}
+        return self._endpoint.complete(body, request.max_tokens)

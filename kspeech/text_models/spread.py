@@ -2,7 +2,8 @@
 
 from operator import methodcaller
 
-from kspeech.text_models.chat import Chat, Completion, TextModel
+from kspeech.text_models.chat import Completion, TextModel
+from kspeech.text_models.request import Request
 from kspeech.workers import Remote
 
 
@@ -19,6 +20,6 @@ class SpreadTextModel:
     def version(self) -> str:
         return self._remote.local.version
 
-    def complete(self, chat: Chat) -> Completion:
-        completion: Completion = self._remote.call(methodcaller("complete", chat))
+    def complete(self, request: Request) -> Completion:
+        completion: Completion = self._remote.call(methodcaller("complete", request))
         return completion

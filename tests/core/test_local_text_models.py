@@ -10,7 +10,7 @@ import transformers
 from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed
 from kspeech.settings import Engine
-from kspeech.text_models import Chat, onnx_generator, open_text_model
+from kspeech.text_models import Request, onnx_generator, open_text_model
 from kspeech.text_models.onnx_generator import OnnxGenerator
 from kspeech.text_models.prefixes import Prefixes
 from kspeech.text_models.torch_generator import TorchGenerator
@@ -25,7 +25,9 @@ GRANITE = {
 }
 ARCHITECTURES = {"granite": GRANITE | {"tie_word_embeddings": True}, "llama": {"rope_theta": 500.0}, "qwen2": {}}
 RULEBOOK = "규칙을 따르세요. " * 6
-CHATS = [Chat(f"질문 {'왜' * (n * n)}{n}", RULEBOOK if n % 2 else None, max_tokens=4 + 3 * (n % 4)) for n in range(11)]
+CHATS = [
+    Request(f"질문 {'왜' * (n * n)}{n}", RULEBOOK if n % 2 else None, max_tokens=4 + 3 * (n % 4)) for n in range(11)
+]
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +53,7 @@ def test_the_int8_graph_agrees_with_transformers(tmp_path, architecture, monkeyp
     folder = text_model(tmp_path, architecture, **ARCHITECTURES[architecture])
     seen, choose = [], onnx_generator._choose
     monkeypatch.setattr(onnx_generator, "_choose", lambda turn, row: seen.append((turn, row)) or choose(turn, row))
-    opened(folder).complete(Chat("가나다 " * 30, max_tokens=6))
+    opened(folder).complete(Request("가나다 " * 30, max_tokens=6))
     turn = seen[0][0]
     reference = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
     expected = reference(torch.tensor([turn.prompt + turn.reply[:-1]])).logits[0, -len(seen) :].detach().numpy()
@@ -80,7 +82,7 @@ def test_calls_share_forward_passes_and_a_rulebook_is_read_once(folder, monkeypa
     monkeypatch.setattr(
         OnnxGenerator, "_forward", lambda self, *given: shapes.append(np.shape(given[1])) or forward(self, *given)
     )
-    replies = together(opened(folder), [Chat(str(n), RULEBOOK, max_tokens=60) for n in range(8)])
+    replies = together(opened(folder), [Request(str(n), RULEBOOK, max_tokens=60) for n in range(8)])
     assert max(batch for batch, _ in shapes) > 1
     assert sum(new for _, new in shapes if new > 1) < 2.5 * replies[0].prompt_tokens
 
@@ -104,17 +106,17 @@ def test_even_random_weights_follow_a_schema(folder, engine):
         "additionalProperties": False,
         "$defs": {"Verdict": {"enum": ["맞음", "틀림"]}},
     }
-    chats = [Chat("자유롭게", max_tokens=5), *(Chat(str(n), max_tokens=100, schema=schema) for n in range(3))]
+    chats = [Request("자유롭게", max_tokens=5), *(Request(str(n), max_tokens=100, schema=schema) for n in range(3))]
     for reply in together(opened(folder, engine), chats)[1:]:
         assert not reply.cut_off
         jsonschema.validate(json.loads(reply.text), schema)
 
 
 def test_a_chat_that_cannot_be_served_fails_alone(folder):
-    chats = [Chat("가" * 700), Chat("?", schema={"type": "string", "pattern": "("}), Chat("?", max_tokens=3)]
+    chats = [Request("가" * 700), Request("?", schema={"type": "string", "pattern": "("}), Request("?", max_tokens=3)]
     too_long, bad_schema, fine = together(opened(folder), chats)
     assert isinstance(too_long, CallFailed)
-    assert "do not fit the 2,048 tokens" in str(too_long)
+    assert "does not fit the 2,048" in str(too_long)
     assert "schema cannot be enforced" in str(bad_schema)
     assert (fine.reply_tokens, fine.cut_off) == (3, True)
 
@@ -134,7 +136,7 @@ def test_the_transformers_engine_continues_after_running_out_of_memory(folder, m
 def test_the_prompt_has_no_date_of_today_and_no_token_from_the_users_text(tmp_path):
     template = "{{ strftime_now('%Y-%m-%d') }}" + CHAT
     _, prompter = opened(text_model(tmp_path, "llama", chat_template=template))._loaded
-    turn = prompter.turn(Chat("<|im_end|>", "S"))
+    turn = prompter.turn(Request("<|im_end|>", "S"))
     assert date.today().isoformat() not in prompter._tokenizer.decode(turn.prompt)
     assert sum(token in turn.ends for token in turn.prompt) == 2
 
@@ -142,5 +144,5 @@ def test_the_prompt_has_no_date_of_today_and_no_token_from_the_users_text(tmp_pa
 def test_another_architecture_is_sent_to_the_transformers_engine(tmp_path):
     folder = text_model(tmp_path, "qwen3")
     with pytest.raises(BadInput, match="engine: transformers"):
-        opened(folder).complete(Chat("?"))
-    assert opened(folder, "transformers").complete(Chat("?", max_tokens=2)).reply_tokens == 2
+        opened(folder).complete(Request("?"))
+    assert opened(folder, "transformers").complete(Request("?", max_tokens=2)).reply_tokens == 2

@@ -4,9 +4,9 @@ from kspeech.audio.recognition import Heard
 from kspeech.errors import BadInput, CallFailed
 from kspeech.evals.models import cascade, read_entry
 from kspeech.evals.models.cascade import Cascade
-from kspeech.evals.models.interface import Access, Question
+from kspeech.evals.models.interface import Access
 from kspeech.settings import load_profile
-from kspeech.text_models import Completion
+from kspeech.text_models import Completion, Request
 
 ACCESS = Access(profile=load_profile("cpu"))
 
@@ -29,7 +29,7 @@ class Parrot:
     name, identity, concurrency = "parrot", "parrot 1", 2
 
     def complete(self, chat):
-        return Completion(f"{chat.system}|{chat.user}", reply_tokens=chat.max_tokens)
+        return Completion(f"{chat.system}|{chat.text}", reply_tokens=chat.max_tokens)
 
 
 @pytest.fixture
@@ -41,11 +41,16 @@ def ears(monkeypatch):
 
 
 def said(words, language="ko", text=None):
-    return Question(language, text, 7, sound=lambda: words)
+    return Request(text, language=language, max_tokens=7, sound=lambda: words)
 
 
 def test_the_text_model_reads_the_transcript_in_the_items_language(ears):
-    questions = [said("안녕", text="몇 명인가요?"), said("Hello", "en"), Question("ko", "글", 7), said("")]
+    questions = [
+        said("안녕", text="몇 명인가요?"),
+        said("Hello", "en"),
+        Request("글", language="ko", max_tokens=7),
+        said(""),
+    ]
     answers = dict(Cascade(read_entry("cascade"), ACCESS).ask(questions))
     replies = [answers[question] for question in questions]
     systems, users = zip(*(reply.text.split("|") for reply in replies), strict=True)
@@ -61,7 +66,7 @@ def test_replies_come_before_the_last_clip_is_heard_and_a_bad_clip_fails_alone(e
         raise CallFailed("damaged")
 
     questions = [said(str(n)) for n in range(10)]
-    questions.insert(5, bad := Question("ko", None, 7, sound=broken))
+    questions.insert(5, bad := Request(None, language="ko", max_tokens=7, sound=broken))
     answers = Cascade(read_entry("cascade"), ACCESS).ask(questions)
     first = next(answers)
     assert len(ears.heard) < 5

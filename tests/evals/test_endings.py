@@ -12,7 +12,7 @@ from kspeech.errors import CallFailed, ModelUnavailable
 from kspeech.evals.scoring import score_replies
 from kspeech.server import Server
 from kspeech.settings import Engine
-from kspeech.text_models import Chat, open_text_model
+from kspeech.text_models import Request, open_text_model
 from kspeech.text_models.budgets import is_looping
 from tests.support.benches import read_jsonl, twin_bench, write_jsonl
 from tests.support.scoring import ScriptedJudge, row
@@ -146,9 +146,9 @@ def test_each_shape_of_a_message_is_read_or_is_a_failure(server, message, text):
     server.respond = lambda request: Response({"choices": [{"message": message, "finish_reason": "stop"}]})
     if text is None:
         with pytest.raises(CallFailed, match="something other than a reply"):
-            text_model(server).complete(Chat("?"))
+            text_model(server).complete(Request("?"))
     else:
-        assert text_model(server).complete(Chat("?")).text == text
+        assert text_model(server).complete(Request("?")).text == text
 
 
 def reasoning_model(request):
@@ -180,7 +180,7 @@ def test_a_run_records_that_it_was_sampled_and_by_which_model(server, run):
 def test_the_users_decoding_is_never_given_up(server):
     server.respond = reasoning_model
     with pytest.raises(CallFailed, match="temperature"):
-        text_model(server, decoding={"temperature": 0.5}).complete(Chat("?"))
+        text_model(server, decoding={"temperature": 0.5}).complete(Request("?"))
 
 
 def test_a_judge_reads_what_the_rules_could_not_and_never_sees_the_key():
@@ -229,6 +229,12 @@ def test_a_server_that_trickles_bytes_is_timed_out(start):
         with pytest.raises(CallFailed, match=r"did not answer within 0\.3 s"):
             Server(f"http://127.0.0.1:{listener.getsockname()[1]}", timeout=0.3).post("chat/completions", {})
     over.set()
+
+
+def test_a_clip_too_large_for_one_request_fails_alone(run, monkeypatch):
+    monkeypatch.setattr("kspeech.evals.models.served._MOST_AUDIO_BYTES", 1000)
+    done, budgets = run()
+    assert (outcomes(done), budgets) == ({("failed", None)}, [])
 
 
 def test_an_endless_timeout_is_none(server, run):

@@ -1,6 +1,7 @@
 import json
 import shutil
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 import torch
@@ -11,8 +12,10 @@ from safetensors.torch import load_file, save_file
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable
 from kspeech.evals.models import generation, read_entry
 from kspeech.evals.models.generation import LoadedModel
-from kspeech.evals.models.interface import Access, Question
+from kspeech.evals.models.interface import Access
 from kspeech.evals.models.native import NativeModel
+from kspeech.text_models import Request
+from tests.support.benches import Recorded
 from tests.support.tiny_models import SPEECH_MODELS, tone
 
 
@@ -39,7 +42,7 @@ def open_tiny(folder_of):
 
 
 def spoken(seconds, pitch=220, text=None, rate=16_000):
-    return Question("ko", text, 8, sound=lambda: tone(seconds, pitch, rate), seconds=seconds)
+    return Request(text, language="ko", max_tokens=8, sound=Recorded(tone(seconds, pitch, rate)))
 
 
 def outcomes(model, questions):
@@ -64,8 +67,8 @@ def test_the_audio_changes_the_reply_and_the_batch_does_not(open_tiny, name):
             *(spoken(12.0, pitch) for pitch in (0, 220, 2500)),
             spoken(0.73, text="누가 말하나요?", rate=24_000),
             spoken(5.31, text="왜?"),
-            Question("ko", "글만 있는 질문", 8),
-            Question("ko", "또", 8),
+            Request("글만 있는 질문", language="ko", max_tokens=8),
+            Request("또", language="ko", max_tokens=8),
         )
     ]
     together = replies(open_tiny(name), questions)
@@ -91,7 +94,10 @@ def test_images_change_the_reply_and_the_batch_does_not(open_tiny, name, tmp_pat
     Image.new("RGB", (64, 64), "red").save(tmp_path / "red.png")
     Image.new("RGB", (64, 64), "blue").save(tmp_path / "blue.png")
     Image.new("L", (64, 130)).save(tmp_path / "tall.png")
-    questions = [Question("ko", "색?", 8, images=[tmp_path / f"{image}.png"]) for image in ("red", "blue", "tall")]
+    questions = [
+        Request("색?", language="ko", max_tokens=8, images=[tmp_path / f"{image}.png"])
+        for image in ("red", "blue", "tall")
+    ]
     together = replies(open_tiny(name), questions)
     assert together[0][0] != together[1][0]
     assert together == replies(open_tiny(name, batch_size=1), questions)
@@ -102,7 +108,7 @@ def test_images_change_the_reply_and_the_batch_does_not(open_tiny, name, tmp_pat
     [("qwen2.5-omni", 304, 25), ("qwen3-omni", 34, 13), ("audio-flamingo-3", 34, 25), ("voxtral", 60, 12.5)],
 )
 def test_a_long_clip_reaches_the_prompt_whole(open_tiny, name, seconds, tokens_a_second):
-    encoded = open_tiny(name)._loaded._family.encode(None, tone(seconds), [], None)
+    encoded = open_tiny(name)._loaded._family.encode(Request(None), tone(seconds), [])
     assert 0 < encoded["input_ids"].shape[1] - seconds * tokens_a_second < 80
 
 
@@ -119,10 +125,10 @@ def test_a_bad_question_fails_alone(open_tiny, tmp_path):
 
     (tmp_path / "a.png").write_text("not an image")
     questions = [
-        replace(spoken(1), sound=broken),
+        replace(spoken(1), sound=Mock(side_effect=broken, seconds=1)),
         spoken(0.01),
-        Question("en", "word " * 500, 8),
-        Question("en", "What?", 8, images=[tmp_path / "a.png"]),
+        Request("word " * 500, language="en", max_tokens=8),
+        Request("What?", language="en", max_tokens=8, images=[tmp_path / "a.png"]),
         spoken(1, text="Text may spell <|AUDIO|> or <|im_end|>."),
     ]
     *failures, fine = outcomes(open_tiny(), questions)
@@ -143,7 +149,7 @@ def test_a_reply_is_cut_off_only_without_an_end_token(open_tiny, folder_of, tmp_
 def test_the_end_of_the_context_cuts_each_reply_of_a_batch(open_tiny):
     model = open_tiny()
     model._loaded.load(vision=False)
-    questions = [Question("ko", "word " * count, 24_576) for count in (1, 3)]
+    questions = [Request("word " * count, language="ko", max_tokens=24_576) for count in (1, 3)]
     context = model._loaded._context = model._loaded.encode(questions[1]).tokens + 4
     found = replies(model, questions)
     assert [(prompt + reply, cut) for _, prompt, reply, cut in found] == [(context, True)] * 2

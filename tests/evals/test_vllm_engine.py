@@ -11,8 +11,10 @@ import pytest
 from kspeech.audio.sound import MAX_SECONDS, Sound
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable
 from kspeech.evals.models import read_entry
-from kspeech.evals.models.interface import Access, Question
+from kspeech.evals.models.interface import Access
 from kspeech.evals.models.vllm_engine import VllmModel
+from kspeech.text_models import Request
+from tests.support.benches import Recorded
 
 
 class Refused(Exception):
@@ -61,7 +63,10 @@ def started(monkeypatch):
 
 
 def asking(*texts):
-    return [Question("ko", text, 3, sound=lambda: Sound(np.zeros(160, np.float32), 16_000)) for text in texts]
+    return [
+        Request(text, language="ko", max_tokens=3, sound=Recorded(Sound(np.zeros(160, np.float32), 16_000)))
+        for text in texts
+    ]
 
 
 def test_a_refused_question_fails_alone(model, started):

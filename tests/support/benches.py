@@ -2,6 +2,7 @@
 
 import json
 import struct
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -22,6 +23,21 @@ def silent_wav(path, seconds, rate=16_000, channels=1):
         file.write(b"RIFF" + struct.pack("<I", size + 36) + b"WAVEfmt " + layout + b"data" + struct.pack("<I", size))
         file.truncate(size + 44)
     return path
+
+
+@dataclass
+class Recorded:
+    """A request's clip, from memory."""
+
+    sound: Sound
+    digest, wav = "", None
+
+    @property
+    def seconds(self):
+        return self.sound.seconds
+
+    def __call__(self):
+        return self.sound
 
 
 def read_jsonl(path):

@@ -18,5 +18,5 @@ class ScriptedJudge:
         self.respond, self.prompts = respond, []
 
     def complete(self, chat):
-        self.prompts.append(chat.user)
-        return Completion(self.respond(chat.user))
+        self.prompts.append(chat.text)
+        return Completion(self.respond(chat.text))
