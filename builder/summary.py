@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from kspeech.bench import MANIFEST_FILE, Bench, Manifest, TaskSummary
-from kspeech.builder.recipes.request import BuildResult
+from kspeech.builder.request import BuildResult
 from kspeech.progress import printable
 from kspeech.records import LANGUAGE_NAMES, LANGUAGES
 

@@ -8,7 +8,7 @@ from kspeech.bench import Licence
 from kspeech.builder.corpora.folder import Folder, stem_of
 from kspeech.builder.corpora.labels import filled, seconds_of
 from kspeech.builder.corpora.marks import resolve_ai_hub
-from kspeech.builder.corpora.part import Part, hashed_id
+from kspeech.builder.corpora.subcorpus import Subcorpus, hashed_id
 from kspeech.errors import BadInput
 from kspeech.files import read_text
 from kspeech.progress import tracked
@@ -25,43 +25,43 @@ def licence_of(source: str) -> Licence:
     return Licence(source=source, name=terms, credit="AI Hub (aihub.or.kr)", share_audio=False, share_text=False)
 
 
-def read(folder: Folder, documents: Sequence[str]) -> Part | None:
+def read(folder: Folder, documents: Sequence[str]) -> Subcorpus | None:
     sampled = documents[:: max(len(documents) // _SAMPLED_FILES, 1)]
     labels = ((name, _label(folder, name, None)) for name in sampled)
     # Damaged JSON with a recording of its name is taken for a label, so that its fault is reported.
     if not any(_family(label) or (label is None and folder.find_audio(name, name)) for name, label in labels):
         return None
-    part = Part(licence_of("AI Hub"), one_of_a_kind=False)
+    subcorpus = Subcorpus(licence_of("AI Hub"), one_of_a_kind=False)
     for name in tracked(documents, "Reading AI Hub labels", len(documents)):
-        if (label := _label(folder, name, part)) is None:
+        if (label := _label(folder, name, subcorpus)) is None:
             continue
         if not (add := _family(label)):
-            part.skip(name, "its JSON is of no known AI Hub family")
+            subcorpus.skip(name, "its JSON is of no known AI Hub family")
             continue
         try:
-            add(part, folder, name, label)
+            add(subcorpus, folder, name, label)
         except (KeyError, TypeError, AttributeError) as error:
-            part.skip(name, f"its JSON lacks a field or has one of the wrong type ({error})")
-    return part
+            subcorpus.skip(name, f"its JSON lacks a field or has one of the wrong type ({error})")
+    return subcorpus
 
 
-def _label(folder: Folder, name: str, part: Part | None) -> Any:
+def _label(folder: Folder, name: str, subcorpus: Subcorpus | None) -> Any:
     try:
         return read_json(folder.root / name)
     except BadInput as error:
-        if part:
-            part.skip(name, f"its label cannot be read{str(error).removeprefix(str(folder.root / name))}")
+        if subcorpus:
+            subcorpus.skip(name, f"its label cannot be read{str(error).removeprefix(str(folder.root / name))}")
         return None
 
 
-def _family(label: object) -> Callable[[Part, Folder, str, Label], None] | None:
+def _family(label: object) -> Callable[[Subcorpus, Folder, str, Label], None] | None:
     families = {"발화정보": _conversation, "전사정보": _command, "dataSet": _call, "utterance": _long_recording}
     return next((add for key, add in families.items() if isinstance(label, dict) and key in label), None)
 
 
-def _conversation(part: Part, folder: Folder, name: str, label: Label) -> None:
+def _conversation(subcorpus: Subcorpus, folder: Folder, name: str, label: Label) -> None:
     said, person = label["발화정보"], label.get("녹음자정보") or {}
-    part.add(
+    subcorpus.add(
         name,
         folder.find_audio(name, name) or folder.find_audio(said.get("fileNm") or name, name),
         resolve_ai_hub(said["stt"]),
@@ -72,10 +72,10 @@ def _conversation(part: Part, folder: Folder, name: str, label: Label) -> None:
     )
 
 
-def _command(part: Part, folder: Folder, name: str, label: Label) -> None:
+def _command(subcorpus: Subcorpus, folder: Folder, name: str, label: Label) -> None:
     said, person, file = label["전사정보"], label.get("화자정보") or {}, label.get("파일정보") or {}
     traits = [str(person.get(key)) for key in ("SpeakerName", "Gender", "Age", "Region")]
-    part.add(
+    subcorpus.add(
         name,
         folder.find_audio(name, name) or folder.find_audio(file.get("FileName") or name, name),
         resolve_ai_hub(filled(said.get("TransLabelText")) or filled(said.get("LabelText")) or said["OrgLabelText"]),
@@ -90,7 +90,7 @@ def _command(part: Part, folder: Folder, name: str, label: Label) -> None:
     )
 
 
-def _call(part: Part, folder: Folder, name: str, label: Label) -> None:
+def _call(subcorpus: Subcorpus, folder: Folder, name: str, label: Label) -> None:
     about = label["dataSet"].get("typeInfo") or {}
     people = {str(person["id"]): person for person in about.get("speakers") or ()}
     for turn in label["dataSet"]["dialogs"]:
@@ -99,10 +99,12 @@ def _call(part: Part, folder: Folder, name: str, label: Label) -> None:
         session = re.split(r"[/\\]", f"{stem_of(name)}/{turn['audioPath']}")[-2]
         audio = folder.find_audio(turn["audioPath"], name)
         if not text or not audio or audio.parent.name.lower() != session.lower():
-            part.skip(f"{session}-{stem_of(turn['audioPath'])}", f"the {'audio' if text else 'text'} file is missing")
+            subcorpus.skip(
+                f"{session}-{stem_of(turn['audioPath'])}", f"the {'audio' if text else 'text'} file is missing"
+            )
             continue
         person = people.get(str(turn.get("speaker")), {})
-        part.add(
+        subcorpus.add(
             name,
             audio,
             resolve_ai_hub(read_text(text)),
@@ -111,20 +113,20 @@ def _call(part: Part, folder: Folder, name: str, label: Label) -> None:
         )
 
 
-def _long_recording(part: Part, folder: Folder, name: str, label: Label) -> None:
+def _long_recording(subcorpus: Subcorpus, folder: Folder, name: str, label: Label) -> None:
     about = label.get("metadata") or {}
     people = {str(person["id"]): person for person in label.get("speaker") or ()}
     if not (audio := folder.find_audio(name, name)):
-        part.skip(name, "the audio file is missing")
+        subcorpus.skip(name, "the audio file is missing")
         return
     turns = [(seconds_of(turn.get("start")), seconds_of(turn.get("end")), turn) for turn in label["utterance"]]
     for start, end, turn in turns:
         if start is None or end is None:
-            part.skip(f"{stem_of(name)}-{turn.get('id')}", "it has no start or end time")
+            subcorpus.skip(f"{stem_of(name)}-{turn.get('id')}", "it has no start or end time")
             continue
         person = people.get(str(turn.get("speaker_id")), {})
         text = turn.get("original_form") or turn.get("dialect_form") or turn.get("form") or ""
-        part.add(
+        subcorpus.add(
             name,
             audio,
             resolve_ai_hub(text),

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from kspeech.bench import Licence
 from kspeech.builder.corpora.folder import Folder
 from kspeech.builder.corpora.labels import seconds_of
-from kspeech.builder.corpora.part import Part
+from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.tables import read_rows
 
 TABLE = "validated.tsv"
@@ -20,16 +20,16 @@ LICENCE = Licence(
 _OTHER_LOCALE = re.compile(r"(?!(?:ko|en)\b)[a-z]{2,3}(?:-\w+)*")
 
 
-def read(folder: Folder, table: str) -> Part | None:
+def read(folder: Folder, table: str) -> Subcorpus | None:
     columns = ["client_id", "path", "sentence"]
     rows = read_rows(folder.root / table, columns, aliases={"accents": "accent"}, quoted=False)
     first = list(islice(rows, 1))
     if any(_OTHER_LOCALE.fullmatch(row.values.get("locale", "")) for row in first):
         return None
-    part, lengths = Part(LICENCE), _lengths(folder, table)
+    subcorpus, lengths = Subcorpus(LICENCE), _lengths(folder, table)
     for row in chain(first, rows):
         name = row.values["path"]
-        part.add(
+        subcorpus.add(
             name,
             folder.find(f"clips/{name}", table) or folder.find_audio(name, table),
             row.values["sentence"],
@@ -39,7 +39,7 @@ def read(folder: Folder, table: str) -> Part | None:
             age=row.values.get("age"),
             accent=row.values.get("accent"),
         )
-    return part
+    return subcorpus
 
 
 def _lengths(folder: Folder, table: str) -> dict[str, float]:

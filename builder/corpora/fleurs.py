@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kspeech.bench import Licence
 from kspeech.builder.corpora.folder import Folder
-from kspeech.builder.corpora.part import Part
+from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.errors import BadInput
 from kspeech.records import LANGUAGES
 
@@ -16,8 +16,8 @@ _ROW = re.compile(r"\d+\t[^\t]+\.wav\t")
 _LOCALE = re.compile(r"([a-z]{2,3})_(?:[a-z]{2}|419|han[st]_[a-z]{2})")
 
 
-def read(folder: Folder, tables: Sequence[str]) -> Part | None:
-    part = Part(LICENCE)
+def read(folder: Folder, tables: Sequence[str]) -> Subcorpus | None:
+    subcorpus = Subcorpus(LICENCE)
     for table in tables:
         locale = _LOCALE.fullmatch((folder.root / table).parent.name)
         if locale and locale[1] not in LANGUAGES:
@@ -28,5 +28,5 @@ def read(folder: Folder, tables: Sequence[str]) -> Part | None:
             if len(fields) not in (6, 7):
                 raise BadInput(f"expected 7 columns with tabs between, not {len(fields)}.", folder.root / table, number)
             audio = folder.find_audio(f"audio/{Path(table).stem}/{fields[1]}", table)
-            part.add(fields[1], audio, fields[2], gender="".join(fields[6:]))
-    return part if part.utterances or part.skipped else None
+            subcorpus.add(fields[1], audio, fields[2], gender="".join(fields[6:]))
+    return subcorpus if subcorpus.utterances or subcorpus.skipped else None

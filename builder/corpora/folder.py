@@ -22,8 +22,6 @@ class Folder:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.searched: set[str] = set()
-        """The folders in which `locate` has looked, which may lie outside this one."""
         self._names: set[str] = set()
         for name in files_below(root):
             self._names.add(name)
@@ -35,11 +33,6 @@ class Folder:
         """The files other than audio whose names end with the whole of `pattern`."""
         search = re.compile(rf"(?:^|/)(?:{pattern})$", re.IGNORECASE).search
         return [name for name in self._documents if search(name)]
-
-    def contents(self) -> set[str]:
-        """The path of every document, and of every folder that has a file."""
-        names = {*self._documents, *map(posixpath.dirname, self._names)}
-        return {f"{self.root}/{name}" for name in names}
 
     def find(self, name: str, beside: str = "") -> Path | None:
         """The file that `name` means when it is written in the document `beside`."""
@@ -67,8 +60,7 @@ class Folder:
         """A recording that a manifest names from a working directory which it does not tell, or on another machine."""
         home = (self.root / beside).parent
         for base in (home, *home.parents[:_LEVELS_ABOVE], Path.cwd()):
-            self.searched.add(os.path.dirname(path := os.path.join(base, name)))  # noqa: PTH118, PTH120
-            if os.path.isfile(path):  # noqa: PTH113
+            if os.path.isfile(path := os.path.join(base, name)):  # noqa: PTH113, PTH118
                 return Path(os.path.abspath(path))  # noqa: PTH100
         return self.find_audio(name, beside)
 

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from kspeech.builder.corpora.folder import AUDIO_SUFFIXES, Folder
 from kspeech.builder.corpora.labels import seconds_of
 from kspeech.builder.corpora.marks import Transcript
-from kspeech.builder.corpora.part import Part
+from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.errors import BadInput
 
 _CONVERTERS = frozenset({"cat", "flac", "sox", "ffmpeg", "sph2pipe"})
@@ -17,17 +17,17 @@ _EDITS = re.compile(r"[|;&<>`$]|\s(?:speed|tempo|pitch|trim|remix|reverse|pad|-s
 _ZEROTH_ID = re.compile(r"(\d{3})_\d{3}")
 
 
-def read(folder: Folder, lists: Sequence[str]) -> Part:
+def read(folder: Folder, lists: Sequence[str]) -> Subcorpus:
     """The directories under one folder are taken for the splits of one corpus, with the same speaker ids."""
-    part = Part.of_unknown_terms("Kaldi folder")
+    subcorpus = Subcorpus.of_unknown_terms("Kaldi folder")
     for scp in lists:
         # Kaldi's own tools leave copies of a directory in `split<jobs>/`.
         if not re.search(r"(?:^|/)split\d+(?:utt)?/\d+/", scp):
-            _add_directory(part, folder, scp)
-    return part
+            _add_directory(subcorpus, folder, scp)
+    return subcorpus
 
 
-def _add_directory(part: Part, folder: Folder, scp: str) -> None:
+def _add_directory(subcorpus: Subcorpus, folder: Folder, scp: str) -> None:
     if not folder.find("text", scp):
         raise BadInput("a Kaldi data directory needs a `text` file beside this one.", folder.root / scp)
     recordings, texts, segments, speakers, genders = (
@@ -41,14 +41,16 @@ def _add_directory(part: Part, folder: Folder, scp: str) -> None:
         if segments and (start is None or (end is None and times[1:] != ["-1"])):
             audio = "it has no recording, start and end in `segments`"
         if isinstance(audio, str):
-            part.skip(key, audio)
+            subcorpus.skip(key, audio)
             continue
         # An utterance that is its own speaker is Kaldi's way to say that the speaker is unknown.
         speaker = speakers.get(key) if speakers.get(key) != key else None
         # Zeroth's recipe makes a speaker of each script that a person read.
         person = match[1] if (match := _ZEROTH_ID.fullmatch(speaker or "")) else speaker
         gender, session = genders.get(speakers.get(key, "")), recording if segments else None
-        part.add(key, audio, _words(text), span=(start or 0.0, end), speaker=person, gender=gender, session=session)
+        subcorpus.add(
+            key, audio, _words(text), span=(start or 0.0, end), speaker=person, gender=gender, session=session
+        )
 
 
 def _table(folder: Folder, name: str, scp: str) -> dict[str, str]:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from kspeech.builder.corpora.ai_hub import licence_of
 from kspeech.builder.corpora.folder import Folder, stem_of
 from kspeech.builder.corpora.marks import resolve_ai_hub
-from kspeech.builder.corpora.part import Part
+from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.errors import BadInput
 from kspeech.files import read_text
 
 
-def read(folder: Folder, documents: Sequence[str]) -> Part:
-    part, listed = Part(licence_of("KsponSpeech")), set()
+def read(folder: Folder, documents: Sequence[str]) -> Subcorpus:
+    subcorpus, listed = Subcorpus(licence_of("KsponSpeech")), set()
     lists = [name for name in documents if name.lower().endswith(".trn")]
     for name in lists:
         for number, line in folder.lines(name):
@@ -20,8 +20,8 @@ def read(folder: Folder, documents: Sequence[str]) -> Part:
                 raise BadInput("expected `path :: text`.", folder.root / name, number)
             listed.add(stem_of(path))
             audio = folder.find_audio(path, name)
-            part.add(path, audio, resolve_ai_hub(text) if audio else "")
+            subcorpus.add(path, audio, resolve_ai_hub(text) if audio else "")
     for name in documents:
         if name not in lists and stem_of(name) not in listed:
-            part.add(name, folder.find_audio(name, name), resolve_ai_hub(read_text(folder.root / name)))
-    return part
+            subcorpus.add(name, folder.find_audio(name, name), resolve_ai_hub(read_text(folder.root / name)))
+    return subcorpus

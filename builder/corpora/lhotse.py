@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kspeech.builder.corpora.folder import Folder
-from kspeech.builder.corpora.part import Part
+from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.errors import BadInput
 from kspeech.files import MAX_TEXT_BYTES
 from kspeech.tables import Row, read_rows
@@ -19,22 +19,22 @@ type Entry = dict[str, Any]
 _WHOLE_WITHIN_SECONDS = 0.02
 
 
-def read(folder: Folder, manifests: Sequence[str]) -> Part:
-    part = Part.of_unknown_terms("Lhotse manifests")
+def read(folder: Folder, manifests: Sequence[str]) -> Subcorpus:
+    subcorpus = Subcorpus.of_unknown_terms("Lhotse manifests")
     for name in manifests:
         recordings = _recordings_beside(folder, name)
         for row in _rows(folder.root / name):
             try:
                 if "recording_id" in row.values:
-                    _add(part, folder, name, row.values, recordings.get(row.values["recording_id"]), 0.0)
+                    _add(subcorpus, folder, name, row.values, recordings.get(row.values["recording_id"]), 0.0)
                     continue
                 if "tracks" in row.values:
-                    part.skip(row.values["id"], "it is a mix of several cuts")
+                    subcorpus.skip(row.values["id"], "it is a mix of several cuts")
                 for supervision in row.values.get("supervisions") or ():
-                    _add(part, folder, name, supervision, row.values.get("recording"), row.values["start"])
+                    _add(subcorpus, folder, name, supervision, row.values.get("recording"), row.values["start"])
             except (KeyError, TypeError, AttributeError) as error:
                 raise row.error(f"not a Lhotse cut or supervision: a field is missing or wrong ({error}).") from error
-    return part
+    return subcorpus
 
 
 def _recordings_beside(folder: Folder, name: str) -> dict[str, Entry]:
@@ -63,11 +63,15 @@ def _rows(path: Path, required: Sequence[str] = ()) -> Iterator[Row]:
             raise BadInput(str(error).replace(str(unpacked), str(path))) from error
 
 
-def _add(part: Part, folder: Folder, manifest: str, said: Entry, recording: Entry | None, offset: float) -> None:
+def _add(
+    subcorpus: Subcorpus, folder: Folder, manifest: str, said: Entry, recording: Entry | None, offset: float
+) -> None:
     sources = recording["sources"] if recording else []
     edits = [each for each in (recording or {}).get("transforms") or () if each["name"] != "Resample"]
     if not recording or len(sources) != 1 or sources[0]["type"] != "file" or edits:
-        part.skip(said["id"], "its recording is not one unchanged file; commands are never run, nor addresses fetched")
+        subcorpus.skip(
+            said["id"], "its recording is not one unchanged file; commands are never run, nor addresses fetched"
+        )
         return
     start, seconds = offset + said["start"], said["duration"]
     whole = start == 0 and seconds >= recording["duration"] - _WHOLE_WITHIN_SECONDS
@@ -75,7 +79,7 @@ def _add(part: Part, folder: Folder, manifest: str, said: Entry, recording: Entr
     labels: Entry = {label: custom.get(label) for label in ("age", "accent", "emotion", "role", "topic")}
     # Lhotse's FLEURS recipe invents its speakers.
     invented = "fleurs" in manifest.lower()
-    part.add(
+    subcorpus.add(
         said["id"],
         folder.locate(sources[0]["source"], manifest),
         said.get("text") or "",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kspeech.bench import Licence
 from kspeech.builder.corpora.folder import Folder, stem_of
-from kspeech.builder.corpora.part import Part
+from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.builder.corpora.trans_files import add_transcripts, genders_in
 
 LICENCE = Licence(
@@ -12,7 +12,7 @@ LICENCE = Licence(
 )
 
 
-def read(folder: Folder, transcripts: Sequence[str]) -> Part:
+def read(folder: Folder, transcripts: Sequence[str]) -> Subcorpus:
     genders = genders_in(folder, r"SPEAKERS\.TXT", column=1)
 
     def labels_of(transcript: str) -> dict[str, object]:
@@ -20,4 +20,4 @@ def read(folder: Folder, transcripts: Sequence[str]) -> Part:
         speaker = chapter.partition("-")[0]
         return {"speaker": speaker, "gender": genders.get(speaker), "session": chapter}
 
-    return add_transcripts(Part(LICENCE), folder, transcripts, labels_of)
+    return add_transcripts(Subcorpus(LICENCE), folder, transcripts, labels_of)

@@ -10,7 +10,7 @@ from typing import Any
 
 from kspeech.audio.sound import Seconds
 from kspeech.bench import LeftOut
-from kspeech.builder.corpora.part import Part
+from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.builder.corpora.utterance import Corpus, Utterance
 from kspeech.cache import content_key
 from kspeech.records import Language, composed
@@ -19,10 +19,10 @@ _MOST_LISTED = 10_000
 _HARMLESS_OVERLAP: Seconds = 0.25
 
 
-def merged(parts: Sequence[Part], language: Language) -> Corpus:
-    named = _named(parts, language)
-    skipped = [entry for part in parts for entry in part.skipped]
-    notes = [note for _, part in named for note in (*part.notes, *_unread_labels(part))]
+def merged(subcorpora: Sequence[Subcorpus], language: Language) -> Corpus:
+    named = _named(subcorpora, language)
+    skipped = [entry for subcorpus in subcorpora for entry in subcorpus.skipped]
+    notes = [note for _, subcorpus in named for note in (*subcorpus.notes, *_unread_labels(subcorpus))]
     utterances = _with_agreed_labels(_with_unique_sources(_without_repeats(named, skipped)), notes)
     utterances = _with_overlaps_marked(utterances)
     if len(skipped) > _MOST_LISTED:
@@ -30,45 +30,44 @@ def merged(parts: Sequence[Part], language: Language) -> Corpus:
     return Corpus(
         language,
         sorted(utterances, key=_spoken_order),
-        list({name: part.licence.model_copy(update={"source": name}) for name, part in named}.values()),
+        list({name: subcorpus.licence.model_copy(update={"source": name}) for name, subcorpus in named}.values()),
         [
             LeftOut(id=name, stage="corpus", reason=why, language=language)
             for name, why in sorted(skipped)[:_MOST_LISTED]
         ],
         list(dict.fromkeys(notes)),
-        {path for part in parts for path in part.looked_at},
     )
 
 
-def _named(parts: Sequence[Part], language: Language) -> list[tuple[str, Part]]:
+def _named(subcorpora: Sequence[Subcorpus], language: Language) -> list[tuple[str, Subcorpus]]:
     """Names come from content, not from folders, so that a corpus gives the same bench wherever it lies."""
 
-    def rank(part: Part) -> tuple[bool, str]:
-        said = sorted((each.source, each.text) for each in part.utterances) if len(parts) > 1 else []
-        return not part.one_of_a_kind, content_key(said)
+    def rank(subcorpus: Subcorpus) -> tuple[bool, str]:
+        said = sorted((each.source, each.text) for each in subcorpus.utterances) if len(subcorpora) > 1 else []
+        return not subcorpus.one_of_a_kind, content_key(said)
 
     named, seen = [], Counter[str]()
-    for part in sorted(parts, key=rank):
-        name = part.licence.source
-        if not part.one_of_a_kind:
+    for subcorpus in sorted(subcorpora, key=rank):
+        name = subcorpus.licence.source
+        if not subcorpus.one_of_a_kind:
             seen[name] += 1
             name = f"{name} {language}{seen[name]}"
-        named.append((name, part))
+        named.append((name, subcorpus))
     return named
 
 
-def _without_repeats(named: Sequence[tuple[str, Part]], skipped: list[tuple[str, str]]) -> list[Utterance]:
+def _without_repeats(named: Sequence[tuple[str, Subcorpus]], skipped: list[tuple[str, str]]) -> list[Utterance]:
     """A recording that is listed twice is taken once, and not at all when one corpus says two things about it."""
     taken: dict[object, Utterance] = {}
     disputed = set()
-    for name, part in named:
+    for name, subcorpus in named:
         prefix = re.sub(r"\W+", "-", name.lower()).strip("-")
-        speakers = {each.speaker: f"{prefix}:{each.speaker}" for each in part.utterances if each.speaker}
-        for place, each in enumerate(part.utterances):
+        speakers = {each.speaker: f"{prefix}:{each.speaker}" for each in subcorpus.utterances if each.speaker}
+        for place, each in enumerate(subcorpus.utterances):
             # In place, so that the corpus is not in memory twice.
-            part.utterances[place] = each = replace(each, licence=name, speaker=speakers.get(each.speaker or ""))
+            subcorpus.utterances[place] = each = replace(each, licence=name, speaker=speakers.get(each.speaker or ""))
             # Copies and releases of a published corpus repeat its recordings under their own names.
-            released = part.one_of_a_kind and isinstance(each.location, str) and not each.session
+            released = subcorpus.one_of_a_kind and isinstance(each.location, str) and not each.session
             key = (name, each.id) if released else (each.location, each.start, each.end)
             first = taken.setdefault(key, each)
             if first is not each and (first.location, first.licence) == (each.location, name) and first != each:
@@ -128,15 +127,15 @@ def _with_overlaps_marked(utterances: list[Utterance]) -> list[Utterance]:
             continue
         if each.start < (latest.end or math.inf) - _HARMLESS_OVERLAP:
             overlapping |= {each.id, latest.id}
-        latest = max(latest, each, key=lambda part: part.end or math.inf)
+        latest = max(latest, each, key=lambda piece: piece.end or math.inf)
     unknown: dict[str, Any] = {"gender": None, "age": None, "speaker_is_sure": False, "exact": False}
     return [replace(each, **unknown) if overlapping and each.id in overlapping else each for each in utterances]
 
 
-def _unread_labels(part: Part) -> list[str]:
-    commonest = sorted(part.unread_labels.items(), key=lambda entry: (-entry[1], entry[0]))[:5]
+def _unread_labels(subcorpus: Subcorpus) -> list[str]:
+    commonest = sorted(subcorpus.unread_labels.items(), key=lambda entry: (-entry[1], entry[0]))[:5]
     listed = ", ".join(f"{label} ({count})" for label, count in commonest)
-    return [f"{part.licence.source}: labels that fit no class are taken as unknown: {listed}."] if listed else []
+    return [f"{subcorpus.licence.source}: labels that fit no class are taken as unknown: {listed}."] if listed else []
 
 
 def _spoken_order(utterance: Utterance) -> tuple[str, str, float, str]:

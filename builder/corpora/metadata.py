@@ -7,7 +7,7 @@ from pathlib import Path
 from kspeech.builder.corpora import common_voice
 from kspeech.builder.corpora.folder import AUDIO_SUFFIXES, Folder
 from kspeech.builder.corpora.labels import seconds_of
-from kspeech.builder.corpora.part import Part
+from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.progress import say
 from kspeech.tables import Row, mistaken_names, read_rows, rename_hint, say_mistaken
 
@@ -25,17 +25,17 @@ _LONGEST_CLIP = 200
 """A larger `duration` is taken to be in another unit than seconds."""
 
 
-def read(folder: Folder, table: str) -> Part:
-    part = Part.of_unknown_terms("Corpus folder")
+def read(folder: Folder, table: str) -> Subcorpus:
+    subcorpus = Subcorpus.of_unknown_terms("Corpus folder")
     if folder.find(common_voice.TABLE, table):
-        part = Part(common_voice.LICENCE)
+        subcorpus = Subcorpus(common_voice.LICENCE)
         say(f"Common Voice: reading {Path(table).name}, not the {common_voice.TABLE} beside it.")
     for row, name, file, text in listed(folder, table):
         # Other formats tell by themselves that they were cut short.
         seconds = seconds_of(row.values.get("duration")) if name.lower().endswith(".mp3") else None
         labels = {label: row.values[label] for label in LABELS if label in row.values}
-        part.add(name, file, text, seconds=seconds if seconds and seconds < _LONGEST_CLIP else None, **labels)
-    return part
+        subcorpus.add(name, file, text, seconds=seconds if seconds and seconds < _LONGEST_CLIP else None, **labels)
+    return subcorpus
 
 
 def listed(folder: Folder, table: str) -> Iterator[tuple[Row, str, Path | None, str]]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from kspeech.bench import Licence
 from kspeech.builder.corpora.folder import Folder
-from kspeech.builder.corpora.part import Part
+from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.builder.corpora.trans_files import add_transcripts
 from kspeech.files import read_text
 
@@ -21,7 +21,7 @@ _FIELD = re.compile(r"^[-*]\s*(Gender|Speakers?)\s*:(.*)$", re.MULTILINE | re.IG
 _SEVERAL = re.compile(r"[,&/]| and ")
 
 
-def read(folder: Folder, transcripts: Sequence[str]) -> Part:
+def read(folder: Folder, transcripts: Sequence[str]) -> Subcorpus:
     def labels_of(transcript: str) -> dict[str, object]:
         talk = (folder.root / transcript).parent
         readme = folder.find("README.md", transcript)
@@ -32,4 +32,4 @@ def read(folder: Folder, transcripts: Sequence[str]) -> Part:
         gender = genders[0] if genders and not shared else None
         return {"speaker": talk.parent.name, "gender": gender, "session": talk.name, "speaker_is_sure": not shared}
 
-    return add_transcripts(Part(LICENCE), folder, transcripts, labels_of)
+    return add_transcripts(Subcorpus(LICENCE), folder, transcripts, labels_of)

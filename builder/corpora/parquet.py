@@ -9,9 +9,9 @@ from itertools import accumulate
 from typing import IO
 
 from kspeech.audio.sound import BrokenAudio
-from kspeech.builder.corpora.folder import AUDIO_SUFFIXES, Folder, in_language_folders, stem_of
+from kspeech.builder.corpora.folder import Folder, in_language_folders, stem_of
 from kspeech.builder.corpora.metadata import ALIASES, LABELS, TEXT_COLUMNS
-from kspeech.builder.corpora.part import Part, hashed_id
+from kspeech.builder.corpora.subcorpus import Subcorpus, hashed_id
 from kspeech.errors import BadInput
 from kspeech.progress import tracked
 from kspeech.records import Language
@@ -22,14 +22,12 @@ from kspeech.sources.local import LocalDataSet
 _NAME_COLUMNS = ("path", "file_name", "file")
 
 
-def read(folder: Folder, files: Sequence[str]) -> Part | None:
-    data_set, part = LocalDataSet(folder.root), Part.of_unknown_terms("Parquet data set")
-    # A row may hold only the path of its recording.
-    part.looked_at = {f"{folder.root}/{name}" for name in data_set.files if name.lower().endswith(AUDIO_SUFFIXES)}
-    return _read(data_set, files, part)
+def read(folder: Folder, files: Sequence[str]) -> Subcorpus | None:
+    data_set, subcorpus = LocalDataSet(folder.root), Subcorpus.of_unknown_terms("Parquet data set")
+    return _read(data_set, files, subcorpus)
 
 
-def read_hub(name: str, language: Language) -> Part:
+def read_hub(name: str, language: Language) -> Subcorpus:
     """`name` is `owner/name[/config][@revision]`. Without a config, the language picks one where it can."""
     place, _, revision = name.partition("@")
     owner, repository, config = [*place.split("/", 2), "", ""][:3]
@@ -39,15 +37,15 @@ def read_hub(name: str, language: Language) -> Part:
     if not chosen:
         folders = ", ".join(sorted({file.rpartition("/")[0] or "." for file in files})[:30]) or "none"
         raise BadInput(f"no Parquet files were found for it. Folders that have some: {folders}.", name)
-    part = Part.of_unknown_terms(data_set.name)
-    part.one_of_a_kind = True
-    part.notes.append(f"{data_set.name} was read at commit {data_set.revision}. See its card for its licence.")
-    if not _read(data_set, chosen, part):
+    subcorpus = Subcorpus.of_unknown_terms(data_set.name)
+    subcorpus.one_of_a_kind = True
+    subcorpus.notes.append(f"{data_set.name} was read at commit {data_set.revision}. See its card for its licence.")
+    if not _read(data_set, chosen, subcorpus):
         raise BadInput(f"it has no `audio` column beside one of: {', '.join(TEXT_COLUMNS)}.", name)
-    return part
+    return subcorpus
 
 
-def _read(data_set: DataSet, files: Sequence[str], part: Part) -> Part | None:
+def _read(data_set: DataSet, files: Sequence[str], subcorpus: Subcorpus) -> Subcorpus | None:
     spool = _Spool()
     for file in tracked(files, "Indexing Parquet files", len(files)):
         rows = list(data_set.rows(file))
@@ -65,8 +63,8 @@ def _read(data_set: DataSet, files: Sequence[str], part: Part) -> Part | None:
                 or getattr(row.values["audio"], "name", None)
                 or f"{stem_of(file).removesuffix('.parquet')}-{row.line}"
             )
-            part.add(str(name), _Cell(shard.identity, row.line, shard), str(row.values[text] or ""), **cells)
-    return part if part.utterances else None
+            subcorpus.add(str(name), _Cell(shard.identity, row.line, shard), str(row.values[text] or ""), **cells)
+    return subcorpus if subcorpus.utterances else None
 
 
 class _Spool:

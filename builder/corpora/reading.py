@@ -9,7 +9,7 @@ from pathlib import Path
 from kspeech.builder.corpora import metadata
 from kspeech.builder.corpora.folder import Folder, in_language_folders
 from kspeech.builder.corpora.merging import merged
-from kspeech.builder.corpora.part import Part
+from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.builder.corpora.utterance import Corpus
 from kspeech.errors import BadInput
 from kspeech.records import LANGUAGE_NAMES, Language
@@ -24,7 +24,7 @@ class Format:
     marker: str
     """The end of the path of a file that shows the format, as a regular expression."""
     reader: str
-    """A module of this package. Its `read` takes the Folder and the marker, and gives a Part or None."""
+    """A module of this package. Its `read` takes the Folder and the marker, and gives a Subcorpus or None."""
     scattered: bool = False
     """One corpus has many markers, and `read` takes a list of them. Otherwise a marker lies at a corpus's root."""
     multilingual: bool = False
@@ -54,7 +54,9 @@ _LEAST_SHARE_OF_LANGUAGE = 0.25
 
 def read_corpora(sources: Sequence[str | Path], language: Language) -> Corpus:
     """Index the corpora in these folders, and hub data sets named `hf:owner/name[/config]`. No audio is decoded."""
-    return merged([part for source in dict.fromkeys(map(str, sources)) for part in _read(source, language)], language)
+    return merged(
+        [subcorpus for source in dict.fromkeys(map(str, sources)) for subcorpus in _read(source, language)], language
+    )
 
 
 def refuse_output_inside(out: Path, sources: Iterable[str | Path]) -> None:
@@ -64,33 +66,35 @@ def refuse_output_inside(out: Path, sources: Iterable[str | Path]) -> None:
             raise BadInput(f"nothing is written inside a corpus. Choose an output folder outside {corpus}.", out)
 
 
-def _read(source: str, language: Language) -> list[Part]:
+def _read(source: str, language: Language) -> list[Subcorpus]:
     if source.startswith(HUB_PREFIX):
         found = [pkgutil.resolve_name(f"{__package__}.parquet:read_hub")(source.removeprefix(HUB_PREFIX), language)]
     else:
         found = _read_path(Path(source).expanduser(), language)
-    if not any(part.utterances for part in found):
-        skipped = [entry for part in found for entry in part.skipped]
+    if not any(subcorpus.utterances for subcorpus in found):
+        skipped = [entry for subcorpus in found for entry in subcorpus.skipped]
         example = "".join(f"; {len(skipped)} were left out, such as {name}: {why}" for name, why in skipped[:1])
         raise BadInput(f"{found[0].licence.source} has no usable utterance{example}.", source)
-    parts = [part for part in found if _keep_language(part, language)]
-    if not any(part.utterances for part in parts):
+    subcorpora = [subcorpus for subcorpus in found if _keep_language(subcorpus, language)]
+    if not any(subcorpus.utterances for subcorpus in subcorpora):
         raise BadInput(
             f"the text of this corpus is not {LANGUAGE_NAMES[language]}. "
             "Name Korean corpora with --corpus and English ones with --english-corpus.",
             source,
         )
-    if len(parts) < len(found):
-        parts[0].notes.append(f"Corpora passed over as not {LANGUAGE_NAMES[language]}: {len(found) - len(parts)}.")
-    return parts
+    if len(subcorpora) < len(found):
+        subcorpora[0].notes.append(
+            f"Corpora passed over as not {LANGUAGE_NAMES[language]}: {len(found) - len(subcorpora)}."
+        )
+    return subcorpora
 
 
-def _read_path(path: Path, language: Language) -> list[Part]:
+def _read_path(path: Path, language: Language) -> list[Subcorpus]:
     if not path.exists():
         raise BadInput(f"there is no such folder. A hub data set is named {HUB_PREFIX}owner/name.", path)
     folder = Folder((path if path.is_dir() else path.parent).resolve())
-    parts = list(_recognized(folder, None if path.is_dir() else path.name, language))
-    if not parts:
+    subcorpora = list(_recognized(folder, None if path.is_dir() else path.name, language))
+    if not subcorpora:
         packed = " Unpack its archives first." if folder.documents(_ARCHIVE) else ""
         tables = " A Parquet file needs the columns `audio` and `text`." if folder.documents(r".+\.parquet") else ""
         raise BadInput(
@@ -99,14 +103,10 @@ def _read_path(path: Path, language: Language) -> list[Part]:
             f"with `file_name` and `text`. Known formats: {', '.join(each.name for each in FORMATS)}.",
             path,
         )
-    # A table that is named alone is read with the files around it.
-    around = [] if path.is_dir() else folder.contents()
-    for part in parts:
-        part.looked_at.update(folder.searched, around)
-    return parts
+    return subcorpora
 
 
-def _recognized(folder: Folder, only: str | None, language: Language) -> Iterator[Part]:
+def _recognized(folder: Folder, only: str | None, language: Language) -> Iterator[Subcorpus]:
     """Every corpus in the folder. A corpus with a root owns all that lies below it."""
     markers = {each: [name for name in folder.documents(each.marker) if only in (None, name)] for each in FORMATS}
     markers |= {each: in_language_folders(markers[each], language) for each in FORMATS if each.multilingual}
@@ -115,26 +115,26 @@ def _recognized(folder: Folder, only: str | None, language: Language) -> Iterato
     for name, each in sorted(rooted, key=lambda entry: entry[0].count("/")):
         if not name.startswith(roots):
             roots += (posixpath.join(posixpath.dirname(name), ""),)
-            yield from _parts(each, folder, name)
+            yield from _read_format(each, folder, name)
     for each in FORMATS:
         if each.scattered and (names := [name for name in markers[each] if not name.startswith(roots)]):
-            yield from _parts(each, folder, names)
+            yield from _read_format(each, folder, names)
 
 
-def _parts(kind: Format, folder: Folder, markers: str | list[str]) -> list[Part]:
-    part = pkgutil.resolve_name(f"{__package__}.{kind.reader}:read")(folder, markers)
-    return [part] if part else []
+def _read_format(kind: Format, folder: Folder, markers: str | list[str]) -> list[Subcorpus]:
+    subcorpus = pkgutil.resolve_name(f"{__package__}.{kind.reader}:read")(folder, markers)
+    return [subcorpus] if subcorpus else []
 
 
-def _keep_language(part: Part, language: Language) -> bool:
+def _keep_language(subcorpus: Subcorpus, language: Language) -> bool:
     """Leave out stray rows of another language. False when the corpus as a whole is in another."""
-    fits = [_is_in(each.text, language) for each in part.utterances]
+    fits = [_is_in(each.text, language) for each in subcorpus.utterances]
     if sum(map(bool, fits)) < _LEAST_SHARE_OF_LANGUAGE * sum(fit is not None for fit in fits):
         return False
-    for each, fit in zip(part.utterances, fits, strict=True):
+    for each, fit in zip(subcorpus.utterances, fits, strict=True):
         if fit is False:
-            part.skip(each.id, f"its text is not {LANGUAGE_NAMES[language]}")
-    part.utterances = [each for each, fit in zip(part.utterances, fits, strict=True) if fit is not False]
+            subcorpus.skip(each.id, f"its text is not {LANGUAGE_NAMES[language]}")
+    subcorpus.utterances = [each for each, fit in zip(subcorpus.utterances, fits, strict=True) if fit is not False]
     return True
 
 

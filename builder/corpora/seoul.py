@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kspeech.audio.sound import Seconds
 from kspeech.bench import Licence
 from kspeech.builder.corpora.folder import Folder, stem_of
-from kspeech.builder.corpora.part import Part
+from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.errors import BadInput
 from kspeech.files import read_text
 
@@ -32,19 +32,19 @@ class _Interval(NamedTuple):
     text: str
 
 
-def read(folder: Folder, grids: Sequence[str]) -> Part:
-    part = Part(LICENCE)
+def read(folder: Folder, grids: Sequence[str]) -> Subcorpus:
+    subcorpus = Subcorpus(LICENCE)
     for grid in grids:
         # As in s17f24m3. The second letter is the interviewer's gender.
         stem = stem_of(grid).lower()
         if not (audio := folder.find_audio(grid, grid)):
-            part.skip(grid, "the audio file is missing")
+            subcorpus.skip(grid, "the audio file is missing")
             continue
         for start, end, text in _runs(_intervals(folder.root / grid)):
-            part.add(
+            subcorpus.add(
                 grid, audio, text, span=(start, end), speaker=stem[:3], gender=stem[3], age=stem[4:6], session=stem
             )
-    return part
+    return subcorpus
 
 
 def _intervals(path: Path) -> Iterator[_Interval]:

@@ -1,7 +1,7 @@
 """The Utterance, and the Corpus that holds them."""
 
-from collections.abc import Sequence, Set
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
@@ -96,8 +96,6 @@ class Corpus:
     licences: Sequence[Licence]
     left_out: Sequence[LeftOut] = ()
     notes: Sequence[str] = ()
-    looked_at: Set[str] = field(default=frozenset(), compare=False)
-    """Files and folders that decided what is in it, and may lie outside the folders that were named."""
 
 
 def recording_keys(utterances: Sequence[Utterance]) -> list[str]:

@@ -2,23 +2,24 @@
 
 import csv
 import io
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
 from kspeech.audio.render import Clip, Renderer, Script, render_all
 from kspeech.audio.voices import Voice
-from kspeech.bench import LeftOut
 from kspeech.builder.corpora import Corpus, read_corpora
+from kspeech.builder.work import Work
 from kspeech.cache import cache_folder, content_key
 from kspeech.errors import BadInput, ModelUnavailable
 from kspeech.files import write_text
-from kspeech.records import LANGUAGES, Item, Language, Rendering
+from kspeech.progress import say
+from kspeech.records import LANGUAGES, Language, Rendering
 from kspeech.settings import CONFIGS, read_yaml
 
-NO_AGE = "left out: a synthetic voice has no true age."
-SAMPLE_NOTE = (
+_NO_AGE = "left out: a synthetic voice has no true age."
+_SAMPLE_NOTE = (
     "No corpus was named, so the speech is synthetic, rendered from bundled model-written dialogues. "
     "It shows the workflow and ranks nothing. Name real recordings with --corpus and --english-corpus."
 )
@@ -33,51 +34,40 @@ class _Line:
     topic: str
 
 
-@dataclass
-class Dialogues:
-    corpora: dict[Language, Corpus] = field(default_factory=dict)
-    failed: list[str] = field(default_factory=list)
-    renderings: dict[str, Rendering] = field(default_factory=dict)
-    """By `Utterance.source`."""
+def render_dialogues(work: Work) -> tuple[dict[Language, Corpus], dict[str, Rendering]]:
+    """A corpus for each language, in the cache, and how each line was made. One that fails its check is left out."""
+    say("No corpus was named: building from the bundled sample dialogues, in synthetic voices.")
+    source, renderer = work.source, Renderer(work.request.profile, accept_licences=work.request.accept_licences)
+    lines = {line.name: line for line in _lines(renderer.voices)}
+    rendered = render_all(renderer, {name: line.script for name, line in lines.items()}, "Rendering the dialogues")
+    source.failed += (f"{name}: {failure}" for name, failure in rendered.failed.items())
+    for name in rendered.rejected:
+        source.leave_out(name, "check", "; ".join(rendered.reasons(name)), language=lines[name].script.language)
+    corpora = {}
+    for language in LANGUAGES:
+        own = [line for line in lines.values() if line.script.language == language]
+        if not (passed := [(line, rendered.passed[line.name]) for line in own if line.name in rendered.passed]):
+            first = "; ".join(rendered.reasons(own[0].name))
+            raise ModelUnavailable(f"No line of the sample dialogues could be rendered in '{language}': {first}")
+        said = read_corpora([_corpus_folder(passed)], language).utterances
+        corpora[language] = Corpus(language, [replace(each, licence=renderer.licence.source) for each in said], [])
+    source.stated["sample"] = True
+    source.notes.append(_SAMPLE_NOTE)
+    work.record_voice(renderer)
+    return corpora, {name: clip.rendering for name, clip in rendered.passed.items()}
 
-    def with_rendering(self, item: Item) -> Item:
-        """The item, marked as synthetic speech."""
-        heard = [self.renderings[source] for source in item.sources if source in self.renderings]
-        if not heard:
-            return item
+
+def mark_synthetic(work: Work, renderings: Mapping[str, Rendering]) -> None:
+    for place, item in enumerate(work.items):
+        heard = [renderings[source] for source in item.sources]
         together = {
             "voice": "+".join(sorted({each.voice for each in heard})),
             "takes": max(each.takes for each in heard),
             "accented": any(each.accented for each in heard),
         }
-        return item.model_copy(update={"rendering": heard[0].model_copy(update=together)})
-
-
-def render_dialogues(renderer: Renderer) -> Dialogues:
-    """A corpus for each language, in the cache. A line that was not heard to say its text is left out."""
-    lines = {line.name: line for line in _lines(renderer.voices)}
-    rendered = render_all(renderer, {name: line.script for name, line in lines.items()}, "Rendering the dialogues")
-    dialogues = Dialogues(
-        failed=[f"{name}: {failure}" for name, failure in rendered.failed.items()],
-        renderings={name: clip.rendering for name, clip in rendered.passed.items()},
-    )
-    passed = [(lines[name], clip) for name, clip in rendered.passed.items()]
-    left_out = [
-        LeftOut(id=name, stage="check", reason="; ".join(rendered.reasons(name)), language=lines[name].script.language)
-        for name in rendered.rejected
-    ]
-    for language in LANGUAGES:
-        if not (own := [(line, clip) for line, clip in passed if line.script.language == language]):
-            first = next(iter([*dialogues.failed, *(entry.reason for entry in left_out)]))
-            raise ModelUnavailable(f"No line of the sample dialogues could be rendered in '{language}': {first}")
-        corpus = read_corpora([_corpus_folder(own)], language)
-        dialogues.corpora[language] = replace(
-            corpus,
-            utterances=[replace(each, licence=renderer.licence.source) for each in corpus.utterances],
-            licences=[renderer.licence],
-            left_out=[entry for entry in left_out if entry.language == language],
-        )
-    return dialogues
+        work.items[place] = item.model_copy(update={"rendering": heard[0].model_copy(update=together)})
+    no_age = {"shortfall": _NO_AGE}
+    work.summaries = [each.model_copy(update=no_age) if each.task == "age" else each for each in work.summaries]
 
 
 def _lines(voices: Sequence[Voice]) -> list[_Line]:

@@ -1,85 +1,60 @@
 """Running the generators, and turning their questions into items and audio files."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
 
 from kspeech.audio.sound import SPEECH_RATE
-from kspeech.bench import LeftOut, TaskSummary, seeded
+from kspeech.bench import TaskSummary, seeded
 from kspeech.builder.corpora import Corpus
 from kspeech.builder.corpora.utterance import recording_keys
 from kspeech.builder.kmmau import age, gender, speaker_count, word_count, word_order
 from kspeech.builder.kmmau.clips import Clips, Speech, joined
 from kspeech.builder.kmmau.question import Exhausted, Generator, Question, Round, TaskInput, item_id, origin_of
-from kspeech.builder.kmmau.wording import wording_of
+from kspeech.builder.kmmau.wording import Wording
+from kspeech.builder.work import Work
 from kspeech.cache import content_key
 from kspeech.calls import in_order
 from kspeech.files import write_bytes
 from kspeech.progress import tracked
 from kspeech.records import LANGUAGE_NAMES, Item, Language
+from kspeech.sources.benchmark import Task
 
-RULE_TASKS: dict[str, tuple[str, Generator]] = {
-    "gender": ("speaker", gender.generate),
-    "age": ("speaker", age.generate),
-    "number_of_speakers": ("speaker", speaker_count.generate),
-    "word_order": ("content", word_order.generate),
-    "word_frequency_counting": ("content", word_count.generate),
+GENERATORS: dict[str, Generator] = {
+    "gender": gender.generate,
+    "age": age.generate,
+    "number_of_speakers": speaker_count.generate,
+    "word_order": word_order.generate,
+    "word_frequency_counting": word_count.generate,
 }
 
-_OWN_FILE = re.compile(r"(?:\.\d+-\d+-)?clip-[0-9a-f]{20}\.wav")
 _LONG_ITEM_SECONDS = 30
 
 
-@dataclass
-class RuleItems:
-    """Everything that the generators made."""
-
-    items: list[Item] = field(default_factory=list)
-    summaries: list[TaskSummary] = field(default_factory=list)
-    left_out: list[LeftOut] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-
-def rule_items(corpora: Mapping[Language, Corpus], tasks: Sequence[str], limit: int, seed: int, out: Path) -> RuleItems:
-    """Make the items of these tasks, and write their audio into `out`."""
-    made, clips = RuleItems(), {language: Clips(language) for language in corpora}
+def add_rule_items(work: Work, corpora: Mapping[Language, Corpus], tasks: Sequence[Task], limit: int) -> None:
+    """Make the items of these tasks, and write their audio into the bench folder."""
+    clips = {language: Clips(language) for language in corpora}
     for task in tasks:
-        inputs = {
-            language: TaskInput(
-                language,
-                each.utterances,
-                clips[language],
-                wording_of(task, language),
-                seeded(seed, task, language),
-                limit,
-            )
-            for language, each in corpora.items()
-        }
-        for language, rounds in RULE_TASKS[task][1](inputs).items():
-            _TaskWriter(task, inputs[language], seed, out).write(rounds, made)
-    made.left_out = [each.broken[name] for each in clips.values() for name in sorted(each.broken)]
-    return made
-
-
-def remove_unused_audio(out: Path, items: Sequence[Item]) -> None:
-    """Delete the clips that earlier builds by rule wrote, and nothing else."""
-    used = {item.audio for item in items}
-    for path in out.glob("audio/*clip-*.wav"):
-        if _OWN_FILE.fullmatch(path.name) and f"audio/{path.name}" not in used:
-            path.unlink()
+        inputs = {}
+        for language, corpus in corpora.items():
+            wording = Wording.model_validate(work.benchmark.settings[language][task.name])
+            rng = seeded(work.request.seed, task.name, language)
+            inputs[language] = TaskInput(language, corpus.utterances, clips[language], wording, rng, limit)
+        for language, rounds in GENERATORS[str(task.name)](inputs).items():
+            _TaskWriter(work, task, inputs[language]).write(rounds)
+    work.source.left_out += (each.broken[name] for each in clips.values() for name in sorted(each.broken))
 
 
 class _TaskWriter:
     """Of one task in one language."""
 
-    def __init__(self, task: str, given: TaskInput, seed: int, out: Path) -> None:
-        self._task, self._given, self._seed, self._out = task, given, seed, out
+    def __init__(self, work: Work, task: Task, given: TaskInput) -> None:
+        self._work, self._task, self._family, self._given = work, str(task.name), task.fields["family"], given
+        self._seed, self._out = work.request.seed, work.request.out
         self._shortfall: str | None = None
         self._long_items = 0
 
-    def write(self, rounds: Iterator[Round], made: RuleItems) -> None:
+    def write(self, rounds: Iterator[Round]) -> None:
+        work, notes = self._work, self._work.source.notes
         where = f"{self._task}, {LANGUAGE_NAMES[self._given.language]}"
         # Clips are joined and written on a second thread, while the next are decoded.
         saved = in_order(lambda job: self._save(*job), self._within_limit(rounds), threads=1, ahead=8)
@@ -87,15 +62,15 @@ class _TaskWriter:
         keys = iter(recording_keys([each for question, _ in written for each in question.utterances]))
         items = [self._item(question, audio, keys) for question, audio in written]
         # Ids are hashes, so neither they nor this order follow the classes.
-        made.items += sorted(items, key=lambda item: item.id)
-        made.summaries.append(self._summary([question for question, _ in written]))
-        made.notes += self._given.notes
+        work.items += sorted(items, key=lambda item: item.id)
+        work.summaries.append(self._summary([question for question, _ in written]))
+        notes += self._given.notes
         if self._long_items:
-            made.notes.append(
+            notes.append(
                 f"{where}: {self._long_items} items last over {_LONG_ITEM_SECONDS} s, too long for some models."
             )
         if unknown := sum(not item.speakers for item in items):
-            made.notes.append(f"{where}: the corpus names no speaker for {unknown} items, so one may dominate them.")
+            notes.append(f"{where}: the corpus names no speaker for {unknown} items, so one may dominate them.")
 
     def _within_limit(self, rounds: Iterator[Round]) -> Iterator[tuple[Question, list[Speech], int]]:
         """The questions of whole rounds, each with its speech and the length in samples that its round shares."""
@@ -127,7 +102,7 @@ class _TaskWriter:
             id=item_id(self._task, language, question.prompt, question.choices, [next(keys) for _ in heard]),
             language=language,
             task=self._task,
-            family=RULE_TASKS[self._task][0],
+            family=self._family,
             scorer="choice",
             audio=audio,
             transcript=" ".join(each.text for each in heard),

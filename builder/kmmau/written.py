@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
@@ -13,17 +12,18 @@ from kspeech.agents.drafts import Draft, DraftClip
 from kspeech.agents.nodes.questions import TASKS, question_item
 from kspeech.agents.store import REVIEW_FOLDER
 from kspeech.audio.sound import Seconds, Sound, read_sound
-from kspeech.bench import LeftOut, TaskSummary
+from kspeech.bench import TaskSummary
 from kspeech.builder.corpora import Corpus, Utterance
 from kspeech.builder.corpora.utterance import recording_keys
 from kspeech.builder.kmmau.clips import Clips, joined
 from kspeech.builder.kmmau.question import item_id, origin_of
 from kspeech.builder.kmmau.sampling import likely_seconds, voice_of
-from kspeech.builder.recipes.drafted import draft_options
-from kspeech.builder.recipes.request import BuildRequest
+from kspeech.builder.steps.drafting import start_drafting
+from kspeech.builder.work import Work
 from kspeech.cache import content_key
 from kspeech.files import is_file, write_bytes
 from kspeech.records import LANGUAGE_NAMES, Item, Language
+from kspeech.sources.benchmark import Task
 
 type Passage = Sequence[Utterance]
 
@@ -34,74 +34,55 @@ _PASSAGES_PER_ITEM = 4
 """How many passages may be tried for each item that is wanted, as the agent's questions are dropped."""
 
 
-@dataclass
-class Written:
-    items: list[Item] = field(default_factory=list)
-    waiting: int = 0
-    failed: list[str] = field(default_factory=list)
-    left_out: list[LeftOut] = field(default_factory=list)
-    summaries: list[TaskSummary] = field(default_factory=list)
-    models: dict[str, str] = field(default_factory=dict)
-
-
-def written_items(request: BuildRequest, corpora: Mapping[Language, Corpus], tasks: Sequence[str]) -> Written:
-    written, every_id = Written(), []
-    with open_drafter(request.out, draft_options(request)) as drafter:
-        store = drafter.store
+def add_written_items(work: Work, corpora: Mapping[Language, Corpus], tasks: Sequence[Task], limit: int) -> None:
+    source, every_id = work.source, []
+    with open_drafter(work.request.out, start_drafting(work)) as drafter:
         for language, corpus in corpora.items():
             clips = Clips(language)
             for task in tasks:
-                jobs = _jobs(task, corpus, clips, request.seed, store.folder)
-                what = f"Drafting {task} in {LANGUAGE_NAMES[language]}"
-                ids = _draft_enough(drafter, jobs, request.limit, what, written.failed)
-                every_id += ids
-                _add(written, drafter, request, ids, TaskSummary(task=task, language=language, items=0))
-            written.left_out += clips.broken.values()
-        store.archive_all_but(["question", "written"], every_id)
-        store.release_audio([item.audio for item in written.items if item.audio])
-    written.models = agent_models(written.items)
-    return written
+                blanks = _blank_drafts(task, corpus, clips, work.request.seed, drafter.store.folder)
+                what = f"Drafting {task.name} in {LANGUAGE_NAMES[language]}"
+                every_id += (ids := _draft_enough(drafter, blanks, limit, what, source.failed))
+                _add(work, drafter, ids, TaskSummary(task=str(task.name), language=language, items=0, wanted=limit))
+            listed = {entry.id for entry in source.left_out if entry.language == language}
+            source.left_out += (entry for entry in clips.broken.values() if entry.id not in listed)
+        drafter.store.archive_all_but(["question", "written"], every_id)
+    work.models |= agent_models(work.items)
+    source.stated["profile"] = work.request.profile.name
 
 
-def _draft_enough(
-    drafter: Drafter, jobs: Iterator[Draft], limit: int | None, what: str, failed: list[str]
-) -> list[str]:
+def _draft_enough(drafter: Drafter, blanks: Iterator[Draft], limit: int, what: str, failed: list[str]) -> list[str]:
     """A passage whose question was dropped is replaced by the next. One that a reviewer rejected is not."""
-    jobs = islice(jobs, limit and limit * _PASSAGES_PER_ITEM)
+    blanks = islice(blanks, limit * _PASSAGES_PER_ITEM)
     ids: list[str] = []
     missing = limit
-    while batch := list(islice(jobs, missing)):
+    while batch := list(islice(blanks, missing)):
         failed += drafter.draft(batch, what)
-        ids += (job.id for job in batch)
+        ids += (draft.id for draft in batch)
         entries = drafter.store.entries()
-        missing = sum(entries[job.id].status.state == "dropped" for job in batch)
+        missing = sum(entries[draft.id].status.state == "dropped" for draft in batch)
     return ids
 
 
-def _add(written: Written, drafter: Drafter, request: BuildRequest, ids: list[str], summary: TaskSummary) -> None:
+def _add(work: Work, drafter: Drafter, ids: list[str], summary: TaskSummary) -> None:
     drafts = drafter.reviewed(ids)
-    for entry in drafts.accepted.values():
-        draft = drafter.store.as_of(entry)
+    for draft in map(drafter.store.as_of, drafts.accepted.values()):
         item = question_item(draft)
         name = item_id(item.task, item.language, item.prompt, item.choices, [draft.source_key])
-        written.items.append(item.model_copy(update={"id": name, "provenance": draft.provenance}))
-    written.waiting += len(drafts.waiting)
-    written.left_out += (entry.model_copy(update={"language": summary.language}) for entry in drafts.left_out)
-    shortfall = None
-    if len(drafts.accepted) < (request.limit or 1):
-        counts = {
-            "waiting for review": len(drafts.waiting),
-            "left out": len(ids) - len(drafts.accepted) - len(drafts.waiting),
-        }
-        fates = "".join(f", {count} {fate}" for fate, count in counts.items() if count)
-        shortfall = f"{len(ids)} passages were tried{fates}" if ids else "the corpus has no passage that is long enough"
-    counted = {"items": len(drafts.accepted), "wanted": request.limit, "shortfall": shortfall}
-    written.summaries.append(summary.model_copy(update=counted))
+        work.items.append(item.model_copy(update={"id": name, "provenance": draft.provenance}))
+    accepted, waiting = len(drafts.accepted), len(drafts.waiting)
+    work.waiting += waiting
+    work.source.left_out += (entry.model_copy(update={"language": summary.language}) for entry in drafts.left_out)
+    counts = {"waiting for review": waiting, "left out": len(ids) - accepted - waiting}
+    fates = "".join(f", {count} {fate}" for fate, count in counts.items() if count)
+    why = f"{len(ids)} passages were tried{fates}" if ids else "the corpus has no passage that is long enough"
+    shortfall = None if accepted == summary.wanted else why
+    work.summaries.append(summary.model_copy(update={"items": accepted, "shortfall": shortfall}))
 
 
-def _jobs(task: str, corpus: Corpus, clips: Clips, seed: int, folder: Path) -> Iterator[Draft]:
+def _blank_drafts(listed: Task, corpus: Corpus, clips: Clips, seed: int, folder: Path) -> Iterator[Draft]:
     """Only the passages that are drawn are decoded."""
-    roles = sorted({each.role for each in corpus.utterances if each.role})
+    task, roles = str(listed.name), sorted({each.role for each in corpus.utterances if each.role})
     for passage in _in_turn(_passages(corpus.utterances, one_speaker=task == "role_profession"), task, seed):
         if not all(map(clips.usable, passage)):
             continue
@@ -113,7 +94,7 @@ def _jobs(task: str, corpus: Corpus, clips: Clips, seed: int, folder: Path) -> I
         if not is_file(folder / REVIEW_FOLDER / audio):
             write_bytes(folder / REVIEW_FOLDER / audio, sound.encoded())
         name = f"{task}-{corpus.language}-{content_key([each.id for each in passage])[:10]}"
-        yield _start(name, task, corpus.language, passage, audio).having(source_key=key, notes={"roles": roles})
+        yield _start(name, listed, corpus.language, passage, audio).having(source_key=key, notes={"roles": roles})
 
 
 def _key_by_size(passage: Passage, sound: Sound, folder: Path) -> str | None:
@@ -160,13 +141,13 @@ def _seconds(passage: Passage) -> Seconds:
     return sum(each.seconds or likely_seconds(each) for each in passage)
 
 
-def _start(name: str, task: str, language: Language, passage: Passage, audio: str) -> Draft:
-    transcript, first = "\n".join(each.text for each in passage), passage[0]
+def _start(name: str, listed: Task, language: Language, passage: Passage, audio: str) -> Draft:
+    task, transcript, first = str(listed.name), "\n".join(each.text for each in passage), passage[0]
     item = Item(
         id=name,
         language=language,
         task=task,
-        family="content",
+        family=listed.fields["family"],
         scorer="transcript",
         audio=audio,
         transcript=transcript,

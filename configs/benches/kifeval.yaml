@@ -4,6 +4,7 @@ licence: Apache-2.0
 credit: KRAFTON
 loader: kspeech.sources.readers.published:without_constraints
 steps: [draft, review]
+step_code: {draft: kspeech.builder.steps.drafting:recover_constraints}
 build_options: [source]
 tasks:
   - task: ifeval

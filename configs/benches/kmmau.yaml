@@ -1,5 +1,18 @@
 title: New questions in the manner of KMMAU, made from your corpora
 build_options: [corpus, english_corpus]
+steps: [draft, review]
+step_code: {read: kspeech.builder.kmmau.steps:read, draft: kspeech.builder.kmmau.steps:draft}
+tasks:
+  - {task: gender, family: speaker}
+  - {task: age, family: speaker}
+  - {task: number_of_speakers, family: speaker}
+  - {task: word_order, family: content}
+  - {task: word_frequency_counting, family: content}
+  # Written by an agent or a person, and built only when named.
+  - {task: fact_extraction, family: content}
+  - {task: topic_summary, family: content}
+  - {task: general_counting, family: content}
+  - {task: role_profession, family: content}
 
 # The wording of KMMAU's rule-made questions. Model-written.
 #

@@ -5,6 +5,7 @@ licence: CC-BY-NC-4.0
 credit: HAE-RAE, arXiv:2604.13058
 build_options: [source, spoken, chain_of_thought, labels, ocr]
 request_answer_form: true
+settings: {expected_labels: [discipline, visual_type, hard, korean-specific]}
 averaging:
   - {name: KMMMU, language: ko, over: items, note: "accuracy over all items, as in the authors' tutorial"}
 tasks:

@@ -60,7 +60,8 @@ def benches() -> list[BundledBenchmark]:
             command="build" if _needs_build(each) else "eval",
             languages=each.languages,
             size={str(language): count for language, count in each.size.items()},
-            licences=list(dict.fromkeys(task.terms.name for task in each.tasks)) or ["its source's"],
+            licences=list(dict.fromkeys(task.terms.name for task in each.tasks if task.data or task.reader))
+            or ["its source's"],
             path=each.path,
         )
         for name, each in bundled_benchmarks().items()

@@ -7,19 +7,20 @@ from typing import Literal
 
 from kspeech.bench import BENCHES_FOLDER, require_own_folder
 from kspeech.builder.corpora import refuse_output_inside
-from kspeech.builder.recipes import find_recipe
-from kspeech.builder.recipes.request import BuildRequest, BuildResult
+from kspeech.builder.pipeline import build_bench
+from kspeech.builder.request import BuildRequest, BuildResult
 from kspeech.errors import BadInput
 from kspeech.files import working_in
 from kspeech.progress import say
 from kspeech.server import Server
+from kspeech.sources.benchmark import PUBLISHED_PREFIX, find_benchmark
 from kspeech.workers import using_workers
 
 type Paths = str | Path | Sequence[str | Path]
 
 
 def build(
-    bench: str,
+    bench: str | Path,
     *,
     out: str | Path | None = None,
     corpus: Paths = (),
@@ -45,16 +46,16 @@ def build(
     papers: str | Path | None = None,
     labels: str | Path | None = None,
 ) -> BuildResult:
-    """`kspeech build`. `BuildRequest` describes each option."""
-    name = bench.lower()
-    recipe = find_recipe(name)
+    """`kspeech build`. `bench` is a benchmark file or a bundled one's name. `BuildRequest` describes each option."""
+    benchmark = find_benchmark(bench)
+    if str(bench).lower().startswith(PUBLISHED_PREFIX):
+        raise BadInput(f"{bench} needs no build. Give it to `kspeech eval --bench`.")
     if limit is not None and limit < 1:
         raise BadInput("--limit must be at least 1.")
     request = BuildRequest(
-        bench=name,
-        out=Path(out) if out else BENCHES_FOLDER / name,
-        corpora=_paths(corpus),
-        english_corpora=_paths(english_corpus),
+        out=Path(out) if out else BENCHES_FOLDER / benchmark.name,
+        corpus=_paths(corpus),
+        english_corpus=_paths(english_corpus),
         source=None if source is None else str(source),
         tasks=[
             task.strip().lower() for task in (tasks.split(",") if isinstance(tasks, str) else tasks) if task.strip()
@@ -76,10 +77,11 @@ def build(
         papers=Path(papers) if papers else None,
         labels=Path(labels) if labels else None,
     )
-    refuse_output_inside(request.out, [*request.corpora, *request.english_corpora])
-    require_own_folder(request.out, name)
+    benchmark.check_options(name for name, value in request.build_options.items() if value)
+    refuse_output_inside(request.out, [*request.corpus, *request.english_corpus])
+    require_own_folder(request.out, benchmark.name)
     with using_workers(workers, ray) as spread, working_in(request.out):
-        return recipe(replace(request, workers=spread))
+        return build_bench(benchmark, replace(request, workers=spread))
 
 
 def served_model_name(base_url: str) -> str:

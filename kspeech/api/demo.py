@@ -17,7 +17,7 @@ def demo(out: str | Path = "demo", *, profile: str | Path | None = None, languag
     say("Step 1 of 3: speak and check English-Korean twins.", style="bold")
     twins = build("samples", out=folder / "benches" / "samples", profile=profile)
     for entry in twins.bench.manifest.left_out if twins.bench.manifest else ():
-        say(f"Left out {entry.id}: {entry.reason}")
+        say(f"Left out {entry.id}: {getattr(entry, 'detail', entry.reason)}")
     say("Step 2 of 3: make KMMAU questions from scripted dialogues.", style="bold")
     kmmau = build("kmmau", out=folder / "benches" / "kmmau", limit=_KMMAU_ITEMS_PER_TASK, profile=profile)
     say("Step 3 of 3: evaluate the cascade, which is Whisper and then a text model.", style="bold")

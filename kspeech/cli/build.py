@@ -9,13 +9,7 @@ from kspeech.cli.outcome import exit_on_failures
 
 
 def command(
-    bench: Annotated[
-        str,
-        Option(
-            metavar="NAME",
-            help="kmmau, kvoicebench, kopenaudiobench, kifeval, click, kmmlu, haerae, kmmmu, konet or samples.",
-        ),
-    ],
+    bench: Annotated[str, Option(metavar="NAME|FILE", help="A benchmark file, or one that `kspeech benches` lists.")],
     corpus: Annotated[list[str] | None, Option(metavar="DIR", help="A Korean speech corpus. Repeatable.")] = None,
     english_corpus: Annotated[list[str] | None, Option(metavar="DIR", help="An English one. Repeatable.")] = None,
     source: Annotated[str | None, Option(metavar="PATH", help="Source items: a file, a folder, or `hub`.")] = None,
@@ -48,7 +42,7 @@ def command(
 ) -> None:
     """Build a bench, or continue building it.
 
-    Without --corpus or --source, it is built from the bundled samples.
+    Without --corpus or --source, kmmau, kvoicebench and kopenaudiobench use the bundled samples.
     """
     from kspeech.api.build import build
     from kspeech.builder.summary import print_summary

@@ -17,7 +17,7 @@ def command(
 ) -> None:
     """Derive a harder bench from earlier runs."""
     from kspeech.api.filter import filter_items
-    from kspeech.builder.recipes.request import BuildResult
+    from kspeech.builder.request import BuildResult
     from kspeech.builder.summary import print_summary
 
     print_summary(BuildResult(filter_items(runs, out=out, keep=keep, bench=bench, input_label=input_label)))

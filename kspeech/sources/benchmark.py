@@ -25,6 +25,8 @@ PUBLISHED_PREFIX = "published:"
 NO_LICENCE = "NOASSERTION"
 
 Step = Literal["draft", "review", "speak", "check"]
+StepName = Literal["read", "draft", "speak", "check"]
+"""The steps that are code: people do the review."""
 BuildOption = Literal[
     "corpus", "english_corpus", "source", "spoken", "chain_of_thought", "labels", "shots", "ocr", "papers"
 ]
@@ -124,6 +126,8 @@ class Benchmark(_Keys):
     tasks: list[Task] = Field(default_factory=list)
     steps: list[Step] = Field(default_factory=list)
     """What a build does after reading. Without any, `eval` runs the file as it is."""
+    step_code: dict[StepName, str] = Field(default_factory=dict)
+    """Functions that take the place of the usual steps in `builder/pipeline.py`."""
     build_options: list[BuildOption] = Field(default_factory=list)
     """Those of `kspeech build` that only some benchmarks take. Readers find them in the `Request`."""
     loader: str | None = None
@@ -134,7 +138,7 @@ class Benchmark(_Keys):
     size: dict[Language, int] = Field(default_factory=dict)
     """The number of items, as its makers give it."""
     settings: dict[str, Any] = Field(default_factory=dict)
-    """For the loader."""
+    """For the loader and the steps."""
     path: Path
 
     @property

@@ -37,12 +37,13 @@ def _as_text(item: Item, examples: Sequence[Item] = (), shots: int = 0, with_req
     return item.model_copy(update={"prompt": "\n\n".join(filter(None, parts))})
 
 
-def as_speech(item: Item) -> Item:
+def as_speech(item: Item, with_request: bool) -> Item:
     """The question and its options become the transcript. Only the request stays written."""
     if item.transcript:
-        return _as_text(item)
+        return _as_text(item, with_request=with_request)
     transcript = with_options(item.prompt or "", item.choices)
-    fields = {"transcript": transcript, "prompt": _request(item), "asks_for_letter": _is_lettered(item)}
+    request = _request(item) if with_request else None
+    fields = {"transcript": transcript, "prompt": request, "asks_for_letter": _is_lettered(item)}
     return item.model_copy(update=fields)
 
 

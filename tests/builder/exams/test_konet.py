@@ -6,7 +6,7 @@ from statistics import fmean
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from kspeech.builder.exams.ocr import Ocr
+from kspeech.builder.steps.ocr import Ocr
 from kspeech.errors import BadInput
 from kspeech.sources.readers.papers import read_boxes
 from tests.support.agents import PROFILE, use_scripted_voice

@@ -12,7 +12,7 @@ import soundfile
 from kspeech.api.build import build
 from kspeech.builder.corpora import Utterance
 from kspeech.builder.kmmau.nouns import free_nouns
-from kspeech.builder.kmmau.rules import RULE_TASKS
+from kspeech.builder.kmmau.rules import GENERATORS
 from kspeech.errors import BadInput
 from tests.support.agents import Workshop, given
 from tests.support.corpora import files_of, metadata_rows, people, plain_corpus, write, write_clip, write_metadata
@@ -103,7 +103,7 @@ def audit(bench, folders):
 def test_answers_follow_from_the_corpus_and_nothing_else_gives_them_away(tmp_path, corpora):
     bench = built(tmp_path, **corpora, limit=12)
     assert {key: len(items) for key, items in by_task(bench).items()} == {
-        (task, language): 12 for task in RULE_TASKS for language in corpora
+        (task, language): 12 for task in GENERATORS for language in corpora
     }
     audit(bench, corpora)
     assert not any(item.pair for item in bench.items)
@@ -259,7 +259,7 @@ def test_written_tasks_come_only_when_named_and_leave_with_their_audio(tmp_path,
     assert both.manifest.review == "none"
     calls = shop.agent.calls.total()
     plain = built(shop.out, corpora["ko"], **options)
-    assert (shop.agent.calls.total(), {item.task for item in plain.items}) == (calls, set(RULE_TASKS))
+    assert (shop.agent.calls.total(), {item.task for item in plain.items}) == (calls, set(GENERATORS))
     assert {f"audio/{path.name}" for path in (shop.out / "audio").iterdir()} == {item.audio for item in plain.items}
 
 

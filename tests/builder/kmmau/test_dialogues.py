@@ -11,7 +11,7 @@ from tests.support.voices import booth  # noqa: F401
 
 @pytest.fixture
 def voice(booth, monkeypatch):  # noqa: F811
-    monkeypatch.setattr("kspeech.builder.recipes.request.load_profile", lambda *_: booth.profile)
+    monkeypatch.setattr("kspeech.builder.request.load_profile", lambda *_: booth.profile)
     return booth
 
 

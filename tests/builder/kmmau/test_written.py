@@ -2,15 +2,13 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
 from kspeech.agents.drafts import Filter
+from kspeech.api.build import build
 from kspeech.audio.sound import read_sound
 from kspeech.builder.corpora import Corpus, Utterance
-from kspeech.builder.kmmau.written import written_items
-from kspeech.builder.recipes.request import BuildRequest
 from kspeech.cache import content_key
 from tests.support.agents import Workshop, given
 from tests.support.benches import tone
@@ -33,7 +31,7 @@ def shop(tmp_path, server):
 
 
 @pytest.fixture
-def write(shop, tmp_path):
+def write(shop, tmp_path, monkeypatch):
     shop.agent.overrides |= {"Question": asked, "Guess": lambda request: {"letter": "A"}}
     (tmp_path / "tone.wav").write_bytes(tone(seconds=1).encoded())
     shop.out.mkdir()
@@ -47,34 +45,38 @@ def write(shop, tmp_path):
         )
     ]
 
+    monkeypatch.setattr("kspeech.builder.kmmau.steps.read_corpora", lambda *_: Corpus("ko", utterances, []))
+
     def run(tasks, **options):
-        request = BuildRequest(
-            "kmmau", Path(shop.out), base_url=shop.server.url, agent_model="scripted", **{"limit": 2} | options
-        )
-        return written_items(request, {"ko": Corpus("ko", utterances, [])}, tasks)
+        served = {"base_url": shop.server.url, "agent_model": "scripted", "limit": 2}
+        return build("kmmau", corpus=tmp_path / "talks", tasks=tasks, out=shop.out, **served | options)
 
     return run
 
 
 def test_all_four_tasks_wait_and_then_enter_with_their_clips(shop, write):
     written = write(TASKS)
-    assert (written.items, written.waiting, written.failed) == ([], 8, [])
+    assert (written.bench.items, written.waiting, written.failed) == ([], 8, [])
     draft = shop.desk.next_draft("Kim", Filter(task="general_counting"))
     assert read_sound(shop.out / draft.clips[0].path).seconds > 2
     shop.decide("edit", draft.id, {"question": "표는 몇 장 샀나요?"}, reviewer="Lee")
     shop.approve_all()
     calls = shop.agent.calls.total()
     written = write(TASKS)
-    assert (shop.agent.calls.total(), [item.task for item in written.items]) == (
+    assert (shop.agent.calls.total(), [item.task for item in written.bench.items]) == (
         calls,
         [t for t in TASKS for _ in "12"],
     )
-    fact, *_, role = written.items
+    fact, *_, role = written.bench.items
     assert fact.answers[0] in fact.span and fact.span in fact.transcript
     assert (fact.family, len(fact.sources), (shop.out / fact.audio).is_file()) == ("content", 2, True)
     assert (role.answers, role.provenance.model_written) == (["상담원"], False)
-    by_hand = next(item.provenance for item in written.items if item.prompt == "표는 몇 장 샀나요?")
-    assert (by_hand.drafted_by, by_hand.model_written, written.models) == ("Lee", False, {"agent": "scripted"})
+    by_hand = next(item.provenance for item in written.bench.items if item.prompt == "표는 몇 장 샀나요?")
+    assert (by_hand.drafted_by, by_hand.model_written, written.bench.manifest.models) == (
+        "Lee",
+        False,
+        {"agent": "scripted"},
+    )
 
 
 def test_a_question_that_a_model_answers_without_the_clip_is_replaced(shop, write):
@@ -84,14 +86,14 @@ def test_a_question_that_a_model_answers_without_the_clip_is_replaced(shop, writ
 
     shop.agent.overrides["Guess"] = knows_busan
     written = write(["fact_extraction"], limit=6, review="none")
-    assert sorted(item.answers[0] for item in written.items) == sorted(CITIES[1:] * 2)
-    assert {entry.stage for entry in written.left_out} == {"probe"}
+    assert sorted(item.answers[0] for item in written.bench.items) == sorted(CITIES[1:] * 2)
+    assert {entry.stage for entry in written.bench.manifest.left_out} == {"probe"}
 
 
 @pytest.mark.parametrize("letter", "ABCD")
 def test_a_model_that_always_guesses_one_letter_drops_nothing(shop, write, letter):
     shop.agent.overrides["Guess"] = lambda request: {"letter": letter}
-    assert len(write(["topic_summary"], limit=8, review="none").items) == 8
+    assert len(write(["topic_summary"], limit=8, review="none").bench.items) == 8
 
 
 @pytest.mark.parametrize(
@@ -107,7 +109,7 @@ def test_a_model_that_always_guesses_one_letter_drops_nothing(shop, write, lette
 def test_a_question_that_the_transcript_does_not_support_waits_for_a_person(shop, write, fault, gate):
     shop.agent.overrides["Question"] = lambda request: json.dumps(asked(request) | fault)
     written = write(["fact_extraction"], limit=1, review="none")
-    assert (written.items, written.waiting) == ([], 1)
+    assert (written.bench.items, written.waiting) == ([], 1)
     assert gate in [failure.name for failure in shop.desk.next_draft("Kim").failures]
 
 
@@ -121,7 +123,7 @@ def test_an_approval_holds_until_the_recording_changes(shop, write, tmp_path, mo
             earlier.setattr("kspeech.builder.kmmau.written._key_by_size", as_first_released)
         write(["fact_extraction"])
     shop.approve_all()
-    assert len(write(["fact_extraction"]).items) == 2
+    assert len(write(["fact_extraction"]).bench.items) == 2
     (tmp_path / "tone.wav").write_bytes(tone(440, seconds=1).encoded())
     written = write(["fact_extraction"])
-    assert (written.items, written.waiting) == ([], 2)
+    assert (written.bench.items, written.waiting) == ([], 2)

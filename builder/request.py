@@ -1,15 +1,15 @@
-"""What every recipe takes and gives."""
+"""What a build takes and gives."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Any, Literal, get_args
 
 from kspeech.bench import Bench
-from kspeech.errors import unknown_name
 from kspeech.progress import say
 from kspeech.settings import Profile, load_profile
+from kspeech.sources.benchmark import BuildOption
 from kspeech.workers import Workers
 
 
@@ -17,10 +17,9 @@ from kspeech.workers import Workers
 class BuildRequest:
     """The options of `kspeech build`."""
 
-    bench: str
     out: Path
-    corpora: Sequence[Path] = ()
-    english_corpora: Sequence[Path] = ()
+    corpus: Sequence[Path] = ()
+    english_corpus: Sequence[Path] = ()
     source: str | None = None
     """A file or folder, or `hub` for the benchmark's own data set there. None means the bundled samples."""
     tasks: Sequence[str] = ()
@@ -58,11 +57,10 @@ class BuildRequest:
         say(f"Profile: {profile.name}")
         return profile
 
-    def chosen_tasks(self, known: Sequence[str]) -> list[str]:
-        for task in self.tasks:
-            if task not in known:
-                raise unknown_name(f"{self.bench} task", task, known)
-        return [task for task in known if not self.tasks or task in self.tasks]
+    @property
+    def build_options(self) -> dict[str, Any]:
+        """Those that only some benchmarks take."""
+        return {name: getattr(self, name) for name in get_args(BuildOption)}
 
 
 @dataclass(frozen=True)
@@ -72,8 +70,3 @@ class BuildResult:
     """Drafts, clips and rules that wait for a reviewer."""
     failed: list[str] = field(default_factory=list)
     """One line for each item that a model or server failed on. Repeating the build tries them again."""
-
-
-class Recipe(Protocol):
-    def __call__(self, request: BuildRequest) -> BuildResult:
-        """Build the bench in `request.out`, which exists and is locked, or continue building it."""

@@ -20,21 +20,19 @@ _SHORT_ID_LENGTH = 12
 
 
 @dataclass
-class Part:
+class Subcorpus:
     licence: Licence
     """Its `source` is the corpus's name."""
     one_of_a_kind: bool = True
-    """False for a format that many corpora share: two such parts have different speakers and terms."""
+    """False for a format that many corpora share: two such corpora have different speakers and terms."""
     utterances: list[Utterance] = field(default_factory=list)
     skipped: list[tuple[str, str]] = field(default_factory=list)
     """Ids, each with the reason."""
     notes: list[str] = field(default_factory=list)
     unread_labels: Counter[str] = field(default_factory=Counter)
-    looked_at: set[str] = field(default_factory=set)
-    """See `Corpus.looked_at`."""
 
     @classmethod
-    def of_unknown_terms(cls, kind: str) -> Part:
+    def of_unknown_terms(cls, kind: str) -> Subcorpus:
         return cls(Licence(source=kind, name="unknown", share_audio=False), one_of_a_kind=False)
 
     def add(

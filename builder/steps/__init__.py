@@ -1,0 +1,1 @@
+"""The steps of a build. Each takes the `Work` and changes it."""
