@@ -7,6 +7,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from kspeech.api.benches import benches as benches
     from kspeech.api.build import build as build
     from kspeech.api.check import check as check
     from kspeech.api.choices import Completion as Completion
@@ -33,6 +34,7 @@ _MODULES = {
     "Completion": "choices",
     "Judge": "choices",
     "Model": "choices",
+    "benches": "benches",
     "build": "build",
     "check": "check",
     "decisions_from_sheet": "review",

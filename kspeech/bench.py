@@ -2,11 +2,10 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from types import MappingProxyType
 from typing import Any, Literal
 
 from pydantic import Field
@@ -66,6 +65,19 @@ class LeftOut(Record):
     language: Language | None = None
 
 
+class Averaging(Record):
+    """How a benchmark's own overall score is made."""
+
+    name: str
+    over: Literal["tasks", "items"]
+    language: Language | None = None
+    note: str = ""
+    """The method in words, and whether the benchmark's authors are known to use it."""
+    tasks: list[str] = Field(default_factory=list)
+    task_count: int = 0
+    """How many tasks the whole benchmark has, where their names depend on the copy."""
+
+
 class Manifest(Record):
     format_version: int = FORMAT_VERSION
     kspeech_version: str = __version__
@@ -78,6 +90,10 @@ class Manifest(Record):
     rulebooks: dict[str, str] = Field(default_factory=dict)
     revisions: dict[str, str] = Field(default_factory=dict)
     """Commit of each hub data set that was read."""
+    versions: dict[str, str] = Field(default_factory=dict)
+    """Of each task, as its benchmark file gives it."""
+    averaging: list[Averaging] | None = None
+    """None stands for that of the bundled benchmark named `recipe`."""
     licences: list[Licence] = Field(default_factory=list)
     review: Literal["human", "none"] | None = None
     """None when no model wrote any of the items."""
@@ -152,14 +168,10 @@ def is_edited(folder: Path) -> bool:
     return rewritten != manifest.items_hash and content_hash(bench) != manifest.content_hash
 
 
-def content_hash(
-    bench: Bench, items_file: Path | None = None, digests: Mapping[str, str] = MappingProxyType({})
-) -> str:
-    """Of the files as they are now. `digests` has those that the caller knows, by the items' names for them."""
-    names = [name for item in bench.items for name in media_of(item)]
-    others = iter(file_digests(bench.file(name) for name in names if name not in digests))
-    media = filter(None, (digests.get(name) or next(others) for name in names))
-    return content_key([file_digest(items_file or bench.folder / ITEMS_FILE), *media])
+def content_hash(bench: Bench, items_file: Path | None = None) -> str:
+    """Of the files as they are now."""
+    media = file_digests(bench.file(name) for item in bench.items for name in media_of(item))
+    return content_key([file_digest(items_file or bench.folder / ITEMS_FILE), *filter(None, media)])
 
 
 def open_bench(folder: Path) -> Bench:
@@ -223,9 +235,7 @@ def media_of(item: Item) -> list[str]:
     return [item.audio, *item.images] if item.audio else item.images
 
 
-def write_bench(
-    folder: Path, items: Sequence[Item], manifest: Manifest, digests: Mapping[str, str] = MappingProxyType({})
-) -> Bench:
+def write_bench(folder: Path, items: Sequence[Item], manifest: Manifest) -> Bench:
     """Write the items and the manifest, with its hashes. Audio and images are already in place."""
     root = folder.resolve()
     # Someone may have edited the items while the build ran.
@@ -235,7 +245,7 @@ def write_bench(
     # Neither file is replaced until both are written, and items are never there without a manifest.
     with replacing(root / ITEMS_FILE) as new_items:
         write_records(new_items, items)
-        hashes = {"content_hash": content_hash(bench, new_items, digests), "items_hash": file_digest(new_items)}
+        hashes = {"content_hash": content_hash(bench, new_items), "items_hash": file_digest(new_items)}
         manifest = manifest.model_copy(update=hashes)
         write_text(root / MANIFEST_FILE, manifest.model_dump_json(indent=2) + "\n")
     return replace(bench, manifest=manifest)

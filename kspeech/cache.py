@@ -35,6 +35,11 @@ def _as_json(value: Any) -> object:
     return file_digests([value])[0] if isinstance(value, Path) else value.model_dump(exclude_defaults=True)
 
 
+def cached_file(name: str, key: str, suffix: str) -> Path:
+    """The place of a result that others need as a file, such as a clip. It is there once it has been made."""
+    return cache_folder(name) / key[:2] / f"{key}{suffix}"
+
+
 def digest_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
 
 from kspeech.audio.attributes.measure import speech_level
 from kspeech.audio.quality import Checker, Expected
+from kspeech.audio.render.clips import UNCHECKED
 from kspeech.audio.sound import Sound
 from kspeech.audio.voices import Delivery, Synthesizer, Unsayable
-from kspeech.cache import cache_folder, content_key, file_digest
+from kspeech.cache import cached_file, content_key, file_digest
 from kspeech.calls import in_parallel
 from kspeech.errors import CallFailed
 from kspeech.files import write_bytes
@@ -23,7 +25,7 @@ _MOST_GAIN = 10 ** (30 / 20)
 
 
 @dataclass(frozen=True)
-class Order:
+class TakeRequest:
     spoken: str
     language: Language
     delivery: Delivery
@@ -34,7 +36,7 @@ class Order:
 
 @dataclass(frozen=True)
 class Take:
-    order: Order
+    request: TakeRequest
     path: Path
     check: Check
 
@@ -47,37 +49,38 @@ class Take:
         )
 
 
-def make_takes(orders: Sequence[Order], synthesizer: Synthesizer, checker: Checker) -> list[Take | CallFailed]:
-    paths = [take_path(order.spoken, order.language, order.delivery, synthesizer) for order in orders]
-    failures = record_missing(dict(zip(paths, orders, strict=True)), synthesizer)
-    made = [(path, order) for path, order in zip(paths, orders, strict=True) if path not in failures]
-    checks = checker.check([Expected(path, order.expected, order.language, order.options) for path, order in made])
-    return [failures.get(path) or Take(order, path, next(checks)) for path, order in zip(paths, orders, strict=True)]
+def make_takes(
+    requests: Sequence[TakeRequest], synthesizer: Synthesizer, checker: Checker | None
+) -> list[Take | CallFailed]:
+    placed = [(take_path(each.spoken, each.language, each.delivery, synthesizer), each) for each in requests]
+    failures = record_missing(dict(placed), synthesizer)
+    made = [Expected(path, each.expected, each.language, each.options) for path, each in placed if path not in failures]
+    checks = checker.check(made) if checker else repeat(UNCHECKED)
+    return [failures.get(path) or Take(each, path, next(checks)) for path, each in placed]
 
 
 def take_path(spoken: str, language: Language, delivery: Delivery, synthesizer: Synthesizer) -> Path:
     voice = delivery.voice
     described = [voice.model_dump(mode="json", exclude={"reference"}), voice.reference and file_digest(voice.reference)]
     settings = [delivery.seed, delivery.rate, delivery.speed, delivery.pitch, delivery.emotion, delivery.accent]
-    key = content_key(synthesizer.identity, spoken, language, described, settings)
-    return cache_folder("clips") / key[:2] / f"{key}.wav"
+    return cached_file("clips", content_key(synthesizer.identity, spoken, language, described, settings), ".wav")
 
 
-def record_missing(orders: dict[Path, Order], synthesizer: Synthesizer) -> dict[Path, CallFailed]:
+def record_missing(requests: dict[Path, TakeRequest], synthesizer: Synthesizer) -> dict[Path, CallFailed]:
     """Make the files that the cache lacks, and give the failures."""
     failures: dict[Path, CallFailed] = {}
 
     def record(path: Path) -> None:
-        order = orders[path]
+        request = requests[path]
         try:
-            sound = synthesizer.speak(order.spoken, order.language, order.delivery)
+            sound = synthesizer.speak(request.spoken, request.language, request.delivery)
         except Unsayable as problem:
             # The text's fault: a run of these must not look like an engine that is down.
             failures[path] = problem
         else:
             write_bytes(path, levelled(sound).encoded())
 
-    missing = [path for path in orders if not path.exists()]
+    missing = [path for path in requests if not path.exists()]
     recorded = in_parallel(record, missing, synthesizer.concurrency)
     return {path: outcome for path, outcome in recorded if outcome} | failures
 

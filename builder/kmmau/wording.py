@@ -15,7 +15,7 @@ class Wording(Settings):
 
     prompt: str = ""
     prompts: dict[str, str] = Field(default_factory=dict)
-    options: dict[str | int, str] = Field(default_factory=dict)
+    options: dict[str, str] = Field(default_factory=dict)
     gives_away: str = "(?!)"
 
     @cached_property
@@ -33,4 +33,4 @@ class Wording(Settings):
 
 @cache
 def wording_of(task: str, language: Language) -> Wording:
-    return Wording.model_validate(read_config("benches", "kmmau")[language][task])
+    return Wording.model_validate(read_config("benches", "kmmau")["settings"][language][task])

@@ -2,29 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 import numpy as np
 
-from kspeech.agents.drafting import Drafting, Job
-from kspeech.agents.drafts import Content, DraftClip
-from kspeech.agents.questions import TASKS, QuestionAuthor, question_item
+from kspeech.agents.drafting import Drafter, agent_models, open_drafter
+from kspeech.agents.drafts import Draft, DraftClip
+from kspeech.agents.nodes.questions import TASKS, question_item
 from kspeech.agents.store import REVIEW_FOLDER
 from kspeech.audio.sound import Seconds, Sound, read_sound
-from kspeech.bench import LeftOut, TaskSummary
+from kspeech.bench import TaskSummary
 from kspeech.builder.corpora import Corpus, Utterance
 from kspeech.builder.corpora.utterance import recording_keys
 from kspeech.builder.kmmau.clips import Clips, joined
 from kspeech.builder.kmmau.question import item_id, origin_of
-from kspeech.builder.kmmau.stock import likely_seconds, voice_of
-from kspeech.builder.recipes.drafted import agent_models, drafting_for, provenance_of, sorted_drafts
-from kspeech.builder.recipes.request import BuildRequest
+from kspeech.builder.kmmau.sampling import likely_seconds, voice_of
+from kspeech.builder.steps.drafting import start_drafting
+from kspeech.builder.work import Work
 from kspeech.cache import content_key
 from kspeech.files import is_file, write_bytes
 from kspeech.records import LANGUAGE_NAMES, Item, Language
+from kspeech.sources.benchmark import Task
 
 type Passage = Sequence[Utterance]
 
@@ -35,79 +34,55 @@ _PASSAGES_PER_ITEM = 4
 """How many passages may be tried for each item that is wanted, as the agent's questions are dropped."""
 
 
-@dataclass
-class Written:
-    items: list[Item] = field(default_factory=list)
-    waiting: int = 0
-    failed: list[str] = field(default_factory=list)
-    left_out: list[LeftOut] = field(default_factory=list)
-    summaries: list[TaskSummary] = field(default_factory=list)
-    models: dict[str, str] = field(default_factory=dict)
-    recordings: set[str] = field(default_factory=set)
-    """The files of the passages that were considered."""
-
-
-def written_items(request: BuildRequest, corpora: Mapping[Language, Corpus], tasks: Sequence[str]) -> Written:
-    written, every_id = Written(), []
-    roles = {
-        language: sorted({each.role for each in corpus.utterances if each.role}) for language, corpus in corpora.items()
-    }
-    with drafting_for(request) as (drafting, agent):
-        store, author = drafting.store, QuestionAuthor(agent, roles)
+def add_written_items(work: Work, corpora: Mapping[Language, Corpus], tasks: Sequence[Task], limit: int) -> None:
+    source, every_id = work.source, []
+    with open_drafter(work.request.out, start_drafting(work)) as drafter:
         for language, corpus in corpora.items():
             clips = Clips(language)
             for task in tasks:
-                jobs = _jobs(task, corpus, clips, request.seed, store.folder)
-                what = f"Drafting {task} in {LANGUAGE_NAMES[language]}"
-                ids = _draft_enough(drafting, author, jobs, request.limit, what, written.failed)
-                every_id += ids
-                _add(written, drafting, request, ids, TaskSummary(task=task, language=language, items=0))
-            written.left_out += clips.broken.values()
-            written.recordings |= clips.files
-        store.shelve_all_but(["question", "written"], every_id)
-        store.release_audio([item.audio for item in written.items if item.audio])
-    written.models = agent_models(item.provenance for item in written.items)
-    return written
+                blanks = _blank_drafts(task, corpus, clips, work.request.seed, drafter.store.folder)
+                what = f"Drafting {task.name} in {LANGUAGE_NAMES[language]}"
+                every_id += (ids := _draft_enough(drafter, blanks, limit, what, source.failed))
+                _add(work, drafter, ids, TaskSummary(task=str(task.name), language=language, items=0, wanted=limit))
+            listed = {entry.id for entry in source.left_out if entry.language == language}
+            source.left_out += (entry for entry in clips.broken.values() if entry.id not in listed)
+        drafter.store.archive_all_but(["question", "written"], every_id)
+    work.models |= agent_models(work.items)
+    source.stated["profile"] = work.request.profile.name
 
 
-def _draft_enough(
-    drafting: Drafting, author: QuestionAuthor, jobs: Iterator[Job], limit: int | None, what: str, failed: list[str]
-) -> list[str]:
+def _draft_enough(drafter: Drafter, blanks: Iterator[Draft], limit: int, what: str, failed: list[str]) -> list[str]:
     """A passage whose question was dropped is replaced by the next. One that a reviewer rejected is not."""
-    jobs = islice(jobs, limit and limit * _PASSAGES_PER_ITEM)
+    blanks = islice(blanks, limit * _PASSAGES_PER_ITEM)
     ids: list[str] = []
     missing = limit
-    while batch := list(islice(jobs, missing)):
-        failed += drafting.draft(author, batch, what)
-        ids += (job.id for job in batch)
-        entries = drafting.store.entries()
-        missing = sum(entries[job.id].standing.state == "dropped" for job in batch)
+    while batch := list(islice(blanks, missing)):
+        failed += drafter.draft(batch, what)
+        ids += (draft.id for draft in batch)
+        entries = drafter.store.entries()
+        missing = sum(entries[draft.id].status.state == "dropped" for draft in batch)
     return ids
 
 
-def _add(written: Written, drafting: Drafting, request: BuildRequest, ids: list[str], summary: TaskSummary) -> None:
-    drafts = sorted_drafts(drafting.store, ids, request)
-    for entry in drafts.accepted.values():
-        content = drafting.store.content(entry.version)
-        item = question_item(content)
-        name = item_id(item.task, item.language, item.prompt, item.choices, [content.source_key])
-        written.items.append(item.model_copy(update={"id": name, "provenance": provenance_of(content, entry)}))
-    written.waiting += len(drafts.waiting)
-    written.left_out += (entry.model_copy(update={"language": summary.language}) for entry in drafts.left_out)
-    shortfall = None
-    if len(drafts.accepted) < (request.limit or 1):
-        counts = {
-            "waiting for review": len(drafts.waiting),
-            "left out": len(ids) - len(drafts.accepted) - len(drafts.waiting),
-        }
-        fates = "".join(f", {count} {fate}" for fate, count in counts.items() if count)
-        shortfall = f"{len(ids)} passages were tried{fates}" if ids else "the corpus has no passage that is long enough"
-    counted = {"items": len(drafts.accepted), "wanted": request.limit, "shortfall": shortfall}
-    written.summaries.append(summary.model_copy(update=counted))
+def _add(work: Work, drafter: Drafter, ids: list[str], summary: TaskSummary) -> None:
+    drafts = drafter.reviewed(ids)
+    for draft in map(drafter.store.as_of, drafts.accepted.values()):
+        item = question_item(draft)
+        name = item_id(item.task, item.language, item.prompt, item.choices, [draft.source_key])
+        work.items.append(item.model_copy(update={"id": name, "provenance": draft.provenance}))
+    accepted, waiting = len(drafts.accepted), len(drafts.waiting)
+    work.waiting += waiting
+    work.source.left_out += (entry.model_copy(update={"language": summary.language}) for entry in drafts.left_out)
+    counts = {"waiting for review": waiting, "left out": len(ids) - accepted - waiting}
+    fates = "".join(f", {count} {fate}" for fate, count in counts.items() if count)
+    why = f"{len(ids)} passages were tried{fates}" if ids else "the corpus has no passage that is long enough"
+    shortfall = None if accepted == summary.wanted else why
+    work.summaries.append(summary.model_copy(update={"items": accepted, "shortfall": shortfall}))
 
 
-def _jobs(task: str, corpus: Corpus, clips: Clips, seed: int, folder: Path) -> Iterator[Job]:
+def _blank_drafts(listed: Task, corpus: Corpus, clips: Clips, seed: int, folder: Path) -> Iterator[Draft]:
     """Only the passages that are drawn are decoded."""
+    task, roles = str(listed.name), sorted({each.role for each in corpus.utterances if each.role})
     for passage in _in_turn(_passages(corpus.utterances, one_speaker=task == "role_profession"), task, seed):
         if not all(map(clips.usable, passage)):
             continue
@@ -119,7 +94,7 @@ def _jobs(task: str, corpus: Corpus, clips: Clips, seed: int, folder: Path) -> I
         if not is_file(folder / REVIEW_FOLDER / audio):
             write_bytes(folder / REVIEW_FOLDER / audio, sound.encoded())
         name = f"{task}-{corpus.language}-{content_key([each.id for each in passage])[:10]}"
-        yield Job(name, key, partial(_start, name, task, corpus.language, passage, audio))
+        yield _start(name, listed, corpus.language, passage, audio).having(source_key=key, notes={"roles": roles})
 
 
 def _key_by_size(passage: Passage, sound: Sound, folder: Path) -> str | None:
@@ -166,13 +141,13 @@ def _seconds(passage: Passage) -> Seconds:
     return sum(each.seconds or likely_seconds(each) for each in passage)
 
 
-def _start(name: str, task: str, language: Language, passage: Passage, audio: str) -> Content:
-    transcript, first = "\n".join(each.text for each in passage), passage[0]
+def _start(name: str, listed: Task, language: Language, passage: Passage, audio: str) -> Draft:
+    task, transcript, first = str(listed.name), "\n".join(each.text for each in passage), passage[0]
     item = Item(
         id=name,
         language=language,
         task=task,
-        family="content",
+        family=listed.fields["family"],
         scorer="transcript",
         audio=audio,
         transcript=transcript,
@@ -180,7 +155,7 @@ def _start(name: str, task: str, language: Language, passage: Passage, audio: st
         **origin_of(passage),
     )
     role = {"role": first.role} if task == "role_profession" and first.role else {}
-    return Content(
+    return Draft(
         id=name,
         kind=TASKS[task].kind,
         task=task,

@@ -11,7 +11,8 @@ import soundfile
 
 from kspeech.api.build import build
 from kspeech.builder.corpora import Utterance
-from kspeech.builder.kmmau.rules import RULE_TASKS
+from kspeech.builder.kmmau.nouns import free_nouns
+from kspeech.builder.kmmau.rules import GENERATORS
 from kspeech.errors import BadInput
 from tests.support.agents import Workshop, given
 from tests.support.corpora import files_of, metadata_rows, people, plain_corpus, write, write_clip, write_metadata
@@ -102,7 +103,7 @@ def audit(bench, folders):
 def test_answers_follow_from_the_corpus_and_nothing_else_gives_them_away(tmp_path, corpora):
     bench = built(tmp_path, **corpora, limit=12)
     assert {key: len(items) for key, items in by_task(bench).items()} == {
-        (task, language): 12 for task in RULE_TASKS for language in corpora
+        (task, language): 12 for task in GENERATORS for language in corpora
     }
     audit(bench, corpora)
     assert not any(item.pair for item in bench.items)
@@ -205,7 +206,7 @@ def test_one_seed_gives_the_same_bytes_anywhere(tmp_path, corpora, cli, monkeypa
     assert built(tmp_path / "third", **corpora, limit=8, seed=6).items != first.items
 
 
-def test_rebuilding_decodes_only_after_a_change_and_removes_only_its_own_files(tmp_path, monkeypatch):
+def test_a_build_decodes_only_what_it_uses_and_removes_only_its_own_files(tmp_path, monkeypatch):
     corpus, out, decoded, decode = plain_corpus(tmp_path / "c"), tmp_path / "out", [], Utterance.sound
     monkeypatch.setattr(Utterance, "sound", lambda self, *how: decoded.append(self.id) or decode(self, *how))
 
@@ -216,7 +217,6 @@ def test_rebuilding_decodes_only_after_a_change_and_removes_only_its_own_files(t
     bench = rebuilt()
     assert sorted(decoded) == sorted(item.sources[0] for item in bench.items)
     before = files_of(out)
-    assert (rebuilt().items, decoded) == (bench.items, [])
     bench.file(bench.items[0].audio).write_bytes(b"damaged")
     rebuilt()
     assert files_of(out) == before
@@ -259,7 +259,7 @@ def test_written_tasks_come_only_when_named_and_leave_with_their_audio(tmp_path,
     assert both.manifest.review == "none"
     calls = shop.agent.calls.total()
     plain = built(shop.out, corpora["ko"], **options)
-    assert (shop.agent.calls.total(), {item.task for item in plain.items}) == (calls, set(RULE_TASKS))
+    assert (shop.agent.calls.total(), {item.task for item in plain.items}) == (calls, set(GENERATORS))
     assert {f"audio/{path.name}" for path in (shop.out / "audio").iterdir()} == {item.audio for item in plain.items}
 
 
@@ -293,3 +293,11 @@ def test_a_recording_edited_to_the_same_size_gets_a_new_id(tmp_path):
     ids = {item.id for item in built(tmp_path / "out", corpus, tasks=["gender"]).items}
     assert first.id not in ids
     assert {item.id for item in others} < ids
+
+
+def test_a_repeat_does_not_load_the_analyser(tmp_path, corpora, monkeypatch):
+    free_nouns.cache_clear()
+    first = built(tmp_path, corpora["ko"], limit=4)
+    free_nouns.cache_clear()
+    monkeypatch.setattr("kspeech.builder.kmmau.nouns.kiwi", pytest.fail)
+    assert built(tmp_path, corpora["ko"], limit=4) == first
