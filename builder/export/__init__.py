@@ -10,18 +10,16 @@ from pathlib import Path
 import orjson
 
 from kspeech.bench import Bench, Manifest
-from kspeech.builder.export.card import CARD_MARK, card, disclosures
+from kspeech.builder.export.card import card, disclosures
 from kspeech.builder.export.parquet import shards_of, write_shard
 from kspeech.builder.export.sharing import ExportRow, sharing_of
 from kspeech.cache import content_key
 from kspeech.errors import BadInput
 from kspeech.files import is_file, read_text, replacing, working_in, write_text
 from kspeech.progress import progress, say
+from kspeech.sources.exports import CARD_FILE, CARD_MARK, RECORD_FILE
 from kspeech.tables import read_json
 
-CARD_FILE = "README.md"
-RECORD_FILE = "kspeech.json"
-"""The bench's name and manifest, and the hash of the card as it was written."""
 DATA_FOLDER = "data"
 
 _OLD_CARD_FILE = "README.old.md"

@@ -9,8 +9,7 @@ from kspeech.bench import Manifest
 from kspeech.builder.export.sharing import HAND_MADE, ExportRow
 from kspeech.markdown import markdown_table, markdown_text
 from kspeech.records import LANGUAGE_NAMES, LANGUAGES, REDESIGNED, Item, Record
-
-CARD_MARK = "<!-- exported by kspeech -->"
+from kspeech.sources.exports import CARD_MARK
 
 _HUB_LICENCES = {"apache-2.0", "mit", "cc0-1.0", "cc-by-4.0", "cc-by-sa-4.0", "cc-by-nc-4.0", "cc-by-nc-sa-4.0"}
 _REVIEW_KINDS = {

@@ -15,11 +15,8 @@ from kspeech.records import Item
 
 KEY_FILE = ".pseudonym-key"
 
-# What is said and asked stays word for word, and so does what selects a scorer or a licence.
-_VERBATIM = {
-    *("language", "task", "family", "scorer", "licence", "licences"),
-    *("transcript", "spoken", "prompt", "choices", "answers", "constraints", "check"),
-}
+# With the extra fields. What is said and asked stays word for word.
+_LABELS = {"tags", "groups", "attributes", "rendering", "provenance", "skip"}
 
 
 class Pseudonyms:
@@ -39,7 +36,7 @@ class Pseudonyms:
         if (names := self._names.get(item.id)) is None:
             return item.model_copy(update=changes)
         stems = {PurePosixPath(path).stem for path in media_of(item)} - {item.id, item.pair}
-        labels = item.model_dump(exclude_defaults=True, exclude=_VERBATIM)
+        labels = item.model_dump(exclude_defaults=True, include={*_LABELS, *(item.model_extra or ())})
         changes = _in_every_text(labels, lambda text: self._replaced(text, names | stems)) | changes
         changes |= {
             "id": self.of(item.id) if self._gives_away(item.id, item) else item.id,
