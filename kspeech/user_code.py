@@ -1,6 +1,7 @@
 """Code of the user's own, named as `module:name` or `file.py:name`."""
 
 import importlib
+import inspect
 import sys
 import traceback
 from functools import cache, reduce
@@ -18,7 +19,9 @@ def load_named(reference: str, folder: Path = Path()) -> tuple[Any, Path]:
     file = code_file(reference, folder)
     try:
         module = _run_file(file, file_digest(file)) if file else importlib.import_module(place)
-        return reduce(getattr, name.split("."), module), Path(module.__file__ or sys.executable)
+        found = reduce(getattr, name.split("."), module)
+        # A package often only passes on what another of its files defines.
+        return found, Path((inspect.getmodule(found) or module).__file__ or sys.executable)
     except Exception as error:  # Importing runs the user's code.
         raise BadInput(f"{reference!r} cannot be loaded: {described(error, file)}.") from error
 
@@ -42,6 +45,7 @@ def _run_file(path: Path, digest: str) -> ModuleType:
     module = ModuleType(f"kspeech_user_{path.stem}_{content_key(str(path))[:8]}")
     module.__file__, sys.modules[module.__name__] = str(path), module
     # As when the file is run as a script, it can import its neighbours.
-    sys.path.append(str(path.parent))
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
     exec(compile(path.read_bytes(), path, "exec"), vars(module))
     return module
