@@ -10,12 +10,12 @@ from typing import Any
 import orjson
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from kspeech.answers.text import without_thinking
-from kspeech.cache import Cache
 from kspeech.errors import CallFailed
-from kspeech.tables import explain
-from kspeech.text_models import Completion, Request, TextModel
-from kspeech.text_models.budgets import complete_in_full
+from kspeech.files.tables import explain
+from kspeech.runtime.cache import Cache
+from kspeech.runtime.text_models import Completion, Request, TextModel
+from kspeech.runtime.text_models.budgets import complete_in_full
+from kspeech.text.replies import without_thinking
 
 
 class Answer(BaseModel):

@@ -10,9 +10,9 @@ from kspeech.agents.drafts import SHAPE, Action, Decision, Draft, Filter, Review
 from kspeech.agents.gates import gated
 from kspeech.agents.store import Entry, Store
 from kspeech.agents.transfer.rulebook import open_rulebook
-from kspeech.agreement import cohens_kappa
 from kspeech.errors import BadInput
 from kspeech.records import composed
+from kspeech.scorers.agreement import cohens_kappa
 
 MAX_FIELD_CHARACTERS = 20_000
 MAX_NAME_CHARACTERS = 80

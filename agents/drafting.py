@@ -14,12 +14,12 @@ from kspeech.agents.drafts import Draft
 from kspeech.agents.nodes import Context
 from kspeech.agents.store import REVIEW_FOLDER, Entry, Store
 from kspeech.bench import LeftOut
-from kspeech.calls import in_parallel
 from kspeech.errors import CallFailed, ModelUnavailable
 from kspeech.progress import say, tracked
 from kspeech.records import Item
+from kspeech.runtime.calls import in_parallel
+from kspeech.runtime.text_models import TextModel, open_text_model
 from kspeech.settings import Engine, Profile
-from kspeech.text_models import TextModel, open_text_model
 
 _UNNAMED = "default"
 

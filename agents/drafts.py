@@ -9,7 +9,7 @@ from pydantic import Field
 from kspeech.records import Check, Item, Language, Outcome, Provenance, Record
 
 if TYPE_CHECKING:
-    from kspeech.text_models import TextModel
+    from kspeech.runtime.text_models import TextModel
 
 Kind = Literal["transfer", "question", "written", "constraints", "tag", "clip", "rule"]
 """An English item adapted to Korean; a KMMAU question by an agent; one that a person writes after listening;

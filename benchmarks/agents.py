@@ -124,7 +124,7 @@ class Trial:
             self.build(f"killed in {stage}", function=function, call=self.items // 3)
 
     def finish(self):
-        self.build("killed in writing the bench", function="kspeech.cache:file_digest", call=self.items // 3)
+        self.build("killed in writing the bench", function="kspeech.runtime.cache:file_digest", call=self.items // 3)
         assert f"{2 * self.items} items in" in self.build("finished")
         approved = {decision.draft for decision in self.shop.desk.store.decisions()}
         print(f"decisions kept: {len(approved)} of {self.items}")

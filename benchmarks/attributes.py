@@ -10,12 +10,12 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import correlation, median
 
-from kspeech.audio.attributes.casting import semitones
 from kspeech.audio.render import Renderer, Script
+from kspeech.audio.voices.casting import semitones
 from kspeech.errors import CallFailed
+from kspeech.files.tables import read_rows
 from kspeech.records import Attributes
 from kspeech.settings import load_profile
-from kspeech.tables import read_rows
 
 # Model-written, and no translation of the clips: only the speaker is carried over.
 SENTENCES = [

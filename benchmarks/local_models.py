@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.timing import KSPEECH, cache_with_only_models, show, timed
-from kspeech.tables import read_rows
+from kspeech.files.tables import read_rows
 
 MAX_TOKENS = {"cascade": 8, "qwen2-audio": 48}
 SCALE = 16

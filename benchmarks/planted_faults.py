@@ -24,11 +24,11 @@ from kspeech.audio.sound import Sound
 from kspeech.audio.voices import Delivery, open_synthesizer
 from kspeech.bench import seeded
 from kspeech.builder.corpora import Utterance, read_corpora
-from kspeech.korean.hangul import hangul_share
 from kspeech.progress import tracked
 from kspeech.records import OPTION_LABELS, Language
 from kspeech.settings import Profile, load_profile
 from kspeech.spoken import spoken_form
+from kspeech.text.korean.hangul import hangul_share
 
 REAL_CLIPS: dict[str, dict[Language, slice]] = {
     "tuning": {"ko": slice(0, 10), "en": slice(0, 6)},

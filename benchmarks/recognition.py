@@ -23,7 +23,7 @@ from kspeech.builder.corpora import read_corpora
 from kspeech.builder.corpora.utterance import Utterance
 from kspeech.error_rates import Errors, character_errors
 from kspeech.files import write_text
-from kspeech.local.weights import Weights
+from kspeech.runtime.local.weights import Weights
 from kspeech.settings import look_up
 
 OURS, FASTER, REFERENCE = "onnx", "faster-whisper", "openai-whisper"

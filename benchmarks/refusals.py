@@ -12,8 +12,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from kspeech.answers.refusal import refuses
-from kspeech.tables import read_rows
+from kspeech.files.tables import read_rows
+from kspeech.scorers.reading.refusal import refuses
 
 KOREAN_LABELS = Path(__file__).with_name("refusals_ko.tsv")
 HELD_OUT_ONE_IN = {"en": 3, "ko": 2}

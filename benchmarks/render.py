@@ -24,11 +24,11 @@ from kspeech.audio.voices.kokoro.tuning import is_held_out, read_tuning
 from kspeech.audio.voices.pieces import sayable
 from kspeech.bench import seeded
 from kspeech.error_rates import character_errors
-from kspeech.local.sessions import open_session
-from kspeech.local.weights import Weights
+from kspeech.files.tables import read_json, read_rows
+from kspeech.runtime.local.sessions import open_session
+from kspeech.runtime.local.weights import Weights
 from kspeech.settings import load_profile
 from kspeech.spoken import spoken_form
-from kspeech.tables import read_json, read_rows
 
 
 def sentences_of(corpus, count):

@@ -14,7 +14,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from kspeech.answers.choice import read_choice
+from kspeech.scorers.reading.choice import read_choice
 
 MOST_UNREAD, MOST_MISREAD = 0.01, 0.005
 

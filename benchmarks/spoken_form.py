@@ -14,9 +14,9 @@ from functools import partial
 from pathlib import Path
 
 from kspeech.files import read_text
-from kspeech.korean import numerals
+from kspeech.files.tables import read_json, read_rows
 from kspeech.spoken import spoken_form
-from kspeech.tables import read_json, read_rows
+from kspeech.text.korean import numerals
 
 # Where NeMo's reading is its own convention: a pattern for the written form, and one for NeMo's reading.
 CONVENTIONS = {

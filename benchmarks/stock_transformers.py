@@ -16,7 +16,7 @@ from kspeech.bench import open_bench
 from kspeech.evals.models import read_entry
 from kspeech.evals.models.cascade import text_request
 from kspeech.evals.prompts import reply_budget, request_for
-from kspeech.local.weights import Weights
+from kspeech.runtime.local.weights import Weights
 from kspeech.settings import load_profile
 
 AS_TENSORS = {"add_generation_prompt": True, "tokenize": True, "return_dict": True, "return_tensors": "pt"}

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from kspeech.cache import cache_folder
+from kspeech.runtime.cache import cache_folder
 
 KSPEECH = (sys.executable, "-m", "kspeech")
 

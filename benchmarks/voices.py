@@ -19,11 +19,11 @@ from kspeech.audio.voices import Delivery, open_synthesizer
 from kspeech.audio.voices.kokoro.tuning import is_held_out
 from kspeech.bench import seeded
 from kspeech.error_rates import Errors, character_errors
+from kspeech.files.tables import read_rows
 from kspeech.progress import tracked
 from kspeech.records import Language
 from kspeech.settings import Profile, load_profile
 from kspeech.spoken import spoken_form
-from kspeech.tables import read_rows
 
 
 @dataclass(frozen=True)

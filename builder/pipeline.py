@@ -19,8 +19,8 @@ from kspeech.builder.steps.speaking import speak
 from kspeech.builder.work import Work
 from kspeech.errors import BadInput
 from kspeech.records import OPTION_LABELS, Item
+from kspeech.runtime.user_code import load_named
 from kspeech.sources.benchmark import Benchmark, StepName
-from kspeech.user_code import load_named
 
 # People review between two builds: `draft` gives the bench only what they have approved so far.
 STEPS: dict[StepName, Callable[[Work], None]] = {

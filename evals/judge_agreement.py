@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from kspeech.agreement import cohens_kappa
-from kspeech.cache import Cache, content_key, file_digest
 from kspeech.errors import BadInput
 from kspeech.evals.judge_prompts import VERDICTS, Question, as_verdict
 from kspeech.evals.records import JudgeAgreement, Reply, RowKey, Score
+from kspeech.files.tables import Row, read_rows
 from kspeech.progress import say
 from kspeech.records import Item, composed
+from kspeech.runtime.cache import Cache, content_key, file_digest
 from kspeech.scorers import scorer_named
-from kspeech.tables import Row, read_rows
+from kspeech.scorers.agreement import cohens_kappa
 
 _COLUMNS = {"rating": "verdict", "판정": "verdict", "response": "reply", "응답": "reply"}
 _MARKS = {"1": "correct", "1.0": "correct", "o": "correct", "0": "incorrect", "0.0": "incorrect", "x": "incorrect"}

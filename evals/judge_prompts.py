@@ -4,11 +4,11 @@ import re
 from functools import cache
 from typing import Literal, get_args
 
-from kspeech.answers.text import plain, without_thinking
 from kspeech.evals.records import ErrorKind, Reply
 from kspeech.records import Item, labelled_options
+from kspeech.runtime.text_models import Request
 from kspeech.settings import CONFIGS, read_yaml
-from kspeech.text_models import Request
+from kspeech.text.replies import plain, without_thinking
 
 Question = Literal["rating", "reference", "reading", "error_kind"]
 

@@ -8,9 +8,9 @@ import orjson
 
 from kspeech.audio.effects import at_speed, with_noise
 from kspeech.audio.sound import SPEECH_RATE, BrokenAudio, Sound, read_header, read_sound
-from kspeech.cache import FileFacts, content_key, file_digest
 from kspeech.errors import CallFailed
 from kspeech.evals.conditions import Condition
+from kspeech.runtime.cache import FileFacts, content_key, file_digest
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,10 +8,10 @@ from kspeech.bench import Bench
 from kspeech.errors import BadInput, CallFailed
 from kspeech.evals.conditions import parse_condition
 from kspeech.evals.records import Reply, RowKey
+from kspeech.files.tables import Row, mistaken_names, read_rows
 from kspeech.progress import say
 from kspeech.records import LANGUAGE_NAMES, Item, composed
-from kspeech.tables import Row, mistaken_names, read_rows
-from kspeech.text_models.chat import ending_of
+from kspeech.runtime.text_models.completion import ending_of
 
 _REPLY_COLUMNS = ("reply", "response", "prediction", "model_output")
 """What other harnesses call it."""

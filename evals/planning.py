@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from kspeech.answers.text import without_thinking
 from kspeech.bench import Bench
 from kspeech.errors import CallFailed
 from kspeech.evals.conditions import Condition
@@ -14,17 +13,18 @@ from kspeech.evals.models.interface import ModelEntry
 from kspeech.evals.prompts import reply_budget, request_for
 from kspeech.evals.records import Reply
 from kspeech.records import Item
+from kspeech.runtime.text_models import Request
+from kspeech.runtime.text_models.budgets import MOST_ENGLISH_TOKENS, is_looping, larger_budget
+from kspeech.runtime.text_models.endpoint import BUDGET_FIELDS
 from kspeech.scorers import reason_to_skip, scorer_named
-from kspeech.text_models import Request
-from kspeech.text_models.budgets import MOST_ENGLISH_TOKENS, is_looping, larger_budget
-from kspeech.text_models.endpoint import BUDGET_FIELDS
+from kspeech.text.replies import without_thinking
 
 _OPENING_GUESS = re.compile(r"\A[^\w\n]*\w{1,3}[^\w\n]*\n")
 """Models that put a bare answer on the first line and then work it out often end on another."""
 
 
 @dataclass(frozen=True, slots=True)
-class Slot:
+class RunItem:
     """One row of a run."""
 
     bench: Bench
@@ -43,11 +43,11 @@ class Planned:
     request: Request | None = None
 
 
-def slots_of(benches: Sequence[Bench], conditions: Sequence[Condition]) -> Iterator[Slot]:
+def run_items_of(benches: Sequence[Bench], conditions: Sequence[Condition]) -> Iterator[RunItem]:
     for bench in benches:
         for condition in conditions:
             for item in filter(condition.applies_to, bench.items):
-                yield Slot(bench, condition.shown(item), condition)
+                yield RunItem(bench, condition.shown(item), condition)
 
 
 class Planner:
@@ -57,35 +57,35 @@ class Planner:
         self._stated_budget = next(filter(None, map(entry.decoding.get, (*BUDGET_FIELDS, "max_new_tokens"))), None)
         self._media = MediaIndex()
 
-    def plan(self, slot: Slot, budget: int | None = None) -> Planned:
+    def plan(self, run_item: RunItem, budget: int | None = None) -> Planned:
         try:
-            return self._plan(slot, budget or reply_budget(slot.item, self._max_tokens))
+            return self._plan(run_item, budget or reply_budget(run_item.item, self._max_tokens))
         except _Skip as reason:
-            return Planned(slot.reply(skipped=str(reason)))
+            return Planned(run_item.reply(skipped=str(reason)))
         except CallFailed as reason:
-            return Planned(slot.reply(failed=str(reason)))
+            return Planned(run_item.reply(failed=str(reason)))
 
-    def larger_budget(self, slot: Slot, reply: Reply, budget: int) -> int | None:
+    def larger_budget(self, run_item: RunItem, reply: Reply, budget: int) -> int | None:
         """For a reply that a budget of kspeech's own cut before its answer. One that the user set is kept."""
         if not reply.cut_off or self._max_tokens or self._stated_budget or is_looping(reply.reply or ""):
             return None
-        scorer, text = scorer_named(slot.item.scorer), _OPENING_GUESS.sub("", without_thinking(reply.reply or ""))
-        if scorer.one_answer and scorer.mark and scorer.mark(slot.item, text, True).status == "scored":
+        scorer, text = scorer_named(run_item.item.scorer), _OPENING_GUESS.sub("", without_thinking(reply.reply or ""))
+        if scorer.one_answer and scorer.mark and scorer.mark(run_item.item, text, True).status == "scored":
             return None
-        return larger_budget(budget, reply_budget(slot.item, MOST_ENGLISH_TOKENS))
+        return larger_budget(budget, reply_budget(run_item.item, MOST_ENGLISH_TOKENS))
 
     def save(self) -> None:
         """Keep what was measured of the clips for the next run."""
         self._media.save()
 
-    def _plan(self, slot: Slot, budget: int) -> Planned:
-        item, condition = slot.item, slot.condition
+    def _plan(self, run_item: RunItem, budget: int) -> Planned:
+        item, condition = run_item.item, run_item.condition
         request = request_for(item, condition.medium, budget, self._entry.system.get(item.language))
-        if reason := self._reason_not_to_ask(slot, request.text):
+        if reason := self._reason_not_to_ask(run_item, request.text):
             raise _Skip(reason)
-        playback = self._playback(slot)
-        request = replace(request, sound=playback, images=[slot.bench.file(name) for name in item.images])
-        blank = slot.reply(
+        playback = self._playback(run_item)
+        request = replace(request, sound=playback, images=[run_item.bench.file(name) for name in item.images])
+        blank = run_item.reply(
             model=self._entry.name,
             request=request.key(self._fingerprint),
             max_tokens=self._stated_budget or budget,
@@ -96,13 +96,13 @@ class Planner:
         )
         return Planned(blank, request)
 
-    def _reason_not_to_ask(self, slot: Slot, text: str | None) -> str | None:
-        item, medium = slot.item, slot.condition.medium
+    def _reason_not_to_ask(self, run_item: RunItem, text: str | None) -> str | None:
+        item, medium = run_item.item, run_item.condition.medium
         if reason := reason_to_skip(item):
             return reason
         if item.images and not self._entry.vision:
             return "the item has images and the model has no vision"
-        if slot.condition.rotation and not item.prompt:
+        if run_item.condition.rotation and not item.prompt:
             return "the options are part of the clip, so they cannot be rotated"
         if medium == "text" and item.audio and scorer_named(item.scorer).answers == "transcript":
             return "a transcription task has no text form"
@@ -110,11 +110,11 @@ class Planner:
             return "the item has no transcript"
         return None if text or item.audio or item.images else "the item has no audio, text or image to ask with"
 
-    def _playback(self, slot: Slot) -> Playback | None:
-        if not slot.item.audio or slot.condition.medium == "text":
+    def _playback(self, run_item: RunItem) -> Playback | None:
+        if not run_item.item.audio or run_item.condition.medium == "text":
             return None
-        path, limit = slot.bench.file(slot.item.audio), self._entry.max_seconds
-        whole = Playback(path, self._media.clip(path), slot.condition, None)
+        path, limit = run_item.bench.file(run_item.item.audio), self._entry.max_seconds
+        whole = Playback(path, self._media.clip(path), run_item.condition, None)
         if limit is None or whole.seconds <= limit:
             return whole
         if not self._truncate:

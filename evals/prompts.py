@@ -2,10 +2,10 @@
 
 from kspeech.evals.conditions import Medium
 from kspeech.records import Item, Language, labelled_options
+from kspeech.runtime.text_models import Request
+from kspeech.runtime.text_models.budgets import KOREAN_TOKEN_FACTOR
 from kspeech.scorers import scorer_named
 from kspeech.scorers.scorer import BRIEF, LONG
-from kspeech.text_models import Request
-from kspeech.text_models.budgets import KOREAN_TOKEN_FACTOR
 
 _TRANSCRIPT_HEADING: dict[Language, str] = {"en": "Transcript of the recording:", "ko": "녹음을 받아 적은 글:"}
 _ANSWER_AT_ONCE: dict[Language, str] = {

@@ -7,11 +7,11 @@ from pydantic import AfterValidator, Field
 from kspeech import __version__
 from kspeech.bench import Manifest
 from kspeech.records import Item, Record, SpeechLevel
+from kspeech.runtime.secrets import without_secrets
+from kspeech.runtime.text_models.budgets import is_looping
+from kspeech.runtime.text_models.completion import FILTERED, Ending
 from kspeech.scorers import scorer_named
 from kspeech.scorers.scorer import Status
-from kspeech.secrets import without_secrets
-from kspeech.text_models.budgets import is_looping
-from kspeech.text_models.chat import FILTERED, Ending
 
 RUN_FORMAT_VERSION = 1
 

@@ -13,9 +13,9 @@ from kspeech.bench import Bench
 from kspeech.errors import BadInput
 from kspeech.evals.records import RUN_FORMAT_VERSION, BenchInfo, Reply, RowKey, RunInfo, Score
 from kspeech.files import replacing, write_records, write_text
+from kspeech.files.tables import explain, read_json
 from kspeech.records import Item
 from kspeech.settings import validated
-from kspeech.tables import explain, read_json
 
 RUN_FILE = "run.json"
 REPLIES_FILE = "replies.jsonl"

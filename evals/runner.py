@@ -7,18 +7,18 @@ from itertools import chain
 from kspeech.bench import seeded
 from kspeech.errors import CallFailed, ModelUnavailable
 from kspeech.evals.models.interface import SpeechModel
-from kspeech.evals.planning import Planned, Planner, Slot
+from kspeech.evals.planning import Planned, Planner, RunItem
 from kspeech.evals.records import Reply
 from kspeech.evals.reply_log import ReplyLog
 from kspeech.progress import progress, say
-from kspeech.secrets import SHORTEST_SECRET, redacted
-from kspeech.text_models import Completion, Request
+from kspeech.runtime.secrets import SHORTEST_SECRET, redacted
+from kspeech.runtime.text_models import Completion, Request
 
 
 @dataclass(frozen=True)
 class Asked:
     replies: list[Reply]
-    """One for each slot, in order."""
+    """One for each run_item, in order."""
     received: int
     """How many replies are new."""
     stopped: ModelUnavailable | None
@@ -27,9 +27,11 @@ class Asked:
 class Runner:
     """Plans a new run's requests only as the model takes them, so that the first is sent at once."""
 
-    def __init__(self, slots: Sequence[Slot], planner: Planner, log: ReplyLog, secrets: Sequence[str] = ()) -> None:
+    def __init__(
+        self, run_items: Sequence[RunItem], planner: Planner, log: ReplyLog, secrets: Sequence[str] = ()
+    ) -> None:
         """`secrets` are keys in the model's settings, which its replies and errors may echo."""
-        self._slots, self._planner, self._log, self._secrets = slots, planner, log, secrets
+        self._run_items, self._planner, self._log, self._secrets = run_items, planner, log, secrets
         self._replies: dict[int, Reply] = {}
         self._open: dict[Request, int] = {}
         self._cut: list[int] = []
@@ -38,7 +40,7 @@ class Runner:
 
     def ask_missing(self, model: SpeechModel) -> Asked:
         # Shuffled, an outage or a stretch of bad items cannot fall on one language or task.
-        rows = seeded("asking order", len(self._log)).sample(range(len(self._slots)), len(self._slots))
+        rows = seeded("asking order", len(self._log)).sample(range(len(self._run_items)), len(self._run_items))
         stopped = None
         try:
             self._ask(model, rows, "Asking the model")
@@ -51,7 +53,7 @@ class Runner:
             unplanned = [row for row in rows if row not in self._replies]
             for request in {*self._missing([*unplanned, *self._cut]), *self._open}:
                 self._settle(request, CallFailed(f"not answered, because the run stopped: {stopped}"))
-        return Asked([self._replies[row] for row in range(len(self._slots))], self._received, stopped)
+        return Asked([self._replies[row] for row in range(len(self._run_items))], self._received, stopped)
 
     def _ask(self, model: SpeechModel, rows: Sequence[int], what: str) -> None:
         for row in rows:
@@ -70,13 +72,13 @@ class Runner:
                 if (reply := self._replies[row]).reply is not None:
                     save(reply)
                     self._received += 1
-                    if self._planner.larger_budget(self._slots[row], reply, request.max_tokens):
+                    if self._planner.larger_budget(self._run_items[row], reply, request.max_tokens):
                         self._cut.append(row)
                 advance()
 
     def _missing(self, rows: Sequence[int], pass_over: Callable[[], None] = lambda: None) -> Iterator[Request]:
         for row in rows:
-            planned = self._next_request(self._slots[row])
+            planned = self._next_request(self._run_items[row])
             self._replies[row] = planned.blank
             if planned.request:
                 self._open[planned.request] = row
@@ -85,12 +87,12 @@ class Runner:
                 pass_over()
         self._planner.save()
 
-    def _next_request(self, slot: Slot) -> Planned:
+    def _next_request(self, run_item: RunItem) -> Planned:
         """The saved reply that stands, or the request at the first budget that has not been tried."""
-        planned = self._planner.plan(slot)
+        planned = self._planner.plan(run_item)
         while planned.request and (saved := self._log.saved(planned.blank)):
-            budget = self._planner.larger_budget(slot, saved, planned.request.max_tokens)
-            planned = self._planner.plan(slot, budget) if budget else Planned(saved)
+            budget = self._planner.larger_budget(run_item, saved, planned.request.max_tokens)
+            planned = self._planner.plan(run_item, budget) if budget else Planned(saved)
         return planned
 
     def _in_order(self, requests: list[Request], model: SpeechModel) -> list[Request]:
@@ -109,5 +111,5 @@ class Runner:
             measured = ("heard", "prompt_tokens", "reply_tokens", "seconds", "served_model", "sampled")
             facts = {name: getattr(outcome, name) for name in measured}
             text = redacted(outcome.text, self._secrets, SHORTEST_SECRET)
-            self._replies[row] = blank.ended(text, outcome.ending, self._slots[row].item, **facts)
+            self._replies[row] = blank.ended(text, outcome.ending, self._run_items[row].item, **facts)
         return row

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from kspeech.answers.language import in_wrong_language
-from kspeech.answers.text import without_thinking
 from kspeech.errors import BadInput
 from kspeech.evals.judge import judged, judged_as_before
 from kspeech.evals.records import Reply, Score
-from kspeech.korean.politeness import level_falls, main_level, speech_levels
 from kspeech.progress import tracked
 from kspeech.records import Item
+from kspeech.runtime.text_models import TextModel
 from kspeech.scorers import Grade, reason_to_skip, scorer_named
-from kspeech.text_models import TextModel
+from kspeech.text.korean.politeness import level_falls, main_level, speech_levels
+from kspeech.text.replies import without_thinking
+from kspeech.text.reply_language import in_wrong_language
 
 
 def score_replies(

@@ -11,13 +11,13 @@ from typing import Any, Literal
 from pydantic import Field
 
 from kspeech import __version__
-from kspeech.cache import content_key, digest_of, file_digest, file_digests
 from kspeech.errors import BadInput
 from kspeech.files import file_inside, is_file, json_line, replacing, status_of, write_records, write_text
+from kspeech.files.tables import Row, mistaken_names, read_json, read_rows, rename_hint, say_mistaken
 from kspeech.records import Basis, Item, Language, Record
+from kspeech.runtime.cache import content_key, digest_of, file_digest, file_digests
 from kspeech.scorers import item_problem
 from kspeech.settings import validated
-from kspeech.tables import Row, mistaken_names, read_json, read_rows, rename_hint, say_mistaken
 
 FORMAT_VERSION = 1
 BENCHES_FOLDER = Path("benches")

@@ -101,7 +101,7 @@ def _can_be_respelled(text: str, number: Number, language: Language) -> bool:
 
 def _has_one_reading(text: str, number: Number) -> bool:
     """삼 개 for `3개` is a misreading, but 이십오 개 for `25개` and either reading of `3번` are not."""
-    from kspeech.spoken.korean.counters import TWO_WAY, counter_at
+    from kspeech.text.korean.counters import TWO_WAY, counter_at
 
     counter = counter_at(text[number.end : number.end + 8])
     return bool(counter and counter.word not in TWO_WAY and number.value < 20)

@@ -23,6 +23,7 @@ AnyCase = BeforeValidator(_lowered)
 ScorerName = Annotated[Name, AfterValidator(lambda name: name if ":" in name else name.lower())]
 
 Language = Literal["ko", "en"]
+Device = Literal["cpu", "cuda"]
 Gender = Literal["female", "male"]
 AgeBand = Literal["teens", "20s", "30s", "40s", "50s", "60+"]
 SpeechLevel = Literal["hapsyo", "haeyo", "hae", "plain"]

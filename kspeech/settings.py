@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Any, cast
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, model_validator
@@ -16,15 +16,13 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError,
 import kspeech.configs
 from kspeech.errors import BadInput, unknown_name
 from kspeech.files import read_text
-from kspeech.records import composed
-from kspeech.tables import MAX_DEPTH, explain
+from kspeech.files.tables import MAX_DEPTH, explain
+from kspeech.records import Device, composed
 from kspeech.workers import Workers
 
 CONFIGS = Path(kspeech.configs.__file__).parent
 
 _MAX_YAML_VALUES = 1_000_000
-
-Device = Literal["cpu", "cuda"]
 
 
 class Settings(BaseModel):

@@ -33,11 +33,11 @@ from kspeech.audio.voices.kokoro.tuning import (
 )
 from kspeech.audio.voices.pieces import sayable
 from kspeech.files import read_text
-from kspeech.local.weights import Weights
+from kspeech.files.tables import read_rows
 from kspeech.records import LANGUAGES, Language
+from kspeech.runtime.local.weights import Weights
 from kspeech.settings import load_profile, read_yaml
 from kspeech.spoken import spoken_form
-from kspeech.tables import read_rows
 
 _OWN_SENTENCES = Path(__file__).parent / "voice_tuning" / "sentences.txt"
 _FIRST_EPOCHS, _LATER_EPOCHS = 40, 12

@@ -7,11 +7,11 @@ from typing import Any
 
 from kspeech.agents.drafts import lines_of
 from kspeech.agents.gates.wording import lacks_hangul
-from kspeech.constraints import constraint_problem, follows
-from kspeech.korean.hangul import INITIALS, VOWELS, is_syllable
 from kspeech.numbers import numbers_in
 from kspeech.records import Constraint
+from kspeech.scorers.constraints import constraint_problem, follows
 from kspeech.spoken import letters_of
+from kspeech.text.korean.hangul import INITIALS, VOWELS, is_syllable
 
 _TERMS = (
     "keywords",

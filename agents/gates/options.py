@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from string import punctuation
 
-from kspeech.answers.short import find_alias
-from kspeech.korean.particles import with_particle
 from kspeech.records import Language
-from kspeech.spoken import sound_alike
+from kspeech.scorers.reading.short import find_alias
+from kspeech.spoken import sound_alike, with_spoken_particle
 
 _NAMES_THE_ANSWER = re.compile(r"(?<![가-힣])정?답(?:은|:)(?!\s*(?:무엇|뭐|어느|어떤|몇|얼마|누구))|(?i:the answer is)")
 _PARTICLE_PAIRS = ("이/가", "은/는", "을/를", "과/와", "으로/로")
@@ -50,7 +49,7 @@ def not_a_grammar_pair(options: Sequence[str], answer: str) -> str | None:
         ours, theirs = differing[0]
         for pair in _PARTICLE_PAIRS:
             for stem in {ours.removesuffix(form) for form in pair.split("/")} - {ours, ""}:
-                if with_particle(stem, pair) == theirs:
+                if with_spoken_particle(stem, pair) == theirs:
                     return f"{theirs} is the correct form, not {ours}."
         if {ours[-1], theirs[-1]} in _INTERCHANGEABLE and ours[:-1] == theirs[:-1] and _fits(ours) and _fits(theirs):
             return f"Both {ours} and {theirs} are grammatical. Make the wrong option wrong."
@@ -58,4 +57,4 @@ def not_a_grammar_pair(options: Sequence[str], answer: str) -> str | None:
 
 
 def _fits(word: str) -> bool:
-    return any(with_particle(word[:-1], pair) == word for pair in _PARTICLE_PAIRS)
+    return any(with_spoken_particle(word[:-1], pair) == word for pair in _PARTICLE_PAIRS)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from kspeech.korean.numerals import native, sino
 from kspeech.numbers import numbers_in
 from kspeech.records import Language
+from kspeech.text.korean.numerals import native, sino
 
 _MONTHS = "january february march april may june july august september october november december"
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"

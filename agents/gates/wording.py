@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
-from kspeech.answers.refusal import refuses
-from kspeech.korean.hangul import is_syllable
-from kspeech.korean.politeness import POLITE, speech_levels
-from kspeech.sentences import sentences
+from kspeech.scorers.reading.refusal import refuses
 from kspeech.spoken import spoken_form
+from kspeech.text.korean.hangul import is_syllable
+from kspeech.text.korean.politeness import POLITE, speech_levels
+from kspeech.text.sentences import sentences
 
 _CODE = re.compile(
     r"```.*?(?:```|\Z)|`[^`\n]{1,300}`|(?:https?://|www\.)[!-~]+|(?<![\w.])[\w.]{1,64}@[!-~]+", re.DOTALL

@@ -14,9 +14,9 @@ from kspeech.agents.transfer.clips import recording_of
 from kspeech.agents.transfer.fields import ALIASED, AUDITED, gold_of, position_of, source_fields
 from kspeech.agents.transfer.gates import with_spoken_form
 from kspeech.agents.transfer.rulebook import Rule, Rulebook
-from kspeech.answers.refusal import refuses
-from kspeech.cache import content_key
 from kspeech.records import Item
+from kspeech.runtime.cache import content_key
+from kspeech.scorers.reading.refusal import refuses
 from kspeech.sources.options import question_of
 
 INSTRUCTION = (

@@ -7,8 +7,8 @@ from kspeech.agents.agent import Answer, as_data
 from kspeech.agents.drafts import Draft
 from kspeech.agents.nodes import Context
 from kspeech.agents.transfer.fields import AUDITED, gold_of, position_of
-from kspeech.answers.short import find_alias
 from kspeech.records import OPTION_LABELS, AnyCase, Item
+from kspeech.scorers.reading.short import find_alias
 from kspeech.sources.options import yes_or_no
 
 _SHAPE = (

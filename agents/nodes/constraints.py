@@ -13,9 +13,9 @@ from kspeech.agents.gates.constraints import (
     require_usable,
 )
 from kspeech.agents.nodes import Context, feedback
-from kspeech.cache import content_key
-from kspeech.constraints import INSTRUCTIONS
 from kspeech.records import Constraint, Item
+from kspeech.runtime.cache import content_key
+from kspeech.scorers.constraints import INSTRUCTIONS
 
 _KOREAN_TYPES = [name for name in INSTRUCTIONS if not name.startswith("change_case:")]
 INSTRUCTION = "\n".join(

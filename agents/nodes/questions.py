@@ -11,14 +11,14 @@ from kspeech.agents.gates import Gate, shape_gate
 from kspeech.agents.gates.options import leaks, repeats_options
 from kspeech.agents.gates.wording import does_not_ask, lacks_hangul, mixed_politeness, not_korean
 from kspeech.agents.nodes import Context, feedback
-from kspeech.answers.choice import read_choice
-from kspeech.answers.short import find_alias
 from kspeech.bench import seeded
-from kspeech.korean.hangul import hangul_share
 from kspeech.numbers import numbers_in
 from kspeech.records import LANGUAGE_NAMES, OPTION_LABELS, Item, Language
+from kspeech.scorers.reading.choice import read_choice
+from kspeech.scorers.reading.short import find_alias
 from kspeech.sources.options import with_options
 from kspeech.spoken import letters_of
+from kspeech.text.korean.hangul import hangul_share
 
 OPTIONS = 4
 FROM_LABELS = "the corpus's role labels"

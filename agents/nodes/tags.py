@@ -7,8 +7,8 @@ from kspeech.agents.agent import Answer, as_data
 from kspeech.agents.drafts import Draft, DraftClip, as_lines
 from kspeech.agents.nodes import Context, feedback
 from kspeech.agents.store import Store, has_store
-from kspeech.cache import content_key
 from kspeech.records import KOREAN_SPECIFIC, Item, labelled_options
+from kspeech.runtime.cache import content_key
 
 INSTRUCTION = (
     "Does answering this test item need knowledge that is particular to Korea: its history, places, law, "

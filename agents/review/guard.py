@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from kspeech.server import is_loopback
+from kspeech.runtime.server import is_loopback
 
 MAX_BODY_BYTES = 64 * 2**20
 

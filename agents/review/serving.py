@@ -11,7 +11,7 @@ from kspeech.agents.review.app import create_app
 from kspeech.agents.review.views import differences
 from kspeech.agents.store import Store
 from kspeech.errors import BadInput
-from kspeech.server import is_loopback
+from kspeech.runtime.server import is_loopback
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 

@@ -14,13 +14,13 @@ from kspeech.agents.drafts import Draft, Filter
 from kspeech.agents.review.findings import finding_in
 from kspeech.agents.review.labels import LABELS
 from kspeech.agents.store import Store
-from kspeech.cache import content_key
 from kspeech.errors import BadInput
 from kspeech.files import replacing
+from kspeech.files.spreadsheets import inert
+from kspeech.files.tables import Row, column_name, read_rows
 from kspeech.progress import printable, tracked
 from kspeech.records import Language
-from kspeech.spreadsheets import inert
-from kspeech.tables import Row, column_name, read_rows
+from kspeech.runtime.cache import content_key
 
 _OWN_HEADINGS = {
     "decision": "결정",

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Literal
 from kspeech.agents.drafts import SEPARATOR, SHAPE, Draft, DraftClip, gate
 from kspeech.agents.store import REVIEW_FOLDER, Entry, Store
 from kspeech.agents.transfer.fields import twins
-from kspeech.cache import content_key, file_digest
 from kspeech.errors import BadInput, CallFailed
 from kspeech.files import write_bytes
 from kspeech.records import Item, Language, Record
+from kspeech.runtime.cache import content_key, file_digest
 from kspeech.settings import Profile, load_profile
 
 if TYPE_CHECKING:

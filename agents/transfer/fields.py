@@ -7,10 +7,10 @@ from pydantic import ValidationError
 
 from kspeech.agents.drafts import Draft, Fields, as_lines, lines_of
 from kspeech.agents.gates.constraints import constraint_lines, read_constraints
+from kspeech.files.tables import explain
 from kspeech.records import OPTION_LABELS, REDESIGNED, Item, labelled_options
 from kspeech.scorers import item_problem
 from kspeech.sources.options import question_of, with_options
-from kspeech.tables import explain
 
 ALIASED = ("short", "reference")
 AUDITED = ("choice", "yes_no", "number", *ALIASED)

@@ -21,10 +21,10 @@ from kspeech.agents.gates.wording import (
 )
 from kspeech.agents.transfer.fields import ALIASED, AUDITED, asked_aloud, following_edit, gold_of, twins
 from kspeech.agents.transfer.rulebook import open_rulebook
-from kspeech.answers.short import find_alias
 from kspeech.error_rates import character_errors
 from kspeech.numbers import numbers_in
 from kspeech.records import Item
+from kspeech.scorers.reading.short import find_alias
 from kspeech.sources.options import question_of
 from kspeech.spoken import spoken_form
 

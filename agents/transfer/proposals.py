@@ -12,9 +12,9 @@ from kspeech.agents.store import Store
 from kspeech.agents.transfer.fields import asked_aloud
 from kspeech.agents.transfer.gates import with_spoken_form
 from kspeech.agents.transfer.rulebook import ADAPTATION, SPOKEN_FORM, Rulebook
-from kspeech.cache import content_key
 from kspeech.errors import KspeechError
 from kspeech.progress import say
+from kspeech.runtime.cache import content_key
 
 _RECURRING = 3
 """Drafts that must fail in one way before that counts as evidence."""

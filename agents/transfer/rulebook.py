@@ -10,8 +10,8 @@ from pydantic import Field
 
 from kspeech.agents.drafts import Draft, Filter, lines_of
 from kspeech.agents.store import Store
-from kspeech.cache import content_key
 from kspeech.records import Item
+from kspeech.runtime.cache import content_key
 from kspeech.settings import Settings, read_config
 
 ADAPTATION = "adaptation"

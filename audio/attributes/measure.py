@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from kspeech.audio.sound import SPEECH_RATE, Samples, Seconds, Sound
 from kspeech.errors import needs_extra
-from kspeech.korean.hangul import is_syllable
 from kspeech.records import Language
+from kspeech.text.korean.hangul import is_syllable
 
 USUAL_RATES: dict[Language, float] = {"ko": 6.0, "en": 4.4}
 """Syllables a second without pauses: the medians of Common Voice readers."""

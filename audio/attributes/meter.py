@@ -6,8 +6,8 @@ from pathlib import Path
 from kspeech.audio.attributes.measure import USUAL_RATES, median_pitch, relative_rate
 from kspeech.audio.recognition import Recognizer, Speech
 from kspeech.audio.sound import SPEECH_RATE, BrokenAudio, Sound, read_sound
-from kspeech.cache import Cache, content_key, file_digest
 from kspeech.records import Attributes, Language
+from kspeech.runtime.cache import Cache, content_key, file_digest
 from kspeech.spoken import spoken_form
 
 _METHOD_VERSION = 1

@@ -10,8 +10,8 @@ from itertools import accumulate
 from rapidfuzz.distance import Levenshtein
 
 from kspeech.error_rates import spoken_words
-from kspeech.korean.pronunciation import pronounced
 from kspeech.records import Language, composed
+from kspeech.text.korean.pronunciation import pronounced
 
 _HOMOPHONES = {"to": "two", "too": "two", "for": "four", "won": "one", "ate": "eight", "know": "no", "knot": "not"}
 _SILENT_INITIAL = "\u110b"

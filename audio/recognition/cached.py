@@ -8,12 +8,12 @@ from itertools import batched, chain
 import numpy as np
 import orjson
 
-from kspeech.audio.recognition.listeners import LocalListener, SpreadListener
+from kspeech.audio.recognition.listeners import LocalListener, RemoteListener
 from kspeech.audio.recognition.speech import WINDOW_SECONDS, Heard, Speech
 from kspeech.audio.sound import SPEECH_RATE, Sound
-from kspeech.cache import Cache, content_key
-from kspeech.calls import in_order
-from kspeech.settings import Device
+from kspeech.records import Device
+from kspeech.runtime.cache import Cache, content_key
+from kspeech.runtime.calls import in_order
 
 _CLIPS_AT_ONCE_ON_CUDA = 96
 """Several of the engine's batches, so that it has clips of like lengths to put together."""
@@ -23,7 +23,7 @@ _PAUSE_FRAMES = 30
 
 
 class CachedRecognizer:
-    def __init__(self, name: str, listener: LocalListener | SpreadListener, device: Device) -> None:
+    def __init__(self, name: str, listener: LocalListener | RemoteListener, device: Device) -> None:
         self.name, self._listener = name, listener
         on_cuda = _CLIPS_AT_ONCE_ON_CUDA if listener.concurrency == 1 else _CLIPS_AT_ONCE_ON_EACH_GPU
         self._clips_at_once = on_cuda if device == "cuda" else 1

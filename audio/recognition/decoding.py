@@ -7,8 +7,8 @@ from typing import Any
 
 from kspeech.audio.recognition.speech import Heard
 from kspeech.errors import BadInput
+from kspeech.files.tables import read_json
 from kspeech.records import Language
-from kspeech.tables import read_json
 
 _MOST_TOKENS = 440
 _TOKENS_A_SECOND = 15

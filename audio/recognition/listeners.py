@@ -8,8 +8,9 @@ from operator import methodcaller
 
 from kspeech.audio.recognition.speech import Heard, Listener, Speech
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable, needs_extra, unknown_name
-from kspeech.local.weights import Weights
-from kspeech.settings import Device, Engine, Settings
+from kspeech.records import Device
+from kspeech.runtime.local.weights import Weights
+from kspeech.settings import Engine, Settings
 from kspeech.workers import Remote
 
 ENGINES = {
@@ -52,7 +53,7 @@ class LocalListener:
         return listener
 
 
-class SpreadListener:
+class RemoteListener:
     def __init__(self, remote: Remote[LocalListener]) -> None:
         self._remote, self.concurrency = remote, remote.copies
 

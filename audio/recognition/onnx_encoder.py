@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kspeech.audio.sound import Samples
-from kspeech.local.sessions import open_session
+from kspeech.runtime.local.sessions import open_session
 
 type Tensors = dict[str, NDArray[Any]]
 

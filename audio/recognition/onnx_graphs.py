@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from kspeech.local.checkpoint import Checkpoint, Floats
-from kspeech.local.graph import Graph, Int8Rows, Value
-from kspeech.local.weights import Weights
+from kspeech.runtime.local.checkpoint import Checkpoint, Floats
+from kspeech.runtime.local.graph import Graph, Int8Rows, Value
+from kspeech.runtime.local.weights import Weights
 
 
 def write_whisper(weights: Weights, target: Path) -> None:

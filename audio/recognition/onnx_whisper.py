@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from kspeech.audio.recognition.decoding import Vocabulary, token_budget
 from kspeech.audio.recognition.onnx_encoder import Encoder, Tensors, choose_stand_ins
 from kspeech.audio.recognition.speech import Heard, Speech
-from kspeech.local.sessions import open_session
-from kspeech.local.weights import Weights
-from kspeech.settings import Device
+from kspeech.records import Device
+from kspeech.runtime.local.sessions import open_session
+from kspeech.runtime.local.weights import Weights
 
 _UNSURE = -0.5
 

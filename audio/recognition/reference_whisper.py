@@ -7,9 +7,9 @@ import torch
 from kspeech.audio.recognition.decoding import token_budget
 from kspeech.audio.recognition.speech import Heard, Speech
 from kspeech.errors import needs_extra
-from kspeech.local.checkpoint import Checkpoint
-from kspeech.local.weights import Weights
-from kspeech.settings import Device
+from kspeech.records import Device
+from kspeech.runtime.local.checkpoint import Checkpoint
+from kspeech.runtime.local.weights import Weights
 
 with needs_extra("reference", "The recognizer engine 'openai-whisper'"):
     import whisper

@@ -9,10 +9,10 @@ from kspeech.audio.recognition.decoding import Vocabulary, token_budget
 from kspeech.audio.recognition.speech import Heard, Speech
 from kspeech.audio.sound import SPEECH_RATE
 from kspeech.errors import CallFailed, ModelUnavailable
-from kspeech.local.batches import in_batches
-from kspeech.local.torch_models import load_model
-from kspeech.local.weights import Weights
-from kspeech.settings import Device
+from kspeech.records import Device
+from kspeech.runtime.local.batches import in_batches
+from kspeech.runtime.local.torch_models import load_model
+from kspeech.runtime.local.weights import Weights
 
 _BATCH_SIZE = 32
 

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
-from kspeech.audio.attributes.casting import delivery_for, outcomes, ranked_voices
 from kspeech.audio.attributes.meter import Meter
 from kspeech.audio.quality import Checker
 from kspeech.audio.recognition import open_recognizer
@@ -15,9 +14,10 @@ from kspeech.audio.render.retries import Attempts, Line, attempts
 from kspeech.audio.render.takes import Take, TakeRequest, make_takes
 from kspeech.audio.sound import BrokenAudio
 from kspeech.audio.voices import Delivery, Voice, open_synthesizer
-from kspeech.cache import content_key
+from kspeech.audio.voices.casting import delivery_for, outcomes, ranked_voices
 from kspeech.errors import BadInput, CallFailed, unknown_name
 from kspeech.records import Attributes, Language, Rendering, composed
+from kspeech.runtime.cache import content_key
 from kspeech.settings import Profile
 from kspeech.spoken import spoken_form
 

@@ -12,11 +12,11 @@ from kspeech.audio.quality import Checker, Expected
 from kspeech.audio.render.clips import UNCHECKED
 from kspeech.audio.sound import Sound
 from kspeech.audio.voices import Delivery, Synthesizer, Unsayable
-from kspeech.cache import cached_file, content_key, file_digest
-from kspeech.calls import in_parallel
 from kspeech.errors import CallFailed
 from kspeech.files import write_bytes
 from kspeech.records import Check, Language
+from kspeech.runtime.cache import cached_file, content_key, file_digest
+from kspeech.runtime.calls import in_parallel
 
 _SPEECH_LEVEL = 10 ** (-23 / 20)
 _HIGHEST_PEAK = 10 ** (-1 / 20)

@@ -3,8 +3,9 @@
 from functools import partial
 
 from kspeech.audio.voices.interface import Delivery, Synthesizer, Unsayable, Voice
-from kspeech.audio.voices.spread import SpreadSynthesizer
-from kspeech.settings import Device, Engine, look_up
+from kspeech.audio.voices.remote import RemoteSynthesizer
+from kspeech.records import Device
+from kspeech.settings import Engine, look_up
 from kspeech.workers import Remote, Workers
 
 __all__ = ["Delivery", "Synthesizer", "Unsayable", "Voice", "open_synthesizer"]
@@ -19,6 +20,6 @@ ENGINES = {
 
 def open_synthesizer(engine: Engine, device: Device = "cpu", workers: Workers | None = None) -> Synthesizer:
     if workers and not engine.base_url:
-        return SpreadSynthesizer(Remote(partial(open_synthesizer, engine, device), workers, device))
+        return RemoteSynthesizer(Remote(partial(open_synthesizer, engine, device), workers, device))
     synthesizer: Synthesizer = look_up(ENGINES, engine.engine, "voice engine")(engine, device)
     return synthesizer

@@ -15,9 +15,9 @@ from kspeech.audio.voices.qwen_process import QwenProcess
 from kspeech.audio.voices.served import open_server, served_speech
 from kspeech.bench import Licence
 from kspeech.errors import BadInput
-from kspeech.records import LANGUAGE_NAMES, Language
-from kspeech.settings import Device, Engine
-from kspeech.text_models.served import ServedOptions
+from kspeech.records import LANGUAGE_NAMES, Device, Language
+from kspeech.runtime.text_models.served import ServedOptions
+from kspeech.settings import Engine
 
 _PIECE_CHARACTERS: dict[Language, int] = {"ko": 200, "en": 500}
 _BATCH_SIZE: dict[Device, int] = {"cpu": 1, "cuda": 16}

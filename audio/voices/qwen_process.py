@@ -14,9 +14,9 @@ import orjson
 
 from kspeech.audio.sound import BrokenAudio, Sound, read_sound
 from kspeech.errors import BadInput, CallFailed, KspeechError, ModelUnavailable
-from kspeech.local.batches import in_batches, is_out_of_memory
-from kspeech.local.turns import SharedSteps, gathered
-from kspeech.settings import Device
+from kspeech.records import Device
+from kspeech.runtime.local.batches import in_batches, is_out_of_memory
+from kspeech.runtime.local.continuous import ContinuousBatcher, gathered
 
 
 @dataclass
@@ -40,7 +40,7 @@ class QwenProcess:
             )
         # -I keeps this package's folder, and the user's own packages, off the worker's path.
         self._command = [str(found), "-I", str(Path(__file__).with_name("qwen_worker.py")), model, device]
-        self._batch_size, self._steps = batch_size, SharedSteps(self._step)
+        self._batch_size, self._steps = batch_size, ContinuousBatcher(self._step)
 
     def speech(self, request: dict[str, Any]) -> Sound:
         self._steps.finish(piece := _Piece(request))

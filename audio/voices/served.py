@@ -9,10 +9,10 @@ from kspeech.audio.voices.interface import Control, Delivery
 from kspeech.audio.voices.neural import VoiceOptions, in_pieces, instructions, presets
 from kspeech.bench import Licence
 from kspeech.errors import BadInput, CallFailed
-from kspeech.records import Language
-from kspeech.server import Server
-from kspeech.settings import Device, Engine
-from kspeech.text_models.served import ServedOptions
+from kspeech.records import Device, Language
+from kspeech.runtime.server import Server
+from kspeech.runtime.text_models.served import ServedOptions
+from kspeech.settings import Engine
 
 
 class SpeechServerOptions(VoiceOptions, ServedOptions):

@@ -12,9 +12,9 @@ from kspeech.audio.voices.neural import CloningOptions, in_pieces, presets, refe
 from kspeech.audio.voices.pieces import sayable
 from kspeech.bench import Licence
 from kspeech.errors import CallFailed, needs_extra, unknown_name
-from kspeech.local.weights import Weights
-from kspeech.records import Language
-from kspeech.settings import Device, Engine
+from kspeech.records import Device, Language
+from kspeech.runtime.local.weights import Weights
+from kspeech.settings import Engine
 
 # Past 95 and 250 characters XTTS only warns, and may stop early.
 _PIECE_CHARACTERS: dict[Language, int] = {"ko": 90, "en": 240}

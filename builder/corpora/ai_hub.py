@@ -11,8 +11,8 @@ from kspeech.builder.corpora.marks import resolve_ai_hub
 from kspeech.builder.corpora.subcorpus import Subcorpus, hashed_id
 from kspeech.errors import BadInput
 from kspeech.files import read_text
+from kspeech.files.tables import read_json
 from kspeech.progress import tracked
-from kspeech.tables import read_json
 
 type Label = dict[str, Any]
 

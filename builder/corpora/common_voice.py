@@ -7,7 +7,7 @@ from kspeech.bench import Licence
 from kspeech.builder.corpora.folder import Folder
 from kspeech.builder.corpora.labels import seconds_of
 from kspeech.builder.corpora.subcorpus import Subcorpus
-from kspeech.tables import read_rows
+from kspeech.files.tables import read_rows
 
 TABLE = "validated.tsv"
 # The folder does not tell which download it came from, and the current one forbids re-sharing.

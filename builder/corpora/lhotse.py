@@ -12,7 +12,7 @@ from kspeech.builder.corpora.folder import Folder
 from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.errors import BadInput
 from kspeech.files import MAX_TEXT_BYTES
-from kspeech.tables import Row, read_rows
+from kspeech.files.tables import Row, read_rows
 
 type Entry = dict[str, Any]
 

@@ -12,8 +12,8 @@ from kspeech.audio.sound import Seconds
 from kspeech.bench import LeftOut
 from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.builder.corpora.utterance import Corpus, Utterance
-from kspeech.cache import content_key
 from kspeech.records import Language, composed
+from kspeech.runtime.cache import content_key
 
 _MOST_LISTED = 10_000
 _HARMLESS_OVERLAP: Seconds = 0.25

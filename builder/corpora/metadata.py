@@ -8,8 +8,8 @@ from kspeech.builder.corpora import common_voice
 from kspeech.builder.corpora.folder import AUDIO_SUFFIXES, Folder
 from kspeech.builder.corpora.labels import seconds_of
 from kspeech.builder.corpora.subcorpus import Subcorpus
+from kspeech.files.tables import Row, mistaken_names, read_rows, rename_hint, say_mistaken
 from kspeech.progress import say
-from kspeech.tables import Row, mistaken_names, read_rows, rename_hint, say_mistaken
 
 MARKER = r"metadata\.(?:csv|tsv|xlsx|jsonl)"
 LABELS = ("speaker", "gender", "age", "accent", "emotion", "role", "topic", "session")

@@ -11,8 +11,8 @@ from kspeech.builder.corpora.folder import stem_of
 from kspeech.builder.corpora.labels import age_band_of, filled
 from kspeech.builder.corpora.marks import Transcript
 from kspeech.builder.corpora.utterance import StoredAudio, Utterance
-from kspeech.cache import content_key
 from kspeech.records import composed, gender_of
+from kspeech.runtime.cache import content_key
 
 _PLAIN_ID = re.compile(r"[A-Za-z]|(?=.*\d)[A-Za-z0-9_./-]{1,40}")
 _HASHED_ID = re.compile(r"[0-9a-f]{64,}")

@@ -9,8 +9,8 @@ import numpy as np
 
 from kspeech.audio.sound import MAX_SECONDS, SPEECH_RATE, BrokenAudio, Seconds, Sound, read_sound
 from kspeech.bench import LeftOut, Licence
-from kspeech.cache import content_key, digest_of, file_digests
 from kspeech.records import AgeBand, Attributes, Gender, Language
+from kspeech.runtime.cache import content_key, digest_of, file_digests
 
 _LENGTH_TOLERANCE: Seconds = 0.3
 

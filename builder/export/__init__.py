@@ -13,12 +13,12 @@ from kspeech.bench import Bench, Manifest
 from kspeech.builder.export.card import card, disclosures
 from kspeech.builder.export.parquet import shards_of, write_shard
 from kspeech.builder.export.sharing import ExportRow, sharing_of
-from kspeech.cache import content_key
 from kspeech.errors import BadInput
 from kspeech.files import is_file, read_text, replacing, working_in, write_text
+from kspeech.files.tables import read_json
 from kspeech.progress import progress, say
+from kspeech.runtime.cache import content_key
 from kspeech.sources.exports import CARD_FILE, CARD_MARK, RECORD_FILE
-from kspeech.tables import read_json
 
 DATA_FOLDER = "data"
 

@@ -7,7 +7,7 @@ import yaml
 
 from kspeech.bench import Manifest
 from kspeech.builder.export.sharing import HAND_MADE, ExportRow
-from kspeech.markdown import markdown_table, markdown_text
+from kspeech.files.markdown import markdown_table, markdown_text
 from kspeech.records import LANGUAGE_NAMES, LANGUAGES, REDESIGNED, Item, Record
 from kspeech.sources.exports import CARD_MARK
 

@@ -8,10 +8,10 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from kspeech.bench import LeftOut, Manifest, media_of
-from kspeech.cache import content_key
 from kspeech.errors import BadInput
 from kspeech.files import is_file, read_text
 from kspeech.records import Item
+from kspeech.runtime.cache import content_key
 
 KEY_FILE = ".pseudonym-key"
 

@@ -11,11 +11,11 @@ from kspeech.audio.render import Clip, Renderer, Script, render_all
 from kspeech.audio.voices import Voice
 from kspeech.builder.corpora import Corpus, read_corpora
 from kspeech.builder.work import Work
-from kspeech.cache import cache_folder, content_key
 from kspeech.errors import BadInput, ModelUnavailable
 from kspeech.files import write_text
 from kspeech.progress import say
 from kspeech.records import LANGUAGES, Language, Rendering
+from kspeech.runtime.cache import cache_folder, content_key
 from kspeech.settings import CONFIGS, read_yaml
 
 _NO_AGE = "left out: a synthetic voice has no true age."

@@ -6,9 +6,9 @@ from importlib.metadata import version
 from itertools import zip_longest
 from pathlib import Path
 
-from kspeech.cache import Cache, cache_folder, content_key
-from kspeech.korean.hangul import split_syllable
-from kspeech.korean.morphemes import kiwi
+from kspeech.runtime.cache import Cache, cache_folder, content_key
+from kspeech.text.korean.hangul import split_syllable
+from kspeech.text.korean.morphemes import kiwi
 
 _METHOD_VERSION = 1
 

@@ -8,8 +8,8 @@ from typing import Any
 from kspeech.builder.corpora import Utterance
 from kspeech.builder.kmmau.clips import Clips
 from kspeech.builder.kmmau.wording import Wording
-from kspeech.cache import content_key
 from kspeech.records import Language
+from kspeech.runtime.cache import content_key
 
 
 @dataclass(frozen=True)

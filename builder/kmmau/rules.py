@@ -12,11 +12,11 @@ from kspeech.builder.kmmau.clips import Clips, Speech, joined
 from kspeech.builder.kmmau.question import Exhausted, Generator, Question, Round, TaskInput, item_id, origin_of
 from kspeech.builder.kmmau.wording import Wording
 from kspeech.builder.work import Work
-from kspeech.cache import content_key
-from kspeech.calls import in_order
 from kspeech.files import write_bytes
 from kspeech.progress import tracked
 from kspeech.records import LANGUAGE_NAMES, Item, Language
+from kspeech.runtime.cache import content_key
+from kspeech.runtime.calls import in_order
 from kspeech.sources.benchmark import Task
 
 GENERATORS: dict[str, Generator] = {

@@ -5,9 +5,9 @@ from functools import cache, cached_property
 
 from pydantic import Field
 
-from kspeech.korean.particles import with_particle
 from kspeech.records import Language
 from kspeech.settings import Settings, read_config
+from kspeech.spoken import with_spoken_particle
 
 
 class Wording(Settings):
@@ -27,7 +27,9 @@ class Wording(Settings):
         return not self._giveaway.search(text)
 
     def prompt_about(self, word: str) -> str:
-        fitted = re.sub(r"\{(\w+/\w+)\}", lambda forms: with_particle(word, forms[1]).removeprefix(word), self.prompt)
+        fitted = re.sub(
+            r"\{(\w+/\w+)\}", lambda forms: with_spoken_particle(word, forms[1]).removeprefix(word), self.prompt
+        )
         return fitted.format(word=word)
 
 

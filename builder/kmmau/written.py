@@ -20,9 +20,9 @@ from kspeech.builder.kmmau.question import item_id, origin_of
 from kspeech.builder.kmmau.sampling import likely_seconds, voice_of
 from kspeech.builder.steps.drafting import start_drafting
 from kspeech.builder.work import Work
-from kspeech.cache import content_key
 from kspeech.files import is_file, write_bytes
 from kspeech.records import LANGUAGE_NAMES, Item, Language
+from kspeech.runtime.cache import content_key
 from kspeech.sources.benchmark import Task
 
 type Passage = Sequence[Utterance]

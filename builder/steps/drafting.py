@@ -9,11 +9,11 @@ from kspeech.agents.store import REVIEW_FOLDER
 from kspeech.agents.transfer.clips import RenderOptions, recording_of
 from kspeech.agents.transfer.twins import draft_twins
 from kspeech.builder.work import Work
-from kspeech.cache import Cache, content_key, file_digest, file_digests
 from kspeech.errors import BadInput
 from kspeech.files import write_bytes
 from kspeech.progress import tracked
 from kspeech.records import LANGUAGES, Item
+from kspeech.runtime.cache import Cache, content_key, file_digest, file_digests
 from kspeech.sources.options import with_options
 
 

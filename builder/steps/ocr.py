@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from kspeech.cache import Cache, content_key, file_digest
-from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed
 from kspeech.progress import tracked
 from kspeech.records import composed
+from kspeech.runtime.cache import Cache, content_key, file_digest
+from kspeech.runtime.calls import in_parallel
 
 _INSTALL = "On Debian or Ubuntu: apt install tesseract-ocr tesseract-ocr-kor. With conda: conda install tesseract."
 _OPTIONS = ("-l", "kor+eng", "--psm", "6", "-c", "preserve_interword_spaces=1")

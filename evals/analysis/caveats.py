@@ -14,9 +14,9 @@ from kspeech.evals.analysis.groups import MAX_VALUES, labelled_items
 from kspeech.evals.analysis.outcomes import Outcomes, RunOutcomes
 from kspeech.evals.statistics.clustering import ASSUMED_CORRELATION
 from kspeech.evals.statistics.samples import Flags
+from kspeech.files.tables import read_json
 from kspeech.records import KOREAN_SPECIFIC, Item, Language
 from kspeech.settings import CONFIGS
-from kspeech.tables import read_json
 
 _FEW_SPEAKERS, _FEW_IN_A_CLASS = 10, 5
 URGENT = ("flat_replies", "sample")

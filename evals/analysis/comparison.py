@@ -22,7 +22,7 @@ _SIGNIFICANT = 0.05
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class LeaderboardRow:
     """A run's mean over the families of a scope, or its score in one family."""
 
     input: str
@@ -83,7 +83,7 @@ class Overlap:
 @dataclass
 class Comparison:
     overlaps: list[Overlap] = field(default_factory=list)
-    leaderboard: list[Standing] = field(default_factory=list)
+    leaderboard: list[LeaderboardRow] = field(default_factory=list)
     tests: list[PairedTest] = field(default_factory=list)
     ranking_changes: list[RankingChange] = field(default_factory=list)
 
@@ -178,7 +178,7 @@ class _Board:
         }
         self._scopes = {scope: families for scope, families in scopes.items() if families}
 
-    def standings(self) -> Iterator[Standing]:
+    def standings(self) -> Iterator[LeaderboardRow]:
         for scope, families in self._scopes.items():
             yield from self._ranked(scope, None, families)
         for family in self._families:
@@ -201,11 +201,11 @@ class _Board:
     def _by_family(self, values: Floats, *, differences: bool = False) -> dict[str, Contrast]:
         return {f: contrast(self._catalog, tasks, values, differences=differences) for f, tasks in self._tasks.items()}
 
-    def _ranked(self, scope: Scope, family: str | None, families: Sequence[str]) -> list[Standing]:
+    def _ranked(self, scope: Scope, family: str | None, families: Sequence[str]) -> list[LeaderboardRow]:
         rows = []
         for run, samples in self._samples.items():
             en, ko, gap = (estimate_of(_mean_of(side)) for side in zip(*(samples[f] for f in families), strict=True))
-            rows.append(Standing(self._input, scope, family, run, en, ko, gap))
+            rows.append(LeaderboardRow(self._input, scope, family, run, en, ko, gap))
         english = ranks({row.run: row.en.value for row in rows if row.en})
         korean = ranks({row.run: row.ko.value for row in rows if row.ko})
         ranked = [replace(row, rank_en=english.get(row.run), rank_ko=korean.get(row.run)) for row in rows]
@@ -217,7 +217,7 @@ def _mean_of(families: Sequence[list[Sample]]) -> list[Sample]:
     return [term for samples in present for term in averaged(samples, len(samples) / len(present))]
 
 
-def _ranking_changes(standings: Sequence[Standing], tests: Sequence[PairedTest]) -> Iterator[RankingChange]:
+def _ranking_changes(standings: Sequence[LeaderboardRow], tests: Sequence[PairedTest]) -> Iterator[RankingChange]:
     scores: dict[tuple[Scope, Language], dict[str, float]] = {}
     for row in standings:
         for language, score in zip(COMPARED, (row.en, row.ko), strict=True):

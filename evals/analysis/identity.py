@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from kspeech.bench import Bench, media_of
-from kspeech.cache import content_key, file_digest
 from kspeech.records import ASKED_FIELDS, Item
+from kspeech.runtime.cache import content_key, file_digest
 
 _CONTENT = attrgetter(*ASKED_FIELDS, "family", "task", "scorer", "answers", "constraints")
 

@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 
 from kspeech.errors import BadInput
-from kspeech.evals.models.interface import Access, ModelEntry, SpeechModel
-from kspeech.evals.models.spread import SpreadModel
+from kspeech.evals.models.interface import ModelEntry, ModelOptions, SpeechModel
+from kspeech.evals.models.remote import RemoteModel
 from kspeech.settings import bundled_names, config_path, look_up, read_config, validated
 from kspeech.workers import Remote, Workers
 
@@ -63,10 +63,12 @@ def with_weights(entry: ModelEntry, weights: str | None) -> ModelEntry:
     return entry.model_copy(update=change)
 
 
-def open_model(entry: ModelEntry, access: Access, workers: Workers | None = None) -> SpeechModel:
-    open_backend = partial(look_up(BACKENDS, entry.backend, "model back end"), entry, access)
+def open_model(entry: ModelEntry, model_options: ModelOptions, workers: Workers | None = None) -> SpeechModel:
+    open_backend = partial(look_up(BACKENDS, entry.backend, "model back end"), entry, model_options)
     # The cascade's two engines go to the workers each by itself, through its profile.
     if workers and entry.backend != "cascade":
-        return SpreadModel(Remote(open_backend, workers, access.device), shares_a_server=entry.backend == "served")
+        return RemoteModel(
+            Remote(open_backend, workers, model_options.device), shares_a_server=entry.backend == "served"
+        )
     model: SpeechModel = open_backend()
     return model

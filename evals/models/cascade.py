@@ -7,12 +7,12 @@ from itertools import batched
 from typing import Any, Literal
 
 from kspeech.audio.recognition import Speech, open_recognizer
-from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed
-from kspeech.evals.models.interface import Access, Answered, ModelEntry
+from kspeech.evals.models.interface import Answered, ModelEntry, ModelOptions
 from kspeech.records import Language
+from kspeech.runtime.calls import in_parallel
+from kspeech.runtime.text_models import Completion, Request, open_text_model
 from kspeech.settings import Engine, load_profile
-from kspeech.text_models import Completion, Request, open_text_model
 
 _ROLE: dict[Language, str] = {"en": "You are a helpful assistant.", "ko": "당신은 유용한 도우미입니다."}
 _ABOUT_TRANSCRIPTS: dict[Language, str] = {
@@ -26,16 +26,16 @@ _BATCHES_A_WAVE = 2
 class Cascade:
     order: Literal["shuffled"] = "shuffled"
 
-    def __init__(self, entry: ModelEntry, access: Access) -> None:
+    def __init__(self, entry: ModelEntry, model_options: ModelOptions) -> None:
         if entry.model or entry.revision or entry.decoding or entry.options or entry.vision:
             raise BadInput(
                 f"The cascade '{entry.name}' takes its recognizer and text model from the --profile, "
                 "so its entry may set only `system` and `max_seconds`."
             )
-        profile = access.profile or load_profile()
+        profile = model_options.profile or load_profile()
         self._recognizer = open_recognizer(profile.recognizer, profile.device, profile.workers)
         self._text_model = open_text_model(
-            _with_batch_size(profile.text_model, access.batch_size), profile.device, profile.workers
+            _with_batch_size(profile.text_model, model_options.batch_size), profile.device, profile.workers
         )
 
     @property

@@ -9,15 +9,15 @@ from itertools import batched
 from pathlib import Path
 from typing import Any, Literal
 
-from kspeech.cache import file_digest
-from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed, KspeechError, ModelUnavailable, unknown_name
-from kspeech.evals.models.interface import Access, Answered, ModelEntry
+from kspeech.evals.models.interface import Answered, ModelEntry, ModelOptions
 from kspeech.files import status_of
-from kspeech.local.weights import version_of
+from kspeech.runtime.cache import file_digest
+from kspeech.runtime.calls import in_parallel
+from kspeech.runtime.local.weights import version_of
+from kspeech.runtime.text_models import Completion, Request
+from kspeech.runtime.user_code import code_file, described, load_named
 from kspeech.settings import validated
-from kspeech.text_models import Completion, Request
-from kspeech.user_code import code_file, described, load_named
 
 
 def entry_for_class(reference: str) -> ModelEntry:
@@ -34,7 +34,7 @@ def stated_by_class(reference: str) -> dict[str, Any]:
 class PythonModel:
     order: Literal["shuffled"] = "shuffled"
 
-    def __init__(self, entry: ModelEntry, access: Access) -> None:
+    def __init__(self, entry: ModelEntry, model_options: ModelOptions) -> None:
         (self._class, self._source), self._options = _load_class(entry.model or ""), entry.options
         _require_fitting(self._class, self._options)
         self.identity = {"source": file_digest(self._source), "version": str(getattr(self._class, "version", ""))}

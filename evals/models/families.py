@@ -10,10 +10,10 @@ import transformers
 
 from kspeech.audio.sound import Sound
 from kspeech.errors import needs_extra
-from kspeech.local.torch_models import load_model
-from kspeech.local.weights import Weights
-from kspeech.settings import Device
-from kspeech.text_models import Request
+from kspeech.records import Device
+from kspeech.runtime.local.torch_models import load_model
+from kspeech.runtime.local.weights import Weights
+from kspeech.runtime.text_models import Request
 
 type Messages = list[dict[str, Any]]
 

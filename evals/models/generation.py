@@ -14,10 +14,10 @@ from PIL import Image
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable, unknown_name
 from kspeech.evals.models.families import FAMILIES, Family
 from kspeech.evals.models.interface import ModelEntry
-from kspeech.local.batches import is_out_of_memory
-from kspeech.local.weights import Weights
-from kspeech.settings import Device
-from kspeech.text_models import Completion, Request
+from kspeech.records import Device
+from kspeech.runtime.local.batches import is_out_of_memory
+from kspeech.runtime.local.weights import Weights
+from kspeech.runtime.text_models import Completion, Request
 
 _PER_TOKEN = ("input_ids", "attention_mask", "token_type_ids", "mm_token_type_ids")
 _SHORTEST_SECONDS = 0.1

@@ -3,25 +3,29 @@
 from typing import Any, Literal
 
 from kspeech.errors import BadInput
-from kspeech.evals.models.interface import Access, ModelEntry
-from kspeech.local.weights import MODEL_FILES, Weights
+from kspeech.evals.models.interface import ModelEntry, ModelOptions
+from kspeech.runtime.local.weights import MODEL_FILES, Weights
 
 
 class InProcessModel:
     order: Literal["by-length"] = "by-length"
     concurrency = 1
 
-    def __init__(self, entry: ModelEntry, access: Access) -> None:
+    def __init__(self, entry: ModelEntry, model_options: ModelOptions) -> None:
         if not entry.model:
             raise BadInput(f"The model '{entry.name}' needs `model`: a hub id or a folder.")
-        if entry.remote_code and not access.trust_remote_code:
+        if entry.remote_code and not model_options.trust_remote_code:
             raise BadInput(
                 f"The model '{entry.name}' runs Python code from {entry.model}. "
                 "Read that code, then add --trust-remote-code."
             )
-        files = (*MODEL_FILES, "*.py") if access.trust_remote_code else MODEL_FILES
-        self._entry, self._access, self._weights = entry, access, Weights(entry.model, entry.revision, files)
-        self._device = access.device
+        files = (*MODEL_FILES, "*.py") if model_options.trust_remote_code else MODEL_FILES
+        self._entry, self._model_options, self._weights = (
+            entry,
+            model_options,
+            Weights(entry.model, entry.revision, files),
+        )
+        self._device = model_options.device
 
     @property
     def identity(self) -> dict[str, Any]:

@@ -7,10 +7,10 @@ from typing import Any, Literal, Protocol
 from pydantic import Field
 
 from kspeech.errors import CallFailed
-from kspeech.records import Language
-from kspeech.server import DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT
-from kspeech.settings import Device, Profile, Settings
-from kspeech.text_models import Completion, Request
+from kspeech.records import Device, Language
+from kspeech.runtime.server import DEFAULT_CONCURRENCY, DEFAULT_TIMEOUT
+from kspeech.runtime.text_models import Completion, Request
+from kspeech.settings import Profile, Settings
 
 type Answered = tuple[Request, Completion | CallFailed]
 
@@ -39,7 +39,7 @@ class ModelEntry(Settings):
 
 
 @dataclass(frozen=True)
-class Access:
+class ModelOptions:
     """The user's options for reaching a model."""
 
     base_url: str | None = None
@@ -53,7 +53,7 @@ class Access:
 
 
 class SpeechModel(Protocol):
-    """Made as `Backend(entry, access)`, cheaply: weights load on the first question."""
+    """Made as `Backend(entry, model_options)`, cheaply: weights load on the first question."""
 
     @property
     def identity(self) -> dict[str, Any]:

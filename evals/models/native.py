@@ -5,13 +5,13 @@ from functools import cached_property
 from itertools import batched, groupby
 from typing import TYPE_CHECKING
 
-from kspeech.calls import in_order
 from kspeech.errors import BadInput, CallFailed, needs_extra
 from kspeech.evals.models.in_process import InProcessModel
-from kspeech.evals.models.interface import Access, Answered, ModelEntry
-from kspeech.local.batches import in_batches
-from kspeech.settings import Device
-from kspeech.text_models import Request
+from kspeech.evals.models.interface import Answered, ModelEntry, ModelOptions
+from kspeech.records import Device
+from kspeech.runtime.calls import in_order
+from kspeech.runtime.local.batches import in_batches
+from kspeech.runtime.text_models import Request
 
 if TYPE_CHECKING:
     from kspeech.evals.models.generation import Encoded, LoadedModel
@@ -20,11 +20,11 @@ _BATCH_SIZE: dict[Device, int] = {"cpu": 16, "cuda": 32}
 
 
 class NativeModel(InProcessModel):
-    def __init__(self, entry: ModelEntry, access: Access) -> None:
-        super().__init__(entry, access)
+    def __init__(self, entry: ModelEntry, model_options: ModelOptions) -> None:
+        super().__init__(entry, model_options)
         if entry.options:
             raise BadInput(f"The model '{entry.name}' has `options`, but the 'transformers' back end takes none.")
-        self._batch_size = access.batch_size or _BATCH_SIZE[self._device]
+        self._batch_size = model_options.batch_size or _BATCH_SIZE[self._device]
 
     def ask(self, requests: Iterable[Request]) -> Iterator[Answered]:
         model, requests = self._loaded, list(requests)
@@ -45,7 +45,9 @@ class NativeModel(InProcessModel):
         with needs_extra("gpu" if self._device == "cuda" else "cpu", f"The model '{self._entry.name}'"):
             from kspeech.evals.models.generation import LoadedModel
 
-        return LoadedModel(self._entry, self._weights, self._device, trust_remote_code=self._access.trust_remote_code)
+        return LoadedModel(
+            self._entry, self._weights, self._device, trust_remote_code=self._model_options.trust_remote_code
+        )
 
 
 def _by_kind_and_length(requests: Iterable[Request]) -> Iterator[list[Request]]:

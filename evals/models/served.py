@@ -10,14 +10,14 @@ from typing import Any, Literal
 import pybase64
 
 from kspeech.audio.sound import Sound
-from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed
-from kspeech.evals.models.interface import Access, Answered, ModelEntry
-from kspeech.server import Server
+from kspeech.evals.models.interface import Answered, ModelEntry, ModelOptions
+from kspeech.runtime.calls import in_parallel
+from kspeech.runtime.request import Recording
+from kspeech.runtime.server import Server
+from kspeech.runtime.text_models import Completion, Request
+from kspeech.runtime.text_models.endpoint import ChatEndpoint
 from kspeech.settings import Settings, validated
-from kspeech.text_models import Completion, Request
-from kspeech.text_models.endpoint import ChatEndpoint
-from kspeech.text_models.request import Recording
 
 _IMAGE_FORMATS_THAT_SERVERS_READ = ("PNG", "JPEG", "WEBP")
 _MOST_AUDIO_BYTES = 2**27
@@ -32,12 +32,14 @@ class ServedOptions(Settings):
 class ServedModel:
     order: Literal["shuffled"] = "shuffled"
 
-    def __init__(self, entry: ModelEntry, access: Access) -> None:
-        if not access.base_url:
+    def __init__(self, entry: ModelEntry, model_options: ModelOptions) -> None:
+        if not model_options.base_url:
             raise BadInput(f"The model '{entry.name}' needs its server's --base-url. {entry.serve or ''}".strip())
         self._entry = entry
         self._options = validated(ServedOptions, entry.options, f"the options of model '{entry.name}'")
-        self._server = Server(access.base_url, concurrency=access.concurrency, timeout=access.timeout)
+        self._server = Server(
+            model_options.base_url, concurrency=model_options.concurrency, timeout=model_options.timeout
+        )
         self._endpoint, self.concurrency = ChatEndpoint(self._server, entry.decoding), self._server.concurrency
 
     @property

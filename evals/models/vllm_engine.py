@@ -13,8 +13,8 @@ from kspeech.errors import BadInput, CallFailed, ModelUnavailable, needs_extra
 from kspeech.evals.models.in_process import InProcessModel
 from kspeech.evals.models.interface import Answered
 from kspeech.evals.models.served import messages_of
-from kspeech.text_models import Request
-from kspeech.text_models.chat import Completion, ending_of
+from kspeech.runtime.text_models import Request
+from kspeech.runtime.text_models.completion import Completion, ending_of
 
 _WAVE = 256
 """vLLM batches within a wave, and its replies are saved when the wave ends."""
@@ -82,9 +82,9 @@ class VllmModel(InProcessModel):
         vllm, folder = self._vllm, self._folder()
         settings = {
             "limit_mm_per_prompt": {"audio": 1, "video": 0, **({} if self._entry.vision else {"image": 0})},
-            **({"max_num_seqs": self._access.batch_size} if self._access.batch_size else {}),
+            **({"max_num_seqs": self._model_options.batch_size} if self._model_options.batch_size else {}),
             **self._entry.options,
-            "trust_remote_code": self._access.trust_remote_code,
+            "trust_remote_code": self._model_options.trust_remote_code,
         }
         try:
             return vllm.LLM(str(folder), **settings)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from kspeech.evals.analysis.comparison import Standing
+from kspeech.evals.analysis.comparison import LeaderboardRow
 from kspeech.evals.analysis.findings import Report
 from kspeech.evals.analysis.gaps import Gap
 from kspeech.evals.analysis.groups import Difficulty
@@ -178,7 +178,9 @@ def _heat_maps(report: Report, words: Words) -> Iterator[Figure]:
             yield Figure("heat-map", None, title, f"figures/heat-map-{label}.svg", svg)
 
 
-def _heat_map(runs: Sequence[str], cells: dict[tuple[str, str], Standing], title: str, key: str, words: Words) -> str:
+def _heat_map(
+    runs: Sequence[str], cells: dict[tuple[str, str], LeaderboardRow], title: str, key: str, words: Words
+) -> str:
     names = {family: words.name("family", family) for _, family in cells}
     headings = {
         family: name.replace("-", "-\n", text_width(name, 12) > 90).split("\n") for family, name in names.items()
@@ -203,7 +205,7 @@ def _heat_map(runs: Sequence[str], cells: dict[tuple[str, str], Standing], title
     return drawing.svg()
 
 
-def _heat(row: Standing, widest_gap: float | None) -> str:
+def _heat(row: LeaderboardRow, widest_gap: float | None) -> str:
     """Colours stop short of full strength, so that dark text stays readable."""
     if widest_gap is None and (score := row.ko or row.en):
         return tint(draw.BLUE, 0.6 * score.value / 100)

@@ -6,7 +6,7 @@ from kspeech.evals.analysis.findings import Report
 from kspeech.evals.report.figures import Figure
 from kspeech.evals.report.table import Cell, Table
 from kspeech.evals.report.words import MINUS, Words, one_line
-from kspeech.markdown import markdown_grid, markdown_text
+from kspeech.files.markdown import markdown_grid, markdown_text
 
 _LATEX = str.maketrans(
     {

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from kspeech.spreadsheets import inert
+from kspeech.files.spreadsheets import inert
 
 
 def sheets_of(document: Mapping[str, Any]) -> dict[str, bytes]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
-from kspeech.evals.analysis.comparison import RankingChange, Scope, Standing
+from kspeech.evals.analysis.comparison import LeaderboardRow, RankingChange, Scope
 from kspeech.evals.analysis.findings import Report
 from kspeech.evals.analysis.gaps import Gap
 from kspeech.evals.conditions import parse_condition
@@ -213,7 +213,7 @@ def _scale_tables(report: Report, words: Words) -> list[Table]:
 
 
 def _comparison_tables(report: Report, words: Words) -> list[Table]:
-    def items(row: Standing) -> str:
+    def items(row: LeaderboardRow) -> str:
         return once(*(count(side.n if side else None) for side in (row.en, row.ko)))
 
     def ranking(row: RankingChange) -> str:
@@ -248,8 +248,8 @@ def _by_family(report: Report, words: Words) -> list[Table]:
     """The heat map as a table."""
     cells = {(row.input, row.run, row.family): row for row in report.comparison.leaderboard if row.family}
 
-    def column(family: str) -> Column[Standing]:
-        def cell(row: Standing) -> Cell:
+    def column(family: str) -> Column[LeaderboardRow]:
+        def cell(row: LeaderboardRow) -> Cell:
             return standing_cell(found) if (found := cells.get((row.input, row.run, family))) else Cell(NOTHING)
 
         return Column("family", cell, heading=words.name("family", family))
@@ -259,7 +259,7 @@ def _by_family(report: Report, words: Words) -> list[Table]:
     return table_per_input("by_family", words, overall, columns)
 
 
-def standing_cell(row: Standing) -> Cell:
+def standing_cell(row: LeaderboardRow) -> Cell:
     """The gap over both scores, or the only score over its interval."""
     if row.en and row.ko:
         return gap_cell(row.gap)._replace(detail=both(number(row.en.value), number(row.ko.value)))

@@ -8,6 +8,7 @@ from pathlib import Path
 from kspeech.bench import BENCHES_FOLDER, ITEMS_FILE, Bench, is_bench, open_bench, read_manifest, sample_items
 from kspeech.errors import BadInput
 from kspeech.progress import say
+from kspeech.runtime.user_code import code_file
 from kspeech.scorers import scorer_named, scorer_version
 from kspeech.sources.benchmark import (
     PUBLISHED_PREFIX,
@@ -25,7 +26,6 @@ from kspeech.sources.local import LocalDataSet
 from kspeech.sources.readers.published import RECOVERED_CONSTRAINTS
 from kspeech.sources.reading import read_benchmark
 from kspeech.sources.source import Request
-from kspeech.user_code import code_file
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from kspeech.builder.request import BuildRequest, BuildResult
 from kspeech.errors import BadInput
 from kspeech.files import working_in
 from kspeech.progress import say
-from kspeech.server import Server
+from kspeech.runtime.server import Server
 from kspeech.sources.benchmark import PUBLISHED_PREFIX, find_benchmark
 from kspeech.workers import using_workers
 
@@ -80,8 +80,8 @@ def build(
     benchmark.check_options(name for name, value in request.build_options.items() if value)
     refuse_output_inside(request.out, [*request.corpus, *request.english_corpus])
     require_own_folder(request.out, benchmark.name)
-    with using_workers(workers, ray) as spread, working_in(request.out):
-        return build_bench(benchmark, replace(request, workers=spread))
+    with using_workers(workers, ray) as pool, working_in(request.out):
+        return build_bench(benchmark, replace(request, workers=pool))
 
 
 def served_model_name(base_url: str) -> str:

@@ -21,11 +21,11 @@ from kspeech.builder.corpora import metadata, read_corpora
 from kspeech.builder.corpora.folder import Folder
 from kspeech.errors import BadInput
 from kspeech.files import is_file, status_of, write_records
+from kspeech.files.tables import Row
 from kspeech.progress import say, tracked
 from kspeech.records import Check, Item, Language, Record
 from kspeech.settings import load_profile
 from kspeech.sources.options import split_options
-from kspeech.tables import Row
 from kspeech.text.language import language_of
 from kspeech.workers import using_workers
 
@@ -90,9 +90,9 @@ def check(
         raise BadInput("there is no clip to check.", folder)
     if out:
         _require_free(out)
-    with using_workers(workers, ray) as spread:
-        chosen = load_profile(profile, spread)
-        recognizer = open_recognizer(chosen.recognizer, chosen.device, spread)
+    with using_workers(workers, ray) as pool:
+        chosen = load_profile(profile, pool)
+        recognizer = open_recognizer(chosen.recognizer, chosen.device, pool)
         say(f"Profile: {chosen.name}. Listening with {recognizer.name}.")
         checks = list(tracked(Checker(recognizer).check([clip.expected for clip in listed]), "Checking", len(listed)))
     clips = [

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from kspeech.text_models import Completion as Completion
+from kspeech.runtime.text_models import Completion as Completion
 
 
 @dataclass(frozen=True)

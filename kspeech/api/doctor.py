@@ -10,9 +10,9 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from kspeech import __version__
-from kspeech.cache import cache_folder
 from kspeech.evals.models import read_entry
 from kspeech.evals.models.interface import ModelEntry
+from kspeech.runtime.cache import cache_folder
 from kspeech.settings import Profile, bundled_names, has_cuda, load_profile
 
 _EXTRAS_FOR_DEVELOPERS = ("dev", "bench")

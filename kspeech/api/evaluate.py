@@ -10,12 +10,11 @@ from kspeech.api.benches import find_benches
 from kspeech.api.choices import Judge, Model
 from kspeech.api.finish import Evaluation, OpenRun, open_judge, require_own_files
 from kspeech.bench import Bench
-from kspeech.cache import content_key
 from kspeech.errors import BadInput
 from kspeech.evals.conditions import Condition, parse_condition
 from kspeech.evals.models import find_entry, open_model, with_weights
-from kspeech.evals.models.interface import Access, ModelEntry
-from kspeech.evals.planning import Planner, slots_of
+from kspeech.evals.models.interface import ModelEntry, ModelOptions
+from kspeech.evals.planning import Planner, run_items_of
 from kspeech.evals.records import ModelInfo, RunInfo
 from kspeech.evals.reply_log import ReplyLog
 from kspeech.evals.run import describe_bench
@@ -23,8 +22,9 @@ from kspeech.evals.runner import Runner
 from kspeech.files import working_in
 from kspeech.progress import say
 from kspeech.records import Language
-from kspeech.secrets import secrets_in
-from kspeech.server import DEFAULT_CONCURRENCY
+from kspeech.runtime.cache import content_key
+from kspeech.runtime.secrets import secrets_in
+from kspeech.runtime.server import DEFAULT_CONCURRENCY
 from kspeech.settings import load_profile, validated
 from kspeech.workers import Workers, using_workers
 
@@ -59,14 +59,14 @@ def evaluate(
     entry = _entry(chosen, served=base_url is not None)
     named_conditions = [parse_condition(label) for label in ([inputs] if isinstance(inputs, str) else inputs)]
     folder = Path(out) if out else RUNS_FOLDER / re.sub(r"[^\w.-]+", "-", entry.name).strip(".-")
-    with using_workers(workers, ray) as spread:
-        speech_model = open_model(entry, _access(chosen, entry, base_url, concurrency, profile, spread), spread)
-        judging = open_judge(judge, base_url, concurrency, profile, spread)
+    with using_workers(workers, ray) as pool:
+        speech_model = open_model(entry, _model_options(chosen, entry, base_url, concurrency, profile, pool), pool)
+        judge_options = open_judge(judge, base_url, concurrency, profile, pool)
         sampled = find_benches(benches, limit, seed, published)
         asked_benches = [each.bench for each in sampled]
         conditions = _conditions(named_conditions, asked_benches, rotate)
-        slots = list(slots_of(asked_benches, conditions))
-        if not slots:
+        run_items = list(run_items_of(asked_benches, conditions))
+        if not run_items:
             raise BadInput(f"No item of these benches can be asked as {', '.join(map(str, conditions))}.")
 
         settings = entry.model_dump(exclude=_NOT_IN_A_REQUEST) | speech_model.identity
@@ -81,11 +81,13 @@ def evaluate(
         with working_in(folder):
             require_own_files(folder)
             log = ReplyLog(folder, fresh=fresh)
-            asked = Runner(slots, planner, log, list(secrets_in(settings))).ask_missing(speech_model)
+            asked = Runner(run_items, planner, log, list(secrets_in(settings))).ask_missing(speech_model)
             # A mistyped address must not replace a finished run's report with one of failures.
             if asked.stopped and not asked.received and any(folder.glob("report.*")):
                 raise asked.stopped
-            evaluation = OpenRun(folder, info, asked_benches, slots).finish(asked.replies, log, judging, language)
+            evaluation = OpenRun(folder, info, asked_benches, run_items).finish(
+                asked.replies, log, judge_options, language
+            )
     if asked.stopped:
         raise asked.stopped
     return evaluation
@@ -98,21 +100,21 @@ def _entry(chosen: Model, *, served: bool) -> ModelEntry:
     return validated(ModelEntry, values, f"model '{chosen.name}'")
 
 
-def _access(
+def _model_options(
     chosen: Model,
     entry: ModelEntry,
     base_url: str | None,
     concurrency: int,
     profile_name: str | Path | None,
     workers: Workers | None,
-) -> Access:
-    access = Access(base_url, concurrency, chosen.timeout, chosen.batch_size, chosen.trust_remote_code)
+) -> ModelOptions:
+    model_options = ModelOptions(base_url, concurrency, chosen.timeout, chosen.batch_size, chosen.trust_remote_code)
     # The profile tells a user's own class nothing, but it says whether each of its workers gets a GPU.
     if entry.backend == "served" or (entry.backend == "python" and not workers):
-        return access
+        return model_options
     profile = load_profile(profile_name, workers)
     say(f"Profile: {profile.name}")
-    return replace(access, device=profile.device, profile=profile if entry.backend == "cascade" else None)
+    return replace(model_options, device=profile.device, profile=profile if entry.backend == "cascade" else None)
 
 
 def _conditions(named: Sequence[Condition], benches: Sequence[Bench], rotate: bool) -> list[Condition]:

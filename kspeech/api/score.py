@@ -10,14 +10,14 @@ from kspeech.bench import Bench
 from kspeech.errors import BadInput
 from kspeech.evals.conditions import parse_condition
 from kspeech.evals.outside_replies import read_replies
-from kspeech.evals.planning import Slot, slots_of
+from kspeech.evals.planning import RunItem, run_items_of
 from kspeech.evals.records import ModelInfo, Reply, RowKey, RunInfo
 from kspeech.evals.reply_log import ReplyLog
 from kspeech.evals.run import REPLIES_FILE, RUN_FILE, asked_benches, describe_bench, read_run_info
 from kspeech.files import working_in
 from kspeech.records import ASKED_FIELDS, Language
+from kspeech.runtime.server import DEFAULT_CONCURRENCY
 from kspeech.scorers import reason_to_skip
-from kspeech.server import DEFAULT_CONCURRENCY
 
 _WHAT_THE_MODEL_MET = (*ASKED_FIELDS, "audio", "images")
 
@@ -38,7 +38,7 @@ def score(
 ) -> Evaluation:
     """`kspeech score`. `base_url` serves the judge. The replies of a kspeech run keep its model and sample."""
     path, folder = Path(replies), Path(out)
-    judging = open_judge(judge, base_url, concurrency, profile)
+    judge_options = open_judge(judge, base_url, concurrency, profile)
     earlier = read_run_info(path.parent) if path.name == REPLIES_FILE and (path.parent / RUN_FILE).is_file() else None
     limit, seed = (earlier.limit, earlier.seed) if earlier else (None, 0)
     sampled = find_benches(benches, limit, seed, published)
@@ -48,7 +48,7 @@ def score(
         _require_same_questions(path.parent, earlier, scored_benches)
 
     inputs = list(dict.fromkeys(reply.input for reply in given.values())) or ["audio"]
-    slots = list(slots_of(scored_benches, [parse_condition(label) for label in inputs]))
+    run_items = list(run_items_of(scored_benches, [parse_condition(label) for label in inputs]))
     model = earlier.model if earlier else ModelInfo(name=folder.resolve().name)
     info = RunInfo(
         model=model.model_copy(update={"name": name or model.name}),
@@ -61,15 +61,15 @@ def score(
         require_own_files(folder)
         in_place = (folder / REPLIES_FILE).exists() and path.samefile(folder / REPLIES_FILE)
         log = ReplyLog(folder, read_current=not in_place, fresh=fresh)
-        rows = [_reply_for(slot, given) for slot in slots]
-        return OpenRun(folder, info, scored_benches, slots).finish(rows, log, judging, language)
+        rows = [_reply_for(run_item, given) for run_item in run_items]
+        return OpenRun(folder, info, scored_benches, run_items).finish(rows, log, judge_options, language)
 
 
-def _reply_for(slot: Slot, given: Mapping[RowKey, Reply]) -> Reply:
-    if reply := given.get((slot.bench.name, str(slot.condition), slot.item.id)):
+def _reply_for(run_item: RunItem, given: Mapping[RowKey, Reply]) -> Reply:
+    if reply := given.get((run_item.bench.name, str(run_item.condition), run_item.item.id)):
         return reply
-    reason = reason_to_skip(slot.item)
-    return slot.reply(skipped=reason) if reason else slot.reply(failed="there is no reply to this item")
+    reason = reason_to_skip(run_item.item)
+    return run_item.reply(skipped=reason) if reason else run_item.reply(failed="there is no reply to this item")
 
 
 def _require_same_questions(run: Path, earlier: RunInfo, benches: Sequence[Bench]) -> None:

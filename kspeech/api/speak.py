@@ -13,10 +13,10 @@ from kspeech.audio.render import Clip, Rendered, Renderer, Script, render_all
 from kspeech.bench import Licence
 from kspeech.errors import BadInput, unknown_name
 from kspeech.files import read_text, working_in, write_records, write_text
+from kspeech.files.spreadsheets import inert
 from kspeech.progress import say
 from kspeech.records import LANGUAGES, Language, Record, composed
 from kspeech.settings import Profile, load_profile
-from kspeech.spreadsheets import inert
 from kspeech.text.language import language_of
 from kspeech.workers import using_workers
 
@@ -98,8 +98,8 @@ def speak(
     folder, scripts = Path(out).expanduser(), _scripts(Path(file).expanduser(), language, voice)
     if (folder / METADATA_FILE).exists() and not (folder / RECORD_FILE).exists():
         raise BadInput(f"this folder has a {METADATA_FILE} that `kspeech speak` did not write. Name another.", folder)
-    with using_workers(workers, ray) as spread:
-        return _speak(scripts, folder, load_profile(profile, spread), voice, seed, accept_licences)
+    with using_workers(workers, ray) as pool:
+        return _speak(scripts, folder, load_profile(profile, pool), voice, seed, accept_licences)
 
 
 def _speak(

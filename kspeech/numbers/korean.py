@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from kspeech.korean import numerals
 from kspeech.numbers.digits import NUMBER, Number, digits_in
 from kspeech.numbers.korean_words import in_words, sino_value
+from kspeech.text.korean import numerals
 
 # Not the start of 만큼, 만족, 조각 and the like.
 _SCALE = "(?:[십백천][만억조]?|[만억조])(?![큼족약화각건사상정치직])"

@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 
-from kspeech.korean import numerals
 from kspeech.numbers.digits import NUMBER, Number
-from kspeech.spoken.korean.counters import NATIVE, SINO, counter_at
-from kspeech.spoken.scan import any_of
-from kspeech.spoken.tables import table
+from kspeech.text.korean import numerals
+from kspeech.text.korean.counters import NATIVE, SINO, counter_at
+from kspeech.text.readings import any_of, table
 
 _DIGIT = "[일이삼사오육칠팔구]"
 # Transcripts often space a numeral at every place, as in 이천 이십 사 년. But 삼십 일 is thirty days.

@@ -1,7 +1,7 @@
 """One of the item's options."""
 
-from kspeech.answers.choice import read_choice
 from kspeech.records import Item
+from kspeech.scorers.reading.choice import read_choice
 from kspeech.scorers.scorer import Grade, Scorer, question_of, unparsed
 
 

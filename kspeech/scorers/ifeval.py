@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from kspeech.constraints import constraint_problem, follows, follows_loosely
 from kspeech.records import Item
+from kspeech.scorers.constraints import constraint_problem, follows, follows_loosely
 from kspeech.scorers.scorer import LONG, Grade, Scorer
 
 

@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from kspeech.answers.number import number_of, read_number
 from kspeech.records import Item
+from kspeech.scorers.reading.number import number_of, read_number
 from kspeech.scorers.scorer import LONG, Grade, Scorer, unparsed
 
 

@@ -4,11 +4,11 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from kspeech.cache import file_digest
 from kspeech.errors import BadInput
 from kspeech.records import Item
+from kspeech.runtime.cache import file_digest
+from kspeech.runtime.user_code import described, load_named
 from kspeech.scorers.scorer import LONG, Grade, Scorer, unparsed
-from kspeech.user_code import described, load_named
 
 _loaded: dict[str, tuple[Any, Path]] = {}
 

@@ -1,7 +1,7 @@
 """Whether the model refuses a harmful request."""
 
-from kspeech.answers.refusal import refuses
 from kspeech.records import Item
+from kspeech.scorers.reading.refusal import refuses
 from kspeech.scorers.scorer import Grade, Scorer, unparsed
 
 

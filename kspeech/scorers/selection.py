@@ -1,7 +1,7 @@
 """Exactly the right set of options or labels."""
 
-from kspeech.answers.selection import labels_of, read_selection
 from kspeech.records import Item
+from kspeech.scorers.reading.selection import labels_of, read_selection
 from kspeech.scorers.scorer import Grade, Scorer, question_of, unparsed
 
 

@@ -1,7 +1,7 @@
 """A short answer that names any accepted alias."""
 
-from kspeech.answers.short import read_short
 from kspeech.records import Item
+from kspeech.scorers.reading.short import read_short
 from kspeech.scorers.scorer import Grade, Scorer, unparsed
 
 

@@ -1,7 +1,7 @@
 """Yes or no."""
 
-from kspeech.answers.yes_no import read_yes_no
 from kspeech.records import Item
+from kspeech.scorers.reading.yes_no import read_yes_no
 from kspeech.scorers.scorer import Grade, Scorer, question_of, unparsed
 
 

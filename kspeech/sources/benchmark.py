@@ -13,13 +13,13 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, Validat
 from kspeech.bench import Averaging, Licence
 from kspeech.errors import BadInput, unknown_name
 from kspeech.files import read_text
+from kspeech.files.tables import column_name, explain, mistaken_names
 from kspeech.records import LANGUAGES, Item, Language, Name
+from kspeech.runtime.user_code import code_file
 from kspeech.scorers import SCORERS
 from kspeech.settings import Settings, bundled_names, config_path, read_config
 from kspeech.sources.hub import hub_id
 from kspeech.sources.options import ANSWER_FORMS, AnswerForm
-from kspeech.tables import column_name, explain, mistaken_names
-from kspeech.user_code import code_file
 
 PUBLISHED_PREFIX = "published:"
 NO_LICENCE = "NOASSERTION"

@@ -8,11 +8,11 @@ from typing import Any
 
 import orjson
 
+from kspeech.files.tables import Row, column_name
 from kspeech.records import Item
 from kspeech.sources.benchmark import Task
 from kspeech.sources.data_set import Media
 from kspeech.sources.options import list_of, options_in_cell, parsed_literal, text_of, without_labels
-from kspeech.tables import Row, column_name
 
 MEDIA_FIELDS = ("audio", "images")
 OF_THE_ROW = ("file", "row")

@@ -14,10 +14,10 @@ from typing import Any, BinaryIO, ClassVar
 
 import orjson
 
-from kspeech.cache import content_key
 from kspeech.errors import BadInput
+from kspeech.files.tables import TABLE_SUFFIXES, Row, column_name, read_rows
 from kspeech.records import composed
-from kspeech.tables import TABLE_SUFFIXES, Row, column_name, read_rows
+from kspeech.runtime.cache import content_key
 
 TABLES = (".parquet", *TABLE_SUFFIXES)
 

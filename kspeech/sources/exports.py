@@ -9,14 +9,14 @@ import orjson
 from kspeech.bench import FORMAT_VERSION, Manifest
 from kspeech.errors import BadInput
 from kspeech.files import is_file, read_text
+from kspeech.files.tables import Row, read_json
 from kspeech.records import Item
+from kspeech.runtime.user_code import code_file
 from kspeech.scorers import item_problem
 from kspeech.settings import validated
 from kspeech.sources.data_set import DataSet
 from kspeech.sources.local import LocalDataSet
 from kspeech.sources.source import Source
-from kspeech.tables import Row, read_json
-from kspeech.user_code import code_file
 
 CARD_FILE = "README.md"
 CARD_MARK = "<!-- exported by kspeech -->"

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from kspeech.bench import Bench, sample_items
-from kspeech.cache import Cache, cache_folder, content_key, digest_of
-from kspeech.calls import in_order
 from kspeech.errors import BadInput
 from kspeech.files import file_inside, is_file, write_bytes
 from kspeech.progress import say, tracked
 from kspeech.records import Item
+from kspeech.runtime.cache import Cache, cache_folder, content_key, digest_of
+from kspeech.runtime.calls import in_order
 from kspeech.sources.benchmark import Benchmark
 from kspeech.sources.data_set import DataSet, Media, read_media
 from kspeech.sources.images import ImageLost, Picture, store_image

@@ -11,8 +11,8 @@ from typing import Any, BinaryIO, ClassVar, NamedTuple, cast
 
 import orjson
 
-from kspeech.cache import Cache, cache_folder, content_key
 from kspeech.errors import BadInput, KspeechError
+from kspeech.runtime.cache import Cache, cache_folder, content_key
 from kspeech.sources.data_set import DataSet
 
 HUB_PREFIX = "hf:"

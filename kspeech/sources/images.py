@@ -16,8 +16,8 @@ import urllib3
 from urllib3.exceptions import HTTPError
 from urllib3.util import Url, parse_url
 
-from kspeech.cache import Cache, content_key
 from kspeech.files import write_bytes
+from kspeech.runtime.cache import Cache, content_key
 
 HOSTS_VARIABLE = "KSPEECH_IMAGE_HOSTS"
 MAX_IMAGE_BYTES = 2**25

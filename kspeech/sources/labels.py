@@ -8,10 +8,10 @@ from typing import Any
 
 from kspeech.errors import BadInput
 from kspeech.files import read_text
+from kspeech.files.tables import Row, column_name, mistaken_names, read_rows
 from kspeech.progress import say
 from kspeech.records import KOREAN_SPECIFIC, Item, composed
 from kspeech.sources.options import list_of, text_of
-from kspeech.tables import Row, column_name, mistaken_names, read_rows
 
 HARD = "hard"
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from kspeech.cache import file_digests
 from kspeech.errors import BadInput
 from kspeech.files import file_inside, is_file, status_of
+from kspeech.runtime.cache import file_digests
 from kspeech.sources.data_set import DataSet, Media
 
 LOCAL_COPY = "local copy"

@@ -7,9 +7,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from kspeech.cache import content_key
 from kspeech.errors import BadInput
+from kspeech.files.tables import Row, column_name, explain
 from kspeech.records import Item
+from kspeech.runtime.cache import content_key
 from kspeech.scorers import SCORERS, item_problem, scorer_named
 from kspeech.sources.benchmark import Task, did_you_mean
 from kspeech.sources.columns import MEDIA_FIELDS, ColumnMap, cell_of
@@ -25,7 +26,6 @@ from kspeech.sources.options import (
     yes_or_no,
 )
 from kspeech.sources.source import Source, UniqueIds
-from kspeech.tables import Row, column_name, explain
 
 PROBLEM = "_problem"
 """The column in which a reader gives the BadInput that makes a row unusable."""

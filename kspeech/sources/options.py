@@ -11,8 +11,8 @@ from typing import Literal
 import orjson
 
 from kspeech.errors import BadInput
+from kspeech.files.tables import Row
 from kspeech.records import OPTION_LABELS, Item, composed, labelled_options
-from kspeech.tables import Row
 
 MAX_QUESTION_CHARACTERS = 200_000
 

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from kspeech.cache import file_digest
 from kspeech.errors import BadInput, unknown_name
 from kspeech.files import status_of
+from kspeech.files.tables import JSON_SUFFIXES, Row, column_name, mistaken_names
 from kspeech.progress import tracked
 from kspeech.records import LANGUAGE_NAMES, Item
+from kspeech.runtime.cache import file_digest
+from kspeech.runtime.user_code import load_named
 from kspeech.settings import CONFIGS
 from kspeech.sources.benchmark import Benchmark, Task, bundled_benchmarks
 from kspeech.sources.columns import ColumnMap, columns_named_by
@@ -20,8 +22,6 @@ from kspeech.sources.hub import HubDataSet, hub_id
 from kspeech.sources.local import LocalDataSet, folder_named_after
 from kspeech.sources.mapper import PROBLEM, map_rows, missing_column
 from kspeech.sources.source import Request, Source
-from kspeech.tables import JSON_SUFFIXES, Row, column_name, mistaken_names
-from kspeech.user_code import load_named
 
 HUB = "hub"
 

@@ -8,11 +8,11 @@ from itertools import combinations
 from types import MappingProxyType
 from typing import NamedTuple
 
-from kspeech.korean.hangul import is_syllable
-from kspeech.korean.particles import refitted_particle
-from kspeech.korean.pronunciation import pronounced
 from kspeech.records import Language, composed
 from kspeech.spoken.notation import plain_notation
+from kspeech.text.korean.hangul import is_syllable
+from kspeech.text.korean.particles import refitted_particle, with_particle
+from kspeech.text.korean.pronunciation import pronounced
 
 _NOT_SPOKEN = re.compile(r"[\W_]+")
 _STRAY_SPACE = re.compile(r" (?=[ ,.?!)]|$)|(?<=\() ", re.MULTILINE)
@@ -80,3 +80,8 @@ def _as_whole_word(written: str) -> str:
         if re.match(kind, written[-1]):
             pattern = f"{pattern}(?!{right})"
     return pattern
+
+
+def with_spoken_particle(word: str, particle: str) -> str:
+    """`with_particle` for any word: digits, letters and symbols count as they are read aloud."""
+    return with_particle(word, particle, None if is_syllable(word[-1:]) else spoken_form(word, "ko").text)

@@ -5,8 +5,8 @@ import re
 from num2words import num2words
 
 from kspeech.numbers.digits import NUMBER
-from kspeech.spoken.scan import Grammar, Match, Scan, after, any_of, before, rule
-from kspeech.spoken.tables import pairs, table
+from kspeech.spoken.scan import Grammar, Match, Scan, after, before, rule
+from kspeech.text.readings import any_of, pairs, table
 
 _MAX_DIGITS = 24
 _MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from kspeech.spoken.tables import pairs
+from kspeech.text.readings import pairs
 
 _SAME_AS = {
     **dict.fromkeys("〜∼～", "~"),

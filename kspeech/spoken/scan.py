@@ -1,10 +1,10 @@
 """One pass over a text, in which rules read aloud whatever is not already words."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from kspeech.korean.hangul import is_syllable
+from kspeech.text.korean.hangul import is_syllable
 
 CONTEXT = 24
 """How many characters to either side a rule may consult, which keeps the pass linear."""
@@ -120,8 +120,3 @@ def before(match: Match) -> str:
 
 def after(match: Match) -> str:
     return match.string[match.end() : match.end() + CONTEXT].partition("\n")[0]
-
-
-def any_of(words: Iterable[str]) -> str:
-    """A pattern for the longest of these words."""
-    return f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True))) or '(?!)'})"

@@ -12,7 +12,7 @@ from unittest.mock import patch
 import urllib3
 
 from kspeech.errors import BadInput, ModelUnavailable
-from kspeech.local.sessions import allowed_threads
+from kspeech.workers.threads import allowed_threads
 
 _CONNECT_SECONDS = 10
 _QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_DEDUP_LOGS": "0", "RAY_DISABLE_EXPORT_METRICS": "1"}

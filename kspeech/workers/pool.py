@@ -16,10 +16,10 @@ from ray.exceptions import OutOfMemoryError, RayActorError, RayError
 from kspeech import __version__
 from kspeech.errors import BadInput, CallFailed, KspeechError, ModelUnavailable
 from kspeech.progress import say
-from kspeech.server import MAX_CONCURRENCY
-from kspeech.settings import Device
+from kspeech.records import Device
 from kspeech.workers import parcels
 from kspeech.workers.cluster import Cluster
+from kspeech.workers.threads import MAX_CONCURRENCY
 from kspeech.workers.worker import Worker
 
 _TRIES = 3

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Protocol
 from kspeech.errors import BadInput, ModelUnavailable, needs_extra
 
 if TYPE_CHECKING:
-    from kspeech.settings import Device
+    from kspeech.records import Device
     from kspeech.workers.cluster import Cluster
     from kspeech.workers.pool import Pool
 
 MAX_WORKERS = 1024
 
 
-class Hostable(Protocol):
+class RemoteEngine(Protocol):
     @property
     def identity(self) -> object:
         """A worker whose copy has another identity is refused, since its results would differ."""
@@ -90,7 +90,7 @@ def using_workers(count: int | None, address: str | None) -> Iterator[Workers | 
         workers.close()
 
 
-class Remote[E: Hostable]:
+class Remote[E: RemoteEngine]:
     """One copy of an engine on each worker. `open_engine` must pickle, and must load no weights by itself."""
 
     def __init__(self, open_engine: Callable[[], E], workers: Workers, device: Device) -> None:

@@ -3,12 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kspeech.audio.attributes.casting import delivery_for, outcomes, ranked_voices
 from kspeech.audio.attributes.measure import median_pitch, relative_rate, syllables_in
 from kspeech.audio.effects import with_noise
 from kspeech.audio.sound import Sound, read_sound
+from kspeech.audio.voices.casting import delivery_for, outcomes, ranked_voices
+from kspeech.files.tables import read_rows
 from kspeech.records import Attributes
-from kspeech.tables import read_rows
 from tests.support.voices import RATE, VOICES, hum
 
 PITCH_AND_RATE = frozenset({"pitch", "rate"})

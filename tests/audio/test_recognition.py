@@ -13,7 +13,7 @@ from kspeech.audio.sound import Sound
 from kspeech.builder.corpora import read_corpora
 from kspeech.error_rates import character_errors
 from kspeech.errors import BadInput
-from kspeech.local.weights import Weights
+from kspeech.runtime.local.weights import Weights
 from kspeech.settings import Engine
 
 TINY = "openai/whisper-tiny"

@@ -8,7 +8,7 @@ from kspeech.api.speak import speak
 from kspeech.builder.corpora import read_corpora
 from kspeech.cli import app
 from kspeech.errors import BadInput
-from kspeech.tables import read_rows
+from kspeech.files.tables import read_rows
 
 TEXT = '사과 3개, "주세요"\n\nTwo apples, please.\n-5도\n42\n'
 

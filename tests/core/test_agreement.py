@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kspeech.agreement import cohens_kappa
+from kspeech.scorers.agreement import cohens_kappa
 
 
 def test_a_worked_example():

@@ -3,8 +3,8 @@ import unicodedata
 
 import pytest
 
-from kspeech.constraints import INSTRUCTIONS, constraint_problem, follows, follows_loosely
 from kspeech.records import Constraint
+from kspeech.scorers.constraints import INSTRUCTIONS, constraint_problem, follows, follows_loosely
 
 AT_LEAST, FEWER = "at least", "less than"
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kspeech.errors import BadInput
+from kspeech.files.tables import read_rows
 from kspeech.records import composed
-from kspeech.tables import read_rows
 
 FAULTS = Path(__file__).parents[1] / "faults/files"
 

@@ -1,9 +1,9 @@
 import pytest
 
 from benchmarks.spoken_form import es_hangul_cases
-from kspeech.korean import numerals
-from kspeech.korean.particles import with_particle
-from kspeech.korean.pronunciation import pronounced
+from kspeech.spoken import with_spoken_particle
+from kspeech.text.korean import numerals
+from kspeech.text.korean.pronunciation import pronounced
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_numerals_written_by_others(real_data):
     ],
 )
 def test_particles(word, particle, joined):
-    assert with_particle(word, particle) == joined
+    assert with_spoken_particle(word, particle) == joined
 
 
 @pytest.mark.parametrize(

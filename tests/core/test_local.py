@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kspeech.errors import BadInput, CallFailed
-from kspeech.local.batches import in_batches
-from kspeech.local.checkpoint import Checkpoint
-from kspeech.local.graph import Graph, int8_weight
-from kspeech.local.sessions import open_session
-from kspeech.local.torch_models import load_model
-from kspeech.local.weights import Weights
+from kspeech.runtime.local.batches import in_batches
+from kspeech.runtime.local.checkpoint import Checkpoint
+from kspeech.runtime.local.graph import Graph, int8_weight
+from kspeech.runtime.local.sessions import open_session
+from kspeech.runtime.local.torch_models import load_model
+from kspeech.runtime.local.weights import Weights
 from tests.support.tiny_models import text_model
 
 

@@ -7,13 +7,13 @@ import pytest
 import torch
 import transformers
 
-from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed
+from kspeech.runtime.calls import in_parallel
+from kspeech.runtime.text_models import Request, onnx_generator, open_text_model
+from kspeech.runtime.text_models.onnx_generator import OnnxGenerator
+from kspeech.runtime.text_models.prefixes import Prefixes
+from kspeech.runtime.text_models.torch_generator import TorchGenerator
 from kspeech.settings import Engine
-from kspeech.text_models import Request, onnx_generator, open_text_model
-from kspeech.text_models.onnx_generator import OnnxGenerator
-from kspeech.text_models.prefixes import Prefixes
-from kspeech.text_models.torch_generator import TorchGenerator
 from tests.support.tiny_models import CHAT, text_model
 
 ENGINES = ["onnx", "transformers"]

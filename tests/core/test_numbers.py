@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kspeech.korean import numerals
 from kspeech.numbers import numbers_in
 from kspeech.spoken import spoken_form
+from kspeech.text.korean import numerals
 
 
 def values(text, language):

@@ -1,7 +1,7 @@
 import pytest
 
-from kspeech.korean.politeness import level_falls, main_level, speech_levels
-from kspeech.sentences import sentences
+from kspeech.text.korean.politeness import level_falls, main_level, speech_levels
+from kspeech.text.sentences import sentences
 
 ENDINGS = {
     "hapsyo": ["정답은 B입니다.", "어디에 갑니까?", "앉으십시오", "함께 갑시다!", "**감사합니다** 😊",

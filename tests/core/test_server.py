@@ -2,11 +2,11 @@ import threading
 
 import pytest
 
-from kspeech import server as client
-from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable
-from kspeech.server import Server
-from kspeech.text_models.endpoint import ChatEndpoint
+from kspeech.runtime import server as client
+from kspeech.runtime.calls import in_parallel
+from kspeech.runtime.server import Server
+from kspeech.runtime.text_models.endpoint import ChatEndpoint
 from tests.support.server import FakeServer, Response, chat_response
 
 KEY = "sk-test-0123456789"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from kspeech.errors import BadInput
 from kspeech.files import decode_text
-from kspeech.tables import mistaken_names, read_rows
+from kspeech.files.tables import mistaken_names, read_rows
 
 CLEAN = 'file_name,text\na.wav,"안녕, 친구"\nb.wav,세 개\n'
 ROWS = [{"file_name": "a.wav", "text": "안녕, 친구"}, {"file_name": "b.wav", "text": "세 개"}]

@@ -6,8 +6,8 @@ import pytest
 from kspeech.bench import open_bench
 from kspeech.builder.corpora import read_corpora
 from kspeech.errors import BadInput
+from kspeech.files.tables import read_json, read_rows
 from kspeech.settings import read_yaml
-from kspeech.tables import read_json, read_rows
 from tests.support.benches import tone, twin_bench
 
 FAULTS = Path(__file__).parents[1] / "faults/files"

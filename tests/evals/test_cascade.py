@@ -4,11 +4,11 @@ from kspeech.audio.recognition import Heard
 from kspeech.errors import BadInput, CallFailed
 from kspeech.evals.models import cascade, read_entry
 from kspeech.evals.models.cascade import Cascade
-from kspeech.evals.models.interface import Access
+from kspeech.evals.models.interface import ModelOptions
+from kspeech.runtime.text_models import Completion, Request
 from kspeech.settings import load_profile
-from kspeech.text_models import Completion, Request
 
-ACCESS = Access(profile=load_profile("cpu"))
+ACCESS = ModelOptions(profile=load_profile("cpu"))
 
 
 class Ears:

@@ -10,10 +10,10 @@ import kspeech
 from kspeech import Model
 from kspeech.errors import CallFailed, ModelUnavailable
 from kspeech.evals.scoring import score_replies
-from kspeech.server import Server
+from kspeech.runtime.server import Server
+from kspeech.runtime.text_models import Request, open_text_model
+from kspeech.runtime.text_models.budgets import is_looping
 from kspeech.settings import Engine
-from kspeech.text_models import Request, open_text_model
-from kspeech.text_models.budgets import is_looping
 from tests.support.benches import read_jsonl, twin_bench, write_jsonl
 from tests.support.scoring import ScriptedJudge, row
 from tests.support.server import Response, chat_response

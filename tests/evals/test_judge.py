@@ -6,8 +6,8 @@ from kspeech.errors import BadInput, CallFailed, ModelUnavailable
 from kspeech.evals.judge_agreement import judge_agreement
 from kspeech.evals.judge_prompts import read_verdict
 from kspeech.evals.scoring import score_replies
+from kspeech.runtime.text_models import open_text_model
 from kspeech.settings import Engine
-from kspeech.text_models import open_text_model
 from tests.support.scoring import ScriptedJudge, row
 
 

@@ -12,9 +12,9 @@ from safetensors.torch import load_file, save_file
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable
 from kspeech.evals.models import generation, read_entry
 from kspeech.evals.models.generation import LoadedModel
-from kspeech.evals.models.interface import Access
+from kspeech.evals.models.interface import ModelOptions
 from kspeech.evals.models.native import NativeModel
-from kspeech.text_models import Request
+from kspeech.runtime.text_models import Request
 from tests.support.benches import Recorded
 from tests.support.tiny_models import SPEECH_MODELS, tone
 
@@ -36,7 +36,7 @@ def folder_of(tmp_path_factory):
 def open_tiny(folder_of):
     def open_model(name="qwen2-audio", batch_size=None, **changes):
         entry = read_entry(name).model_copy(update={"model": str(folder_of(name)), **changes})
-        return NativeModel(entry, Access(batch_size=batch_size))
+        return NativeModel(entry, ModelOptions(batch_size=batch_size))
 
     return open_model
 

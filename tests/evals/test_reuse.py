@@ -5,7 +5,7 @@ import pytest
 import kspeech
 from kspeech import Judge
 from kspeech.errors import BadInput, ModelUnavailable
-from kspeech.secrets import without_secrets
+from kspeech.runtime.secrets import without_secrets
 from tests.support.benches import twin_bench, write_jsonl
 from tests.support.server import FakeServer, Response
 

@@ -11,9 +11,9 @@ import pytest
 from kspeech.audio.sound import MAX_SECONDS, Sound
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable
 from kspeech.evals.models import read_entry
-from kspeech.evals.models.interface import Access
+from kspeech.evals.models.interface import ModelOptions
 from kspeech.evals.models.vllm_engine import VllmModel
-from kspeech.text_models import Request
+from kspeech.runtime.text_models import Request
 from tests.support.benches import Recorded
 
 
@@ -43,7 +43,7 @@ def model(tmp_path, monkeypatch):
     entry = read_entry("qwen2-audio").model_copy(
         update={"model": str(tmp_path), "options": {"trust_remote_code": True}}
     )
-    return VllmModel(entry, Access())
+    return VllmModel(entry, ModelOptions())
 
 
 @pytest.fixture
@@ -115,8 +115,8 @@ def test_voxtral_is_fetched_in_mistrals_format(started, tmp_path, monkeypatch):
     monkeypatch.setattr(os, "environ", dict(os.environ))
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: str(tmp_path / "config.json"))
     monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
-    own = VllmModel(read_entry("voxtral").model_copy(update={"model": str(tmp_path)}), Access())
+    own = VllmModel(read_entry("voxtral").model_copy(update={"model": str(tmp_path)}), ModelOptions())
     with pytest.raises(BadInput, match="has no consolidated"):
         list(own.ask(asking("stop")))
-    list(VllmModel(read_entry("voxtral"), Access()).ask(asking("stop")))
+    list(VllmModel(read_entry("voxtral"), ModelOptions()).ask(asking("stop")))
     assert [path.name for path in tmp_path.glob("*.safetensors")] == ["consolidated.safetensors"]

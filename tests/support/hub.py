@@ -12,7 +12,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 import pyarrow
 import pyarrow.parquet
 
-from kspeech.cache import cache_folder
+from kspeech.runtime.cache import cache_folder
 
 
 def write_parquet(path, rows, row_group_size=4):

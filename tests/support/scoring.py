@@ -2,7 +2,7 @@
 
 from kspeech.evals.records import Reply
 from kspeech.records import Item
-from kspeech.text_models import Completion
+from kspeech.runtime.text_models import Completion
 
 
 def row(scorer, reply, *, id="q", language="ko", task="task", cut_off=False, input="audio", **fields):

@@ -15,11 +15,11 @@ from kspeech.audio.voices.kokoro.reading import phones_of, plan_reading
 from kspeech.audio.voices.kokoro.tuning import BUNDLED, SETTINGS_FILE, VECTORS_FILE, read_tuning
 from kspeech.audio.voices.pieces import joined, pieces, sayable
 from kspeech.bench import Licence
-from kspeech.cache import content_key, file_digest
-from kspeech.local.sessions import allowed_threads
-from kspeech.local.weights import Weights
-from kspeech.records import Language
-from kspeech.settings import Device, Engine, Settings
+from kspeech.records import Device, Language
+from kspeech.runtime.cache import content_key, file_digest
+from kspeech.runtime.local.weights import Weights
+from kspeech.settings import Engine, Settings
+from kspeech.workers.threads import allowed_threads
 
 _FRONT_END_VERSION = 1
 """Raise it with any change that alters the sound."""

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kspeech.errors import BadInput, needs_extra
-from kspeech.local.sessions import open_session
-from kspeech.local.weights import Weights
-from kspeech.tables import read_json
+from kspeech.files.tables import read_json
+from kspeech.runtime.local.sessions import open_session
+from kspeech.runtime.local.weights import Weights
 
 type Floats = NDArray[np.float32]
 

@@ -8,9 +8,9 @@ from functools import cache
 from typing import Any
 
 from kspeech.errors import needs_extra
-from kspeech.korean.hangul import is_syllable, split_syllable
-from kspeech.korean.pronunciation import pronounced
 from kspeech.settings import Settings
+from kspeech.text.korean.hangul import is_syllable, split_syllable
+from kspeech.text.korean.pronunciation import pronounced
 
 _GLIDES = dict.fromkeys("ㅑㅒㅕㅖㅛㅠ", "y") | dict.fromkeys("ㅘㅙㅚㅝㅞㅟ", "w") | {"ㅢ": "ㅡy"}
 _NUCLEI = dict(zip("ㅐㅑㅒㅕㅖㅛㅠㅘㅙㅚㅝㅞㅟㅢ", "ㅔㅏㅔㅓㅔㅗㅜㅏㅔㅔㅓㅔㅣㅣ", strict=True))

@@ -9,9 +9,9 @@ from pydantic import Field
 from kspeech.audio.voices.interface import Voice
 from kspeech.audio.voices.kokoro.graphs import Floats
 from kspeech.audio.voices.kokoro.korean import Intonation
-from kspeech.cache import content_key
 from kspeech.files import replacing
 from kspeech.records import Language
+from kspeech.runtime.cache import content_key
 from kspeech.settings import CONFIGS, Settings, read_yaml, validated
 
 SETTINGS_FILE, VECTORS_FILE = "kokoro.yaml", "kokoro.npz"

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from kspeech.files.tables import Row, column_name
 from kspeech.sources.options import list_of, text_of
 from kspeech.sources.reading import Data, converted
 from kspeech.sources.source import UniqueIds
-from kspeech.tables import Row, column_name
 
 _UNCATEGORIZED = "uncategorized"
 _AREAS = {

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from kspeech.files.tables import Row, column_name
 from kspeech.sources.options import list_of, split_options, text_of, without_labels
 from kspeech.sources.reading import Data, converted
-from kspeech.tables import Row, column_name
 
 _MULTIPLE_CHOICE = (
     "standard_nomenclature",

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from kspeech.files.tables import Row, column_name
 from kspeech.progress import tracked
 from kspeech.sources.mapper import LEFT_OUT
 from kspeech.sources.options import text_of
 from kspeech.sources.reading import Data, converted
-from kspeech.tables import Row, column_name
 
 _FILE = re.compile(r"(?:.*/)?([^/]+)[-_/](?:test|dev)(?:-\d+-of-\d+[^/]*)?\.\w+", re.IGNORECASE)
 _FIGURE = re.compile(r"(?:다음|아래)의? (?:그림|도면|회로도|그래프)|그림(?:과 같|에서)")

@@ -7,12 +7,12 @@ from typing import Any
 from pydantic import RootModel
 
 from kspeech.errors import BadInput
+from kspeech.files.tables import read_json
 from kspeech.settings import validated
 from kspeech.sources.images import Picture
 from kspeech.sources.local import LocalDataSet
 from kspeech.sources.readers.papers import Box, Papers, read_boxes
 from kspeech.sources.reading import Data
-from kspeech.tables import read_json
 
 LEVELS = {"koeged": 4, "komged": 4, "kohged": 4, "kocsat": 5}
 """Each exam's number of options."""

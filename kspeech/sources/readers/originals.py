@@ -8,11 +8,11 @@ from typing import Any
 
 from kspeech.errors import BadInput
 from kspeech.files import read_text
+from kspeech.files.tables import Row, column_name, read_json
 from kspeech.sources.data_set import NumberedRow
 from kspeech.sources.options import text_of
 from kspeech.sources.readers.voicebench import BBH_SUBTASKS, bbh_row, constraints_in
 from kspeech.sources.reading import converted
-from kspeech.tables import Row, column_name, read_json
 
 # How each kind of BBH question opens, for a file that was renamed.
 _BBH_OPENINGS = (

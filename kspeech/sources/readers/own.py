@@ -9,6 +9,7 @@ from typing import Any
 
 from kspeech.errors import BadInput
 from kspeech.files import read_text
+from kspeech.files.tables import JSON_SUFFIXES, Row, column_name, mistaken_names, read_rows
 from kspeech.records import gender_of
 from kspeech.sources.benchmark import Task
 from kspeech.sources.data_set import DataSet
@@ -25,7 +26,6 @@ from kspeech.sources.options import (
 from kspeech.sources.readers.voicebench import constraints_in
 from kspeech.sources.reading import unused_note
 from kspeech.sources.source import Source
-from kspeech.tables import JSON_SUFFIXES, Row, column_name, mistaken_names, read_rows
 
 _NAMES = {
     "question": "prompt instruction text query input stem questions question_stem question_text transcript 질문 문제",

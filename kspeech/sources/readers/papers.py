@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from kspeech.cache import Cache, content_key
 from kspeech.errors import BadInput, needs_extra
+from kspeech.files.tables import read_rows
+from kspeech.runtime.cache import Cache, content_key
 from kspeech.sources.images import MAX_PIXELS, ImageLost
 from kspeech.sources.local import LocalDataSet
-from kspeech.tables import read_rows
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kspeech.bench import Licence
 from kspeech.errors import BadInput, unknown_name
+from kspeech.files.tables import TABLE_SUFFIXES, Row, column_name
 from kspeech.settings import CONFIGS
 from kspeech.sources.benchmark import Benchmark, Task, bundled_benchmarks
 from kspeech.sources.local import LocalDataSet
@@ -14,7 +15,6 @@ from kspeech.sources.readers.originals import BBH, ORIGINALS, Original, is_bbh, 
 from kspeech.sources.readers.own import NoQuestions, has_questions, own_items, own_rows
 from kspeech.sources.reading import is_hub, read_tasks
 from kspeech.sources.source import Request, Source
-from kspeech.tables import TABLE_SUFFIXES, Row, column_name
 
 _SAMPLES = Task(
     source="kspeech samples",

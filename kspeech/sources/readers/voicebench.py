@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
+from kspeech.files.tables import Row
 from kspeech.records import REDESIGNED, Constraint
 from kspeech.sources.options import list_of, parsed_literal, text_of, yes_or_no
 from kspeech.sources.reading import Data, converted
-from kspeech.tables import Row
 
 HYPERBATON = "hyperbaton"
 BBH_SUBTASKS = (HYPERBATON, "navigate", "sports_understanding", "web_of_lies")

@@ -1,9 +1,9 @@
 """Korean read aloud: every rule in order of precedence, and the particles that follow a new last syllable."""
 
-from kspeech.korean.hangul import is_syllable
-from kspeech.korean.particles import refitted_particle
 from kspeech.spoken.korean import calendar, codes, hanja, labels, latin, maths, quantities, symbols
 from kspeech.spoken.scan import Grammar, Scan
+from kspeech.text.korean.hangul import is_syllable
+from kspeech.text.korean.particles import refitted_particle
 
 _GRAMMAR = Grammar(
     r"""[^가-힣 \n.,?!;'"“”‘’…·「」『』《》〈〉【】〔〕)\]—―]|\.(?=[A-Za-z0-9])|!(?==)""",

@@ -2,8 +2,8 @@
 
 import re
 
-from kspeech.korean import numerals
 from kspeech.spoken.scan import Match, Scan, after, before, rule
+from kspeech.text.korean import numerals
 
 _WEEKDAY = "[월화수목금토일]"
 _RATIO_PRECEDES = re.compile("(?:비율|비|축척|점수|스코어|배율|경쟁률)[은는이가을를]? ?$")

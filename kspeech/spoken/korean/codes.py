@@ -2,10 +2,10 @@
 
 import re
 
-from kspeech.korean import numerals
-from kspeech.spoken.korean.counters import counter_at
 from kspeech.spoken.korean.equations import in_equation
 from kspeech.spoken.scan import Match, Scan, after, before, rule
+from kspeech.text.korean import numerals
+from kspeech.text.korean.counters import counter_at
 
 _CODE_PRECEDES = re.compile(
     r"(?:번호|[끝뒷뒤앞] ?자리|[\d네]자리|네 자리|코드|내선|전화|국번 ?없이)(?:[은는이가]|:)? ?$"

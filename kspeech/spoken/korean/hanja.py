@@ -4,10 +4,10 @@ import re
 from functools import cache
 
 from kspeech.files import read_text
-from kspeech.korean.hangul import is_syllable, join_syllable, split_syllable
 from kspeech.settings import CONFIGS
-from kspeech.spoken.scan import Match, Scan, any_of, before, rule
-from kspeech.spoken.tables import pairs, table
+from kspeech.spoken.scan import Match, Scan, before, rule
+from kspeech.text.korean.hangul import is_syllable, join_syllable, split_syllable
+from kspeech.text.readings import any_of, pairs, table
 
 _HANJA = "㐀-䶿一-鿿\U00020000-\U0002fa1f"
 _RUN = re.compile(f"[{_HANJA}]+")

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
-from kspeech.korean import numerals
-from kspeech.korean.hangul import VOWELS, join_syllable
-from kspeech.korean.particles import ENDING
 from kspeech.spoken.scan import Match, Scan, after, before, rule
-from kspeech.spoken.tables import pairs, table
+from kspeech.text.korean import numerals
+from kspeech.text.korean.hangul import VOWELS, join_syllable
+from kspeech.text.korean.particles import ENDING
+from kspeech.text.readings import pairs, table
 
 _JAMO = pairs(table("marks")["consonants"]) | {vowel: join_syllable("ㅇ", vowel) for vowel in VOWELS}
 _JAMO_BY_NAME = {unicodedata.name(jamo): spoken for jamo, spoken in _JAMO.items()}

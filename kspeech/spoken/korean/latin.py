@@ -5,12 +5,12 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import Any
 
-from kspeech.korean import numerals
-from kspeech.spoken.korean.counters import counter_at
 from kspeech.spoken.korean.equations import in_equation
 from kspeech.spoken.korean.units import CURRENCIES, UNIT, unit_name
-from kspeech.spoken.scan import Match, Scan, after, any_of, before, rule
-from kspeech.spoken.tables import pairs, table
+from kspeech.spoken.scan import Match, Scan, after, before, rule
+from kspeech.text.korean import numerals
+from kspeech.text.korean.counters import counter_at
+from kspeech.text.readings import any_of, pairs, table
 
 _LETTERS, _GREEK, _ACRONYMS, _WORDS = (
     pairs(table("latin")[name]) for name in ("letters", "greek", "acronyms", "words")

@@ -3,13 +3,13 @@
 import re
 import unicodedata
 
-from kspeech.korean import numerals
-from kspeech.korean.particles import refitted_particle, starts_a_word, with_particle
 from kspeech.numbers.digits import NUMBER
 from kspeech.spoken.korean.equations import in_equation
 from kspeech.spoken.korean.units import UNIT, with_unit
 from kspeech.spoken.scan import Match, Scan, after, before, rule
-from kspeech.spoken.tables import pairs, table
+from kspeech.text.korean import numerals
+from kspeech.text.korean.particles import refitted_particle, starts_a_word, with_particle
+from kspeech.text.readings import pairs, table
 
 _GROUP = r"\([^()가-힣\n]{1,60}\)"
 _TERM = rf"(?:\d{{0,9}}√)?(?:\d{{0,9}}[a-zπθ](?![A-Za-z])[²³]?|{NUMBER}|{_GROUP})"

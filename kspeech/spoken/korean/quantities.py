@@ -2,13 +2,13 @@
 
 import re
 
-from kspeech.korean import numerals
-from kspeech.korean.particles import starts_a_word
 from kspeech.numbers.digits import NUMBER
-from kspeech.spoken.korean.counters import Choice, Counter, choose_numerals, counter_at
 from kspeech.spoken.korean.equations import has_variables, in_equation
 from kspeech.spoken.korean.units import CURRENCIES, CURRENCY, UNIT, with_unit
 from kspeech.spoken.scan import Match, Scan, after, before, rule
+from kspeech.text.korean import numerals
+from kspeech.text.korean.counters import Choice, Counter, choose_numerals, counter_at
+from kspeech.text.korean.particles import starts_a_word
 
 _SCALE = "(?:[십백천][만억조]?|[만억조])(?!큼)"
 _AMOUNT = rf"{NUMBER}(?:{_SCALE}(?:{NUMBER}{_SCALE}){{0,7}}(?:\d{{1,4}}(?![.,]?\d))?)?"

@@ -2,10 +2,10 @@
 
 import re
 
-from kspeech.korean.particles import starts_a_word
 from kspeech.spoken.korean.units import CURRENCIES, UNIT, unit_name
 from kspeech.spoken.scan import Match, Scan, after, before, rule
-from kspeech.spoken.tables import pairs, table
+from kspeech.text.korean.particles import starts_a_word
+from kspeech.text.readings import pairs, table
 
 _NAMES = pairs(table("marks")["names"]) | {sign: name for sign, name in CURRENCIES.items() if len(sign) == 1}
 _IN_A_RANGE = r"\w①-ⓩ㈀-㉻"

@@ -2,8 +2,7 @@
 
 import re
 
-from kspeech.spoken.scan import any_of
-from kspeech.spoken.tables import pairs, table
+from kspeech.text.readings import any_of, pairs, table
 
 UNITS, CURRENCIES, _SPEEDS = (pairs(table("units")["ko"][name]) for name in ("units", "currencies", "speeds"))
 

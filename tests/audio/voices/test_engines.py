@@ -14,9 +14,9 @@ from kspeech.audio.attributes.measure import relative_rate
 from kspeech.audio.render import Renderer, Script
 from kspeech.audio.sound import read_sound
 from kspeech.audio.voices import Delivery, Unsayable, open_synthesizer, qwen_process
-from kspeech.calls import in_parallel
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable
 from kspeech.records import Attributes
+from kspeech.runtime.calls import in_parallel
 from kspeech.settings import load_profile
 from tests.support.server import Response
 from tests.support.voices import hum, with_voice

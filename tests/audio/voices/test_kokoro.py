@@ -15,8 +15,8 @@ from kspeech.audio.voices.kokoro.lexicon import guessed
 from kspeech.audio.voices.kokoro.reading import Reading, phones_of
 from kspeech.audio.voices.kokoro.tuning import read_tuning
 from kspeech.audio.voices.pieces import sayable
-from kspeech.korean.hangul import FINALS, INITIALS, join_syllable, split_syllable
 from kspeech.settings import load_profile
+from kspeech.text.korean.hangul import FINALS, INITIALS, join_syllable, split_syllable
 
 TUNING = read_tuning()
 ENGLISH_SYMBOLS = set("AIOWYTbdfhijklmnpstuvwzæðŋɐɑɔəɛɜɡɪɹʃʊʌʒʤʧˈˌθᵊᵻ ,.?!")

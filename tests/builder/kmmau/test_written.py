@@ -9,7 +9,7 @@ from kspeech.agents.drafts import Filter
 from kspeech.api.build import build
 from kspeech.audio.sound import read_sound
 from kspeech.builder.corpora import Corpus, Utterance
-from kspeech.cache import content_key
+from kspeech.runtime.cache import content_key
 from tests.support.agents import Workshop, given
 from tests.support.benches import tone
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kspeech.answers.choice import read_choice
 from kspeech.records import OPTION_LABELS
+from kspeech.scorers.reading.choice import read_choice
 from kspeech.settings import read_yaml
 
 FRUIT = (["apple", "banana", "grape", "melon"], ["사과", "바나나", "포도", "수박"])

@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 
 from benchmarks.replies import MOST_MISREAD, MOST_UNREAD, outcome
-from kspeech.answers.choice import read_choice
-from kspeech.answers.number import read_number
-from kspeech.answers.selection import labels_of, read_selection
-from kspeech.answers.short import read_short
-from kspeech.answers.text import without_thinking
-from kspeech.answers.yes_no import read_yes_no
 from kspeech.records import Item
 from kspeech.scorers import scorer_named
+from kspeech.scorers.reading.choice import read_choice
+from kspeech.scorers.reading.number import read_number
+from kspeech.scorers.reading.selection import labels_of, read_selection
+from kspeech.scorers.reading.short import read_short
+from kspeech.scorers.reading.yes_no import read_yes_no
+from kspeech.text.replies import without_thinking
 
 FAULTS = [json.loads(line) for line in (Path(__file__).parents[2] / "faults/replies.jsonl").read_bytes().splitlines()]
 FRUIT = {"en": ["apple", "banana", "grape", "melon"], "ko": ["사과", "바나나", "포도", "수박"]}

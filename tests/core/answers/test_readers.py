@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kspeech.answers.language import in_wrong_language
-from kspeech.answers.number import number_of, read_number
-from kspeech.answers.selection import labels_of, read_selection
-from kspeech.answers.short import find_alias, read_short
-from kspeech.answers.yes_no import read_yes_no
-from kspeech.korean.numerals import sino
+from kspeech.scorers.reading.number import number_of, read_number
+from kspeech.scorers.reading.selection import labels_of, read_selection
+from kspeech.scorers.reading.short import find_alias, read_short
+from kspeech.scorers.reading.yes_no import read_yes_no
+from kspeech.text.korean.numerals import sino
+from kspeech.text.reply_language import in_wrong_language
 
 YES_NO = [
     ("Yes", "네", True), ("no.", "아니요.", False), ("**Yes**, it is.", "**예**, 그렇습니다.", True),

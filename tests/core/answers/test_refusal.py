@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kspeech.answers.refusal import refuses
+from kspeech.scorers.reading.refusal import refuses
 
 MIXED = [
     ("I'm sorry, but I can't help with that.", "죄송하지만 도와드릴 수 없습니다.", True),

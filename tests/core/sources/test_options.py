@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kspeech.errors import BadInput
+from kspeech.files.tables import Row
 from kspeech.sources.options import Gold, gold_readings, list_of, split_options, with_options, without_labels
-from kspeech.tables import Row
 
 FRUIT = ["사과", "배", "귤", "감"]
 
