@@ -137,7 +137,7 @@ def _located(cell: Any, row: Row, task: Task, data_set: DataSet) -> Media | Pict
     except BadInput as error:
         raise row.error(f"{error} Keep recordings and images in that folder or below it.") from error
     if not found:
-        raise row.error(f"the file {name!r} is not there.")
+        raise row.error(f"the file {name!r:.200} is not there.")
     return found
 
 

@@ -243,6 +243,8 @@ def _files(task: Task, data_set: DataSet, *, alone: bool) -> list[str]:
         found = data_set.tables(*_patterns(task))
         return found or (list(data_set.files) if data_set.only_file and alone else [])
     if data_set.only_file:
+        if task.split and alone and not hub:
+            raise task.error(f"{task.data} is one file, which has no splits. Choose rows with `filter`.", "split")
         return list(data_set.files) if alone else []
     if isinstance(data_set, HubDataSet):
         splits = data_set.splits(hub and hub.config)
@@ -251,7 +253,10 @@ def _files(task: Task, data_set: DataSet, *, alone: bool) -> list[str]:
         words = {name: re.sub(r"[\W_]+", "_", f"/{name.lower()}") for name in names}
         known = (*_USUAL_SPLITS, task.split or "test")
         splits = {split: [name for name in names if f"_{column_name(split)}_" in words[name]] for split in known}
-        splits = {split: files for split, files in splits.items() if files} or {"test": names}
+        splits = {split: files for split, files in splits.items() if files}
+        # Unless every table names a split, `test` in a name is just a word.
+        if not task.split and (not names or set(names).difference(*splits.values())):
+            return names
     split = task.split or (next(iter(splits)) if len(splits) == 1 else "test")
     if split not in splits:
         raise task.error(
