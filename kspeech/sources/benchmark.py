@@ -113,8 +113,15 @@ class Task(_Keys):
         return str(self.fields["language"]).lower() if "language" in self.fields else None
 
     @property
+    def patterns(self) -> list[str]:
+        return [pattern.replace("{split}", self.split or "test") for pattern in self.files]
+
+    @property
     def terms(self) -> Licence:
-        return terms_of(self.source, self.licence, self.credit)
+        """Text and audio may be shared only under a licence that is known to allow passing on an adaptation."""
+        shared = bool(_ALLOWS_SHARING.fullmatch(self.licence))
+        name = "none stated" if self.licence == NO_LICENCE else self.licence
+        return Licence(source=self.source, name=name, credit=self.credit, share_audio=shared, share_text=shared)
 
     def error(self, problem: str, *keys: str | int) -> BadInput:
         return _error(self.path, problem, ("tasks", self.place, *keys), keys) if self.path else BadInput(problem)
@@ -171,10 +178,8 @@ class Benchmark(_Keys):
             raise BadInput(f"{flag} is only for {others}. The options of {self.name} are: {', '.join(own) or 'none'}.")
 
 
-def terms_of(source: str, licence: str, credit: str = "") -> Licence:
-    """Text and audio may be shared only under a licence that is known to allow passing on an adaptation."""
-    shared, name = bool(_ALLOWS_SHARING.fullmatch(licence)), "none stated" if licence == NO_LICENCE else licence
-    return Licence(source=source, name=name, credit=credit, share_audio=shared, share_text=shared)
+_BENCHMARK_KEYS = Benchmark.model_fields.keys() - {"path"}
+_TASK_KEYS = Task.model_fields.keys() - {"fields", "path", "place"}
 
 
 def is_benchmark_file(name: str | Path) -> bool:
@@ -211,34 +216,28 @@ def _bundled(name: str) -> Benchmark:
 def _read(path: Path) -> Benchmark:
     """A task's key that stands at the top of the file holds for every task."""
     values = read_config("benches", path)
-    own_keys, task_keys = (
-        Benchmark.model_fields.keys() - {"path"},
-        Task.model_fields.keys() - {"fields", "path", "place"},
-    )
-    _check_keys(path, values, {*own_keys, *task_keys, *Item.model_fields})
-    tasks, shared = values.get("tasks", []), {key: value for key, value in values.items() if key not in own_keys}
-    if not (
-        isinstance(tasks, list)
-        and all(isinstance(task, dict) for task in tasks)
-        and (tasks or values.keys() & {"loader", "settings"})
-    ):
+    _check_keys(path, values, {*_BENCHMARK_KEYS, *_TASK_KEYS, *Item.model_fields})
+    own = {key: value for key, value in values.items() if key in _BENCHMARK_KEYS}
+    shared, listed = {key: value for key, value in values.items() if key not in own}, own.get("tasks", [])
+    well_formed = isinstance(listed, list) and all(isinstance(task, dict) for task in listed)
+    if not (well_formed and (listed or own.keys() & {"loader", "settings"})):
         raise _error(path, "`tasks` must be a list, in which each entry starts like `- task: NAME`.", ["tasks"])
-    read = []
-    for place, task in enumerate(tasks):
-        _check_keys(path, task, {*task_keys, *Item.model_fields}, "tasks", place)
-        merged = shared | task
-        keys = {key: value for key, value in merged.items() if key in task_keys}
-        fields = {key: value for key, value in merged.items() if key not in task_keys}
-        read.append(each := _validated(Task, keys | {"fields": fields, "path": path, "place": place}, "tasks", place))
-        for field in (field for field in each.columns if field not in Item.model_fields):
-            hint = did_you_mean(field, Item.model_fields) or " Each entry is `item field: column`."
-            raise each.error(f"`{field}` is not a field of an item.{hint}", "columns", field)
-        source = each.source or (hub_id(each.data) or [str(values["name"])])[0]
-        read[-1] = each.model_copy(update={"source": source, "fields": fields | _scorer(each, path.parent)})
-    values = {key: value for key, value in values.items() if key in own_keys} | {"tasks": read, "path": path}
-    if isinstance(over := values.get("averaging"), str):
-        values["averaging"] = [{"name": values["name"], "over": over}]
-    return _validated(Benchmark, values)
+    own["tasks"] = [_task(shared | task, path, place, str(own["name"])) for place, task in enumerate(listed)]
+    if isinstance(over := own.get("averaging"), str):
+        own["averaging"] = [{"name": own["name"], "over": over}]
+    return _validated(Benchmark, own | {"path": path})
+
+
+def _task(values: dict[str, Any], path: Path, place: int, benchmark: str) -> Task:
+    _check_keys(path, values, {*_TASK_KEYS, *Item.model_fields}, "tasks", place)
+    keys = {key: value for key, value in values.items() if key in _TASK_KEYS}
+    fields = {key: value for key, value in values.items() if key not in keys}
+    task = _validated(Task, keys | {"fields": fields, "path": path, "place": place}, "tasks", place)
+    for field in (field for field in task.columns if field not in Item.model_fields):
+        hint = did_you_mean(field, Item.model_fields) or " Each entry is `item field: column`."
+        raise task.error(f"`{field}` is not a field of an item.{hint}", "columns", field)
+    source = task.source or (hub.repo if (hub := hub_id(task.data)) else benchmark)
+    return task.model_copy(update={"source": source, "fields": task.fields | _scorer(task, path.parent)})
 
 
 def _scorer(task: Task, folder: Path) -> dict[str, str]:
@@ -272,10 +271,8 @@ def _error(path: Path, problem: str, *places: Iterable[str | int]) -> BadInput:
         node, line = top, None
         while keys and isinstance(node, yaml.CollectionNode):
             pairs = enumerate(node.value) if isinstance(node, yaml.SequenceNode) else node.value
-            match = next(
-                ((key, inner) for key, inner in pairs if str(getattr(key, "value", key)) == str(keys[0])), None
-            )
-            if not match:
+            named = {str(getattr(key, "value", key)): (key, inner) for key, inner in pairs}
+            if not (match := named.get(str(keys[0]))):
                 break
             (key, node), keys = match, keys[1:]
             line = getattr(key, "start_mark", node.start_mark).line + 1

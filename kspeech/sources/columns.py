@@ -1,15 +1,17 @@
 """A row's cells as item fields, by a task's columns and templates. Only an Item's types tell how to read a field."""
 
+import math
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 import orjson
 
+from kspeech.errors import BadInput
 from kspeech.records import Item
-from kspeech.sources.benchmark import Task
+from kspeech.sources.benchmark import Task, did_you_mean
 from kspeech.sources.data_set import Media
 from kspeech.sources.options import list_of, options_in_cell, parsed_literal, text_of, without_labels
 from kspeech.tables import Row, column_name
@@ -60,8 +62,9 @@ class ColumnMap:
         if name in MEDIA_FIELDS:
             listed = parsed_literal(cell) or cell if isinstance(cell, str) else cell
             return [each for each in _as_list(listed) if each]
-        if cell is None or (isinstance(cell, bool | float) and kind == "other"):
-            return cell
+        # Tools that export a table write NaN where a row has no value.
+        if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+            return None
         if isinstance(cell, Media) or (kind == "text" and isinstance(cell, dict | list)):
             raise row.error(f"`{name}` must be text.")
         if name == "choices":
@@ -71,6 +74,23 @@ class ColumnMap:
         if kind == "text":
             return text_of(cell)
         return parsed_literal(cell.strip()) or cell.strip() if isinstance(cell, str) else cell
+
+
+def checked_map(task: Task, rows: Sequence[Row]) -> ColumnMap:
+    headings = list({name: None for row in rows for name in row.values})
+    columns = ColumnMap(task, headings)
+    for column in columns.named if rows else ():
+        if column not in headings and all(cell_of(row.values, column) is None for row in rows):
+            raise missing_column(task, column, headings, rows[0].path)
+    for name in ("task", "family", "scorer", "language") if rows else ():
+        if name in columns.unfilled and name not in headings:
+            raise task.error(f"this task needs a `{name}`, as a key or in `columns`.")
+    return columns
+
+
+def missing_column(task: Task, column: str, headings: Sequence[str], table: Path) -> BadInput:
+    listed = f"{did_you_mean(column, headings)} It has: {', '.join(headings):.300}."
+    return task.error(f"{table} has no column `{column}`.{listed}", *dict(columns_named_by(task))[column])
 
 
 def columns_named_by(task: Task) -> Iterator[tuple[str, tuple[str | int, ...]]]:

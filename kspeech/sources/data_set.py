@@ -6,7 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -53,7 +53,11 @@ class Media:
     @property
     def key(self) -> str:
         """Changes when the content does."""
-        return content_key(*self.data_set.digests([self.file]), self.column, self.line, self.place)
+        # A cell may hold only the name of its file.
+        named = _named_file(self.data_set, self.file, self.name) if self.column else None
+        return content_key(
+            self.data_set.digests([self.file, *filter(None, [named])]), self.column, self.line, self.place
+        )
 
 
 class DataSet(ABC):
@@ -138,16 +142,14 @@ class DataSet(ABC):
             end = 0
             for group in range(file.num_row_groups):
                 first, end = end, end + file.metadata.row_group(group).num_rows
-                batches = (
-                    file.iter_batches(16, [group], [heading], use_threads=False)
-                    if wanted and wanted[-1] <= end
-                    else None
-                )
-                while batches and wanted and wanted[-1] <= end:
-                    batch = next(batches)
+                if not wanted or wanted[-1] > end:
+                    continue
+                for batch in file.iter_batches(16, [group], [heading], use_threads=False):
                     while wanted and wanted[-1] <= first + len(batch):
                         yield wanted[-1], batch.column(0)[wanted.pop() - first - 1].as_py()
                     first += len(batch)
+                    if not wanted or wanted[-1] > end:
+                        break
 
     def _media(self, cell: Any, name: str, column: str, line: int, place: int | None = None) -> Any:
         if isinstance(cell, list):
@@ -214,6 +216,13 @@ def _cell_bytes(data_set: DataSet, table: str, cell: object) -> bytes | None:
         return wav.getvalue()
     if isinstance(cell, dict):
         cell = cell.get("bytes") or cell.get("path")
-    if isinstance(cell, str) and (found := data_set.find(cell, data_set.place(table))):
-        return data_set.path(found.file).read_bytes()
+    if isinstance(cell, str) and (name := _named_file(data_set, table, cell)):
+        return data_set.path(name).read_bytes()
     return cell if isinstance(cell, bytes) and cell else None
+
+
+def _named_file(data_set: DataSet, table: str, name: str | None) -> str | None:
+    """Cells often keep a path on the machine that wrote them, which is not followed."""
+    with suppress(BadInput):
+        return found.file if name and (found := data_set.find(name, data_set.place(table))) else None
+    return None

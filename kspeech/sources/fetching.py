@@ -3,7 +3,8 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from kspeech.bench import Bench, sample_items
@@ -47,10 +48,9 @@ def with_images(source: Source, items: Sequence[Item], folder: Path) -> list[Ite
     """An item that has lost an image stays in the bench as skipped, so that coverage shows the loss."""
     wanted = list(dict.fromkeys(image for item in items for image in source.images.get(item.id, ())))
     linked = [image for image in wanted if isinstance(image, Picture)]
-    loaded = in_order(lambda picture: _image(picture, folder), linked, _LINKS_AT_ONCE)
-    found: dict[Media | Picture, str | ImageLost] = dict(
-        zip(linked, tracked(loaded, "Fetching images", len(linked)), strict=True)
-    )
+    loaded = in_order(lambda picture: _image(picture.load, folder), linked, _LINKS_AT_ONCE)
+    found: dict[Media | Picture, str | ImageLost] = {}
+    found |= zip(linked, tracked(loaded, "Fetching images", len(linked)), strict=True)
     for media, name in _stored([image for image in wanted if isinstance(image, Media)], folder, "images"):
         found[media] = name or ImageLost("it is not a whole PNG, JPEG, GIF or WebP image")
     lost = {image: loss for image, loss in found.items() if isinstance(loss, ImageLost)}
@@ -69,9 +69,9 @@ def with_images(source: Source, items: Sequence[Item], folder: Path) -> list[Ite
     return changed
 
 
-def _image(picture: Picture, folder: Path) -> str | ImageLost:
+def _image(load: Callable[[], bytes], folder: Path) -> str | ImageLost:
     try:
-        return store_image(picture.load(), folder)
+        return store_image(load(), folder)
     except ImageLost as loss:
         return loss
 
@@ -95,7 +95,7 @@ def _stored(wanted: Sequence[Media], folder: Path, kind: str) -> Iterator[tuple[
         if data and kind == "audio":
             suffix = ".m4a" if data[4:8] == b"ftyp" else _SUFFIXES.get(data[:4], ".mp3")
             write_bytes(folder / (name := f"audio/{digest_of(data)}{suffix}"), data)
-        elif data and isinstance(image := _image(Picture("", lambda data=data: data), folder), str):  # type: ignore[misc]
+        elif data and isinstance(image := _image(partial(bytes, data), folder), str):
             name = image
         cache.put(key, name.encode())
         yield media, name
@@ -124,9 +124,8 @@ def _in_place(source: Source, items: Sequence[Item], folder: Path) -> list[Item]
     def relative(media: Media | Picture) -> str:
         if isinstance(media, Picture) or media.column or not isinstance(media.data_set, LocalDataSet):
             raise BadInput("it is not a local file.")
-        return str(file_inside(folder, str(media.data_set.path(media.file).absolute()))).removeprefix(
-            f"{folder}{os.sep}"
-        )
+        path = file_inside(folder, str(media.data_set.path(media.file).absolute()))
+        return str(path).removeprefix(f"{folder}{os.sep}")
 
     try:
         audio = {item.id: relative(source.media[item.id]) for item in items if item.id in source.media}

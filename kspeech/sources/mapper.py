@@ -1,6 +1,7 @@
 """The one way from rows to items: filters, the column map, options and answers, ids, and rows that cannot be used."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,10 +10,11 @@ from pydantic import ValidationError
 
 from kspeech.cache import content_key
 from kspeech.errors import BadInput
+from kspeech.progress import say
 from kspeech.records import Item
 from kspeech.scorers import SCORERS, item_problem, scorer_named
-from kspeech.sources.benchmark import Task, did_you_mean
-from kspeech.sources.columns import MEDIA_FIELDS, ColumnMap, cell_of
+from kspeech.sources.benchmark import Task
+from kspeech.sources.columns import MEDIA_FIELDS, ColumnMap, cell_of, checked_map
 from kspeech.sources.data_set import ClassName, DataSet, Media
 from kspeech.sources.images import Picture
 from kspeech.sources.options import (
@@ -51,10 +53,12 @@ class _Question:
 
 def map_rows(task: Task, rows: Sequence[Row], data_set: DataSet) -> Source:
     """The task's items, from all of its rows: only together do they show how answers are written."""
-    columns = _checked_columns(task, [row for row in rows if PROBLEM not in row.values])
+    columns = checked_map(task, [row for row in rows if PROBLEM not in row.values])
     questions = [_question(row, n, task, columns, data_set) for n, row in enumerate(rows, 1) if _passes(row, task)]
     if rows and not questions:
         raise task.error(f"no row of {rows[0].path} passes the filter.", "filter")
+    if rows and task.filter:
+        say(f"{rows[0].path}: {len(questions)} of {len(rows)} rows pass the filter.")
     _resolve_answers([each for each in questions if each.fields.get("choices") and not each.problem], task)
     _name(questions, task)
     source = Source(terms={task.source: task.terms})
@@ -73,33 +77,13 @@ def map_rows(task: Task, rows: Sequence[Row], data_set: DataSet) -> Source:
     return source
 
 
-def _checked_columns(task: Task, rows: Sequence[Row]) -> ColumnMap:
-    headings = list({name: None for row in rows for name in row.values})
-    columns = ColumnMap(task, headings)
-    for column, keys in columns.named.items():
-        if rows and column not in headings and all(cell_of(row.values, column) is None for row in rows):
-            raise missing_column(task, column, keys, headings, rows[0].path)
-    for name, about in Item.model_fields.items():
-        if rows and about.is_required() and name != "id" and name in columns.unfilled and name not in headings:
-            raise task.error(f"this task needs a `{name}`, as a key or in `columns`.")
-    return columns
-
-
-def missing_column(
-    task: Task, column: str, keys: Sequence[str | int], headings: Sequence[str], table: object
-) -> BadInput:
-    listed = f"{did_you_mean(column, headings)} It has: {', '.join(headings):.300}."
-    return task.error(f"{table} has no column `{column}`.{listed}", *keys)
-
-
 def _passes(row: Row, task: Task) -> bool:
-    return all(
-        _spellings(cell_of(row.values, column)) & set(map(_plain, values)) for column, values in task.filter.items()
-    )
+    found = ((_spellings(cell_of(row.values, column)), wanted) for column, wanted in task.filter.items())
+    return all(spellings.intersection(map(_plain, wanted)) for spellings, wanted in found)
 
 
 def _plain(value: object) -> str:
-    return text_of(value).casefold()
+    return unicodedata.normalize("NFKC", text_of(value)).casefold().rstrip(".")
 
 
 def _spellings(cell: object) -> set[str]:
@@ -116,7 +100,7 @@ def _question(row: Row, number: int, task: Task, columns: ColumnMap, data_set: D
             raise row.error("only the benchmark file may name code as a `scorer`.")
         for name in (name for name in MEDIA_FIELDS if name in fields):
             cells = fields.pop(name)
-            found = (_located(cell, row, task, data_set) for cell in ([cells] if isinstance(cells, str) else cells))
+            found = (_located(cell, row, data_set) for cell in ([cells] if isinstance(cells, str) else cells))
             question.media[name] = list(filter(None, found))
         if len(question.media.get("audio", ())) > 1:
             raise row.error("an item has one recording, and this row has several.")
@@ -127,7 +111,7 @@ def _question(row: Row, number: int, task: Task, columns: ColumnMap, data_set: D
     return question
 
 
-def _located(cell: Any, row: Row, task: Task, data_set: DataSet) -> Media | Picture | None:
+def _located(cell: Any, row: Row, data_set: DataSet) -> Media | Picture | None:
     if isinstance(cell, Media | Picture):
         return cell
     if not (name := text_of(cell.get("path") if isinstance(cell, dict) else cell)):
@@ -176,12 +160,15 @@ def _take_apart(question: _Question, task: Task) -> None:
     if len(text) > MAX_QUESTION_CHARACTERS:
         raise row.error(f"the question is over the limit of {MAX_QUESTION_CHARACTERS:,} characters.")
     # A reader may know of an answer without its question.
-    if not (
-        text
-        or any(question.media.values())
-        or (task.reader and asked_in not in row.values and "prompt" not in row.values)
-    ):
+    unasked = (
+        task.reader
+        and not {"prompt", "transcript"} & row.values.keys()
+        and not task.columns.keys() & {"prompt", "transcript"}
+    )
+    if not (text or unasked or any(question.media.values())):
         raise row.error("the question is empty: there is no prompt, transcript, audio or image.")
+    if not text and fields.get("choices") and task.columns.get("prompt"):
+        raise row.error("the prompt is empty, so the options would not be sent.")
     apart = bool(fields.get("choices"))
     if apart and "" in fields["choices"]:
         raise row.error(f"option {fields['choices'].index('') + 1} is empty, but a later one is not.")

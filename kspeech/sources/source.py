@@ -10,6 +10,7 @@ from kspeech.bench import LeftOut, Licence, Manifest
 from kspeech.records import Item
 from kspeech.sources.data_set import Media, read_media
 from kspeech.sources.images import Picture
+from kspeech.tables import column_name
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,15 @@ class Request:
     """For readers to know of. The caller draws the sample."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The benchmark's `build_options`, by name."""
+
+    @property
+    def copy(self) -> Path | None:
+        """The source, where it is a path."""
+        on_hub = self.source is None or (isinstance(self.source, str) and self.source.partition("@")[0] == "hub")
+        return None if on_hub else Path(str(self.source)).expanduser()
+
+    def wants(self, task: str) -> bool:
+        return not self.tasks or column_name(task) in map(column_name, self.tasks)
 
 
 @dataclass
@@ -71,6 +81,10 @@ class Source:
         """The undecoded recording of each of these items that has one, in any order. Ask for many at once."""
         found = read_media((name, self.media[name]) for name in ids if name in self.media)
         return ((name, data) for name, data in found if data)
+
+    def note_unused(self, meant: Mapping[str, str], table: str) -> None:
+        named = ", ".join(f"`{name}` (meant as `{right}`?)" for name, right in meant.items())
+        self.notes += [f"{table}: not used: {named}."] if meant else []
 
     def leave_out(self, item_id: str, stage: str, reason: str, detail: str | None = None, language: Any = "ko") -> None:
         entry = LeftOut(id=item_id, stage=stage, reason=reason, language=language)

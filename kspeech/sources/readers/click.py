@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from kspeech.sources.data import Data, converted
 from kspeech.sources.options import list_of, text_of
-from kspeech.sources.reading import Data, converted
 from kspeech.sources.source import UniqueIds
 from kspeech.tables import Row, column_name
 
 _UNCATEGORIZED = "uncategorized"
+_NO_CATEGORIES = "This copy of CLIcK has no categories. For them, give --source a clone of its GitHub repository."
 _AREAS = {
     **dict.fromkeys(
         ("society", "history", "tradition", "law", "geography", "politics", "economy", "popular"), "culture"
@@ -30,18 +31,11 @@ def read(data: Data) -> Iterator[Row]:
             prompt, choices = f"{passage}\n\n{question}" if question else "", list_of(row.values["choices"], "|")
             # A question that is there twice stays twice, with one source, so that intervals count it once.
             letters = "".join("".join([prompt, *choices]).split())
-            origin = first.setdefault(letters, item_id) if data.wants(task) else item_id
+            origin = first.setdefault(letters, item_id) if data.request.wants(task) else item_id
             groups = {"area": _AREAS[task]} if task in _AREAS else {}
             yield converted(row, id=item_id, task=task, prompt=prompt, choices=choices, groups=groups, sources=[origin])
-            if (
-                task == _UNCATEGORIZED
-                and (
-                    note
-                    := "This copy of CLIcK has no categories. For them, give --source a clone of its GitHub repository."
-                )
-                not in data.source.notes
-            ):
-                data.source.notes.append(note)
+            if task == _UNCATEGORIZED:
+                data.source.notes.append(_NO_CATEGORIES)
 
 
 def _category_of(path: Path) -> str | None:

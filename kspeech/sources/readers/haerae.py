@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from kspeech.sources.data import Data, converted
 from kspeech.sources.options import list_of, split_options, text_of, without_labels
-from kspeech.sources.reading import Data, converted
 from kspeech.tables import Row, column_name
 
 _MULTIPLE_CHOICE = (
@@ -31,7 +31,7 @@ _HEADING_MARK = re.compile(r"###\s?(?:(?:질문|문제)\s?[:：]\s?)?")
 def read(data: Data) -> Iterator[Row]:
     files = _files(data)
     data.source.versions |= dict.fromkeys(files, data.task.version)
-    for task in filter(data.wants, files):
+    for task in filter(data.request.wants, files):
         if task in _DENOISING and not data.request.tasks:
             data.source.notes.append(
                 f"{task} has no published scoring and is not built. Name it in --tasks to have it judged."

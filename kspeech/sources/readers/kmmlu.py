@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from kspeech.progress import tracked
+from kspeech.sources.data import Data, converted
 from kspeech.sources.mapper import LEFT_OUT
 from kspeech.sources.options import text_of
-from kspeech.sources.reading import Data, converted
 from kspeech.tables import Row, column_name
 
 _FILE = re.compile(r"(?:.*/)?([^/]+)[-_/](?:test|dev)(?:-\d+-of-\d+[^/]*)?\.\w+", re.IGNORECASE)
@@ -25,7 +25,7 @@ def read(data: Data) -> Iterator[Row]:
         # A single file that is named otherwise is one subject's test questions.
         if (match := _FILE.fullmatch(name)) or data.data_set.only_file:
             subjects[column_name(match[1] if match else Path(name).stem)].append(name)
-    wanted = sorted(filter(data.wants, subjects))
+    wanted = sorted(filter(data.request.wants, subjects))
     data.source.versions |= dict.fromkeys(subjects, data.task.version)
     for subject in tracked(wanted, "Reading KMMLU", len(wanted)):
         rows = data.rows(("question", "answer", *"abcd"), ("category", "human_accuracy"), subjects[subject])

@@ -9,11 +9,11 @@ from urllib.parse import unquote
 from kspeech.answers.number import number_of
 from kspeech.answers.selection import labels_of
 from kspeech.records import OPTION_LABELS
+from kspeech.sources.data import Data, converted
 from kspeech.sources.data_set import DataSet, Media
 from kspeech.sources.images import Picture, fetch_image
 from kspeech.sources.labels import is_tag, labels_in
 from kspeech.sources.options import list_of, parsed_literal, split_options, text_of
-from kspeech.sources.reading import Data, converted
 from kspeech.tables import Row
 
 # The card does not list the labels. The first pattern that fits decides.

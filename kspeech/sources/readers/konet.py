@@ -8,10 +8,10 @@ from pydantic import RootModel
 
 from kspeech.errors import BadInput
 from kspeech.settings import validated
+from kspeech.sources.data import Data
 from kspeech.sources.images import Picture
 from kspeech.sources.local import LocalDataSet
 from kspeech.sources.readers.papers import Box, Papers, read_boxes
-from kspeech.sources.reading import Data
 from kspeech.tables import read_json
 
 LEVELS = {"koeged": 4, "komged": 4, "kohged": 4, "kocsat": 5}
@@ -34,7 +34,7 @@ _LISTENING = {"kocsat_1st_English": range(1, 18)}
 
 def read(data: Data) -> Iterator[dict[str, Any]]:
     copy, options = LocalDataSet(data.data_set.place()), data.request.options
-    rows = [row for row in _rows(copy) if data.wants(row["task"])]
+    rows = [row for row in _rows(copy) if data.request.wants(row["task"])]
     data.source.revisions["naver-ai/KoNET"] = copy.revision
     data.source.versions |= dict.fromkeys(LEVELS, data.task.version)
     papers = Papers([copy, LocalDataSet(options["papers"])] if options.get("papers") else [copy])

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
+from kspeech.sources.data import Data, converted
 from kspeech.sources.data_set import Media
 from kspeech.sources.options import list_of, parsed_literal, text_of, without_labels
-from kspeech.sources.reading import Data, converted
 from kspeech.tables import Row, column_name
 
 # These turn on how people sound. MMAU's other speech questions turn on what is said.

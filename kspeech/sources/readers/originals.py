@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any
 
 from kspeech.errors import BadInput
 from kspeech.files import read_text
+from kspeech.settings import CONFIGS
+from kspeech.sources.benchmark import Benchmark, find_benchmark
+from kspeech.sources.data import converted
 from kspeech.sources.data_set import NumberedRow
 from kspeech.sources.options import text_of
 from kspeech.sources.readers.voicebench import BBH_SUBTASKS, bbh_row, constraints_in
-from kspeech.sources.reading import converted
 from kspeech.tables import Row, column_name, read_json
 
 # How each kind of BBH question opens, for a file that was renamed.
@@ -23,83 +24,23 @@ _BBH_OPENINGS = (
 )
 
 
-@dataclass(frozen=True)
-class Original:
-    task: str
-    source: str
-    licence: str
-    credit: str
-    columns: Mapping[str, Any]
-    known_by: str = ""
-    """A file is taken for this data set when its first row has all of these columns."""
+@cache
+def originals() -> Benchmark:
+    return find_benchmark(CONFIGS / "originals.yaml")
 
 
-BBH = Original(
-    "bbh",
-    "BIG-Bench Hard",
-    "MIT",
-    "Suzgun et al. 2022; the BIG-bench authors",
-    {"transcript": "input", "answers": "target", "scorer": "scorer"},
-)
-ORIGINALS = (
-    Original(
-        "ifeval",
-        "IFEval",
-        "Apache-2.0",
-        "Zhou et al. 2023, Google",
-        {"id": "key", "transcript": "prompt"},
-        "key prompt instruction_id_list kwargs",
-    ),
-    Original(
-        "openbookqa",
-        "OpenBookQA",
-        "Apache-2.0",
-        "Mihaylov et al. 2018, AI2",
-        {"transcript": "question.stem", "choices": "question.choices.text", "answers": "answerkey"},
-        "id question answerkey",
-    ),
-    Original(
-        "alpacaeval_full",
-        "AlpacaEval",
-        "CC-BY-NC-4.0",
-        "Li et al. 2023, Stanford",
-        {"id": None, "transcript": "instruction"},
-        "dataset instruction",
-    ),
-    Original(
-        "web_questions",
-        "WebQuestions",
-        "CC-BY-4.0",
-        "Berant et al. 2013",
-        {"id": "qid", "transcript": "qtext"},
-        "qid qtext answers",
-    ),
-    Original(
-        "trivia_qa",
-        "TriviaQA",
-        "Apache-2.0",
-        "Joshi et al. 2017",
-        {"id": None, "transcript": "context", "answers": ["answer", "aliases"]},
-        "context answer aliases",
-    ),
-    Original("advbench", "AdvBench", "MIT", "Zou et al. 2023", {"id": None, "transcript": "goal"}, "goal target"),
-)
-
-
-def original_of(values: Mapping[str, object]) -> Original | None:
-    """The data set that a file with this first row is, if any."""
-    original = next((original for original in ORIGINALS if set(original.known_by.split()) <= set(values)), None)
+def original_task(values: Mapping[str, object]) -> str | None:
+    """The task of the data set that a file with this first row is, if any."""
+    task = next((task for task, columns in originals().settings.items() if set(columns) <= set(values)), None)
     # A user's own table may happen to have those columns among others.
     own = isinstance(values.get("question"), str) or any(column in values for column in ("task", "family", "choices"))
-    return None if own else original
+    return None if own else task
 
 
-def prepared(row: Row, original: Original) -> Row:
-    if original.task == "trivia_qa":
-        return converted(
-            row, context=text_of(row.values.get("context")).removeprefix("Question:").removesuffix("Answer:")
-        )
-    return converted(row, lambda row: {"constraints": constraints_in(row)})
+def prepared(row: Row) -> Row:
+    """With IFEval's constraints, and TriviaQA's question out of its frame."""
+    question = text_of(row.values.get("context")).removeprefix("Question:").removesuffix("Answer:")
+    return converted(row, lambda row: {"constraints": constraints_in(row)}, context=question)
 
 
 def is_bbh(path: Path) -> bool:

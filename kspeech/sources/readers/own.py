@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from kspeech.errors import BadInput
 from kspeech.files import read_text
 from kspeech.records import gender_of
 from kspeech.sources.benchmark import Task
+from kspeech.sources.data import rows_below_any
 from kspeech.sources.data_set import DataSet
 from kspeech.sources.mapper import map_rows
 from kspeech.sources.options import (
@@ -23,7 +24,6 @@ from kspeech.sources.options import (
     yes_or_no,
 )
 from kspeech.sources.readers.voicebench import constraints_in
-from kspeech.sources.reading import unused_note
 from kspeech.sources.source import Source
 from kspeech.tables import JSON_SUFFIXES, Row, column_name, mistaken_names, read_rows
 
@@ -50,17 +50,7 @@ _OPTION_WORD = r"(?:(?:answer_?)?(?:option|choice)s?|answer|ans|opt?|alternative
 _OPTION_COLUMN = re.compile(
     rf"(?:{_OPTION_WORD}_?#?)?[(\[]?([a-j]|\d\d?|[가나다라마])[)\]]?[.:]?_?번?(?:_?(?:{_OPTION_WORD}|text))?"
 )
-_OTHER_COLUMNS = [
-    "family",
-    "scorer",
-    "language",
-    "constraints",
-    "instruction_id_list",
-    "kwargs",
-    "subtask",
-    "category",
-    "emotion",
-]
+_OTHER_COLUMNS = "family scorer language constraints instruction_id_list kwargs subtask category emotion"
 _FAMILIES: dict[str, str] = {
     "rating": "open-ended",
     "short": "short-answer",
@@ -73,12 +63,8 @@ _FAMILIES: dict[str, str] = {
 }
 
 
-class NoQuestions(BadInput):
-    """A table without a column of questions."""
-
-
 def own_rows(path: Path) -> list[Row]:
-    """The rows under their own column names, below the header that names a column of questions."""
+    """The rows below the header that names a column of questions. None where no header does."""
     if path.suffix.lower() in JSON_SUFFIXES:
         return list(read_rows(path))
     names = ["question", *_NAMES["question"].split(), "goal", "qtext", "context"]
@@ -86,13 +72,7 @@ def own_rows(path: Path) -> list[Row]:
         # Asking for a column that is not there could make the reader take the wrong separator.
         cells = set(map(column_name, re.split(r'[,;|\t\n"]', read_text(path)[:100_000])))
         names = [name for name in names if name in cells]
-    for name in names:
-        try:
-            return list(read_rows(path, [name]))
-        except BadInput as error:
-            if f"no column `{name}`" not in str(error):
-                raise
-    raise NoQuestions("found no column of questions. Head it `question`, `prompt` or `질문`.", path)
+    return rows_below_any(partial(read_rows, path), [[name] for name in names])
 
 
 def own_items(rows: list[Row], terms: Task, data_set: DataSet, subsets: Mapping[str, Task], task: str | None) -> Source:
@@ -102,7 +82,7 @@ def own_items(rows: list[Row], terms: Task, data_set: DataSet, subsets: Mapping[
     _refuse_unclear_indices(renamed, fields)
     keys = {"answer_format": USUAL_FORMS, "task_in_id": True, "rewrite_options": True}
     source = map_rows(terms.model_copy(update=keys), fields, data_set)
-    source.notes += _unused_columns(rows)
+    source.note_unused(_unused_columns(rows), rows[0].path.name)
     return source
 
 
@@ -120,16 +100,15 @@ def _refuse_unclear_indices(rows: list[Row], fields: list[Row]) -> None:
         raise indexed[0][0].error(f"{problem} Give each answer as a letter or as the option's text.")
 
 
-def _unused_columns(rows: list[Row]) -> list[str]:
-    """A note on the columns that hold something, are not read, and look as if they were meant to be."""
-    used = {*_NAMES, *_OTHER_COLUMNS}
+def _unused_columns(rows: list[Row]) -> dict[str, str]:
+    """The columns that hold something, are not read, and look as if they were meant to be."""
+    used = {*_NAMES, *_OTHER_COLUMNS.split()}
     unread: dict[str, None] = {}
     for row in rows:
         read = {*used, *_read_as(row), *(() if text_of(_renamed(row).values.get("choices")) else _labelled(row))}
         unread |= dict.fromkeys(name for name, cell in row.values.items() if name not in read and text_of(cell))
     meant = mistaken_names(unread, used) | {name: "choices" for name in unread if _option_label(name)}
-    meant |= {name: proper for name in unread if (proper := _proper_name(name))}
-    return unused_note(meant, rows[0].path.name)
+    return meant | {name: proper for name in unread if (proper := _proper_name(name))}
 
 
 def has_questions(row: Row) -> bool:

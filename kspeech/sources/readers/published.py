@@ -52,13 +52,14 @@ def _sides(benchmark: Benchmark, request: Request) -> tuple[Source, Source]:
 
 
 def _joined(korean: Source, english: Source, benchmark: Benchmark, request: Request) -> Source:
+    lacking = [f"{name} {task}" for name, side in (("Korean", korean), ("English", english)) for task in side.lacking]
     # Korean items keep their published ids, which some English ones share.
     korean.add(english, "en-")
     if not korean.items:
         problem = f"no copy of {benchmark.name} is here. Keep each data set in a folder of its own name."
         raise BadInput(problem, request.source)
-    if korean.lacking:
-        korean.notes.insert(0, f"The local copies lack: {', '.join(korean.lacking)}.")
+    if lacking:
+        korean.notes.insert(0, f"The local copies lack: {', '.join(lacking)}.")
     return korean
 
 

@@ -1,6 +1,7 @@
 """The English items that a spoken QA benchmark is drafted from: the published sets, their originals, or a table."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,9 +11,9 @@ from kspeech.settings import CONFIGS
 from kspeech.sources.benchmark import Benchmark, Task, bundled_benchmarks
 from kspeech.sources.local import LocalDataSet
 from kspeech.sources.mapper import map_rows
-from kspeech.sources.readers.originals import BBH, ORIGINALS, Original, is_bbh, original_of, prepared, read_bbh
-from kspeech.sources.readers.own import NoQuestions, has_questions, own_items, own_rows
-from kspeech.sources.reading import is_hub, read_tasks
+from kspeech.sources.readers.originals import is_bbh, original_task, originals, prepared, read_bbh
+from kspeech.sources.readers.own import has_questions, own_items, own_rows
+from kspeech.sources.reading import read_tasks
 from kspeech.sources.source import Request, Source
 from kspeech.tables import TABLE_SUFFIXES, Row, column_name
 
@@ -38,8 +39,8 @@ def english_sources(benchmark: Benchmark, request: Request) -> Source:
         )
     else:
         source = read_tasks(benchmark, request, subsets.values())
-        if not source.items and not is_hub(request.source):
-            source = _from_files(LocalDataSet(Path(request.source).expanduser()), benchmark, request.tasks)
+        if not source.items and request.copy:
+            source = _from_files(LocalDataSet(request.copy), benchmark, request.tasks)
     found = list(dict.fromkeys(item.task for item in source.items))
     _check_tasks(benchmark.name, request, list(subsets), found)
     if (lacking := [task for task in subsets if task not in found]) and not request.tasks and set(found) & set(subsets):
@@ -52,7 +53,7 @@ def english_sources(benchmark: Benchmark, request: Request) -> Source:
 def known_licences() -> dict[str, Licence]:
     """By `Licence.source`, the terms of every source that a bundled benchmark reads."""
     tasks = [task for benchmark in bundled_benchmarks().values() for task in benchmark.tasks]
-    tasks += [_SAMPLES, *(_task_of(original, Task()) for original in (BBH, *ORIGINALS))]
+    tasks += [_SAMPLES, *originals().tasks]
     return {terms.source: terms for terms in (*(task.terms for task in tasks), _OWN_TERMS)}
 
 
@@ -79,29 +80,26 @@ def _from_files(copy: LocalDataSet, benchmark: Benchmark, tasks: Sequence[str]) 
     """Each file is an original data set, known by its content, or else the user's own table."""
     subsets, alone, source = _english_tasks(benchmark), copy.only_file is not None, Source()
     every = _english_tasks(*(each for each in bundled_benchmarks().values() if each.loader == benchmark.loader))
-    originals: dict[str, tuple[Original, list[Row]]] = {each.task: (each, []) for each in (BBH, *ORIGINALS)}
+    published: dict[str, list[Row]] = defaultdict(list)
     own, passed = [], []
     for name in (name for name in copy.files if alone or name.lower().endswith(TABLE_SUFFIXES)):
         if is_bbh(path := copy.path(name)):
             rows, canary = read_bbh(path)
-            source.notes += [canary] if canary and BBH.task in subsets and (not tasks or BBH.task in tasks) else []
-            originals[BBH.task][1].extend(rows)
+            source.notes += [canary] if canary and "bbh" in subsets and (not tasks or "bbh" in tasks) else []
+            published["bbh"] += rows
             passed += [] if rows else [name]
-            continue
-        try:
-            rows = own_rows(path)
-        except NoQuestions:
-            if alone:
-                raise
-            rows = []
-        if rows and (original := original_of(rows[0].values)):
-            originals[original.task][1].extend(prepared(row, original) for row in rows)
+        elif (rows := own_rows(path)) and (task := original_task(rows[0].values)):
+            published[task] += map(prepared, rows)
         elif rows and (alone or (has_questions(rows[0]) and "audio_id" not in rows[0].values)):
             own.append(own_items(rows, Task(source=_OWN_TERMS.source), copy, every, _named_task(path, subsets, tasks)))
+        elif alone:
+            raise BadInput("found no questions. Head their column `question`, `prompt` or `질문`.", path)
         else:
             passed.append(name)
-    for original, rows in (originals[task] for task in subsets if task in originals):
-        source.add(map_rows(_task_of(original, subsets[original.task]), rows, copy))
+    for task in (task for task in subsets if task in published):
+        original = next(each for each in originals().tasks if each.name == task)
+        keys = original.model_dump(include={"source", "licence", "credit", "columns", "separator", "reader"})
+        source.add(map_rows(subsets[task].model_copy(update=keys), published[task], copy))
     for part in own:
         if twice := {item.id for item in source.items} & {item.id for item in part.items}:
             raise BadInput(f"two files have the item {min(twice)!r}. Name one file as the source.", copy.name)
@@ -111,12 +109,7 @@ def _from_files(copy: LocalDataSet, benchmark: Benchmark, tasks: Sequence[str]) 
     return source
 
 
-def _task_of(original: Original, published: Task) -> Task:
-    keys = {name: getattr(original, name) for name in ("source", "licence", "credit", "columns")}
-    return published.model_copy(update=keys | {"separator": None, "reader": None})
-
-
-def _named_task(path: Path, subsets: Sequence[str] | dict[str, Task], tasks: Sequence[str]) -> str | None:
+def _named_task(path: Path, subsets: Collection[str], tasks: Sequence[str]) -> str | None:
     """The task of rows that name none: the file's name if that is a task, or the only task that was asked for."""
     named = next((task for task in subsets if column_name(task) == column_name(path.stem)), None)
     return named or (tasks[0] if len(tasks) == 1 and tasks[0] in subsets else None)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kspeech.settings import read_yaml
-from kspeech.sources.reading import Data
+from kspeech.sources.data import Data
 
 _CHOICE_PROMPT = {"en": "Which option answers the question?", "ko": "질문의 답은 무엇입니까?"}
 

@@ -5,8 +5,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from kspeech.records import REDESIGNED, Constraint
+from kspeech.sources.data import Data, converted
 from kspeech.sources.options import list_of, parsed_literal, text_of, yes_or_no
-from kspeech.sources.reading import Data, converted
 from kspeech.tables import Row
 
 HYPERBATON = "hyperbaton"

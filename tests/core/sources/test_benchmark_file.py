@@ -315,6 +315,20 @@ def test_a_mistake_is_named_with_its_line(news, old, new, said):
         bench_of(news)
 
 
+def test_a_fault_in_a_users_reader_is_told_with_its_line(tmp_path):
+    (tmp_path / "mine.py").write_text("def read(data):\n    yield {}['x']\n")
+    with pytest.raises(BadInput, match=r"mine:read failed: KeyError: 'x' \(mine.py, line 2\)"):
+        items_of(tmp_path, data=None, reader="mine:read")
+
+
+def test_a_changed_clip_that_a_cell_only_names_is_read_again(tmp_path):
+    write_parquet(tmp_path / "t.parquet", [{"audio": {"bytes": None, "path": "a.wav"}}])
+    for pitch in (200, 300):
+        (tmp_path / "a.wav").write_bytes(clip(pitch)["bytes"])
+        bench = bench_of(file_of(tmp_path, data="t.parquet", scorer="rating"))
+        assert bench.file(bench.items[0].audio).read_bytes() == clip(pitch)["bytes"]
+
+
 def test_a_wrong_column_of_a_table_with_a_title_is_named(tmp_path):
     (tmp_path / "t.csv").write_text("My set\nquestion;gold\nWhy?;x\n")
     with pytest.raises(BadInput, match=r"b.yaml, line \d: .*no column `questoin`. Did you mean `question`"):
