@@ -10,11 +10,13 @@ import pytest
 import soundfile
 
 from kspeech.api.build import build
+from kspeech.api.tag import tag
 from kspeech.builder.corpora import Utterance
 from kspeech.builder.kmmau.nouns import free_nouns
 from kspeech.builder.kmmau.rules import GENERATORS
 from kspeech.errors import BadInput
 from tests.support.agents import Workshop, given
+from tests.support.benches import edit_item
 from tests.support.corpora import files_of, metadata_rows, people, plain_corpus, write, write_clip, write_metadata
 
 DECADES = {"teens": 10, "twenties": 20, "thirties": 30, "fourties": 40, "fifties": 50, "sixties": 60, "seventies": 70}
@@ -301,3 +303,18 @@ def test_a_repeat_does_not_load_the_analyser(tmp_path, corpora, monkeypatch):
     free_nouns.cache_clear()
     monkeypatch.setattr("kspeech.builder.kmmau.nouns.kiwi", pytest.fail)
     assert built(tmp_path, corpora["ko"], limit=4) == first
+
+
+def test_a_tag_outlives_its_items_id_and_tagging_does_not_hide_an_edit(tmp_path, corpora, server):
+    shop = Workshop(tmp_path, server)
+    shop.agent.overrides["Tagging"] = lambda request: {"korean_specific": True}
+    first, _ = built(shop.out, corpora["ko"], tasks=["gender"], limit=2).items
+    edit_item(shop.out, first.id, id="gender-ko-0001")
+    tag(shop.out, base_url=server.url, agent_model="scripted")
+    shop.approve_all()
+    assert tag(shop.out, base_url=server.url, agent_model="scripted").tagged == 2
+    with pytest.raises(BadInput, match="would erase the edits"):
+        built(shop.out, corpora["ko"], tasks=["gender"], limit=2)
+    (shop.out / "items.jsonl").unlink()
+    again, _ = built(shop.out, corpora["ko"], tasks=["gender"], limit=2).items
+    assert (again.id, again.tags) == (first.id, ["korean-specific"])
