@@ -13,7 +13,10 @@ def command(
     ] = "cascade",
     bench: Annotated[
         list[str] | None,
-        Option(metavar="NAME|DIR", help="Repeatable.  [default: all under ./benches, else the published suite]"),
+        Option(
+            metavar="NAME|PATH",
+            help="Bench, export or YAML file. Repeatable.  [default: all under ./benches, else the published]",
+        ),
     ] = None,
     base_url: Annotated[str | None, Option(metavar="URL", help="An OpenAI-compatible server.")] = None,
     concurrency: options.Concurrency = 16,

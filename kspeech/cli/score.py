@@ -8,7 +8,7 @@ from kspeech.cli.outcome import chosen_judge, exit_on_failures
 
 
 def command(
-    bench: Annotated[list[str], Option(metavar="NAME|DIR", help="One or more benches.")],
+    bench: Annotated[list[str], Option(metavar="NAME|PATH", help="Benches, exports or benchmark files.")],
     replies: Annotated[Path, Option(metavar="FILE", help="JSON Lines, JSON, CSV or Excel, with `id` and `reply`.")],
     out: Annotated[Path, Option(metavar="DIR", help="The run folder to write.")],
     # Lets one --bench be followed by several folders, as a shell pattern gives them.

@@ -6,6 +6,7 @@ import json
 from PIL import Image
 
 from kspeech.api.build import build
+from kspeech.evals.prompts import request_for
 from tests.support.published import write_csv
 
 
@@ -13,6 +14,10 @@ def built(bench, source, tmp_path, **options):
     """The bench and its items by id."""
     result = build(bench, source=source, out=tmp_path / "bench", **options)
     return result.bench, {item.id: item for item in result.bench.items}
+
+
+def question_text(item, medium):
+    return request_for(item, medium, 1).text
 
 
 def write_json(path, value):

@@ -1,8 +1,7 @@
 import pytest
 
-from kspeech.evals.prompts import question_text
 from tests.support.agents import PROFILE, ScriptedVoice, use_scripted_voice
-from tests.support.exams import built, click_row, kmmlu, kmmlu_row, kmmmu_row, picture, write_json
+from tests.support.exams import built, click_row, kmmlu, kmmlu_row, kmmmu_row, picture, question_text, write_json
 from tests.support.published import write_csv
 
 

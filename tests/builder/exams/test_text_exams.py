@@ -4,9 +4,8 @@ import pytest
 
 from kspeech.api.build import build
 from kspeech.errors import BadInput
-from kspeech.evals.prompts import question_text
 from kspeech.records import KOREAN_SPECIFIC
-from tests.support.exams import built, click_row, kmmlu, kmmlu_row, write_json
+from tests.support.exams import built, click_row, kmmlu, kmmlu_row, question_text, write_json
 from tests.support.hub import commit_of, fake_hub, write_parquet
 from tests.support.published import write_csv
 
