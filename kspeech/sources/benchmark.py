@@ -128,7 +128,8 @@ class Task(_Keys):
 
 
 class Benchmark(_Keys):
-    name: Annotated[Name, Field(pattern=r"^\w[\w. +-]*$")]
+    name: Annotated[Name, Field(pattern=r"^[^./\\][^/\\]*$")]
+    """It names a folder, so it has no slash."""
     title: str = ""
     tasks: list[Task] = Field(default_factory=list)
     steps: list[Step] = Field(default_factory=list)

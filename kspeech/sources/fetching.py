@@ -105,11 +105,11 @@ def as_bench(source: Source, benchmark: Benchmark | str, limit: int | None, seed
     """A seeded sample of the items, ready to ask. Only the sample's audio and images are fetched, into the cache."""
     items = sample_items(source.items, limit, seed)
     name = benchmark if isinstance(benchmark, str) else benchmark.name
-    folder = cache_folder("benches", re.sub(r"[^\w-]", "-", name)[:80]).resolve()
     beside = None if isinstance(benchmark, str) else benchmark.path.parent.resolve()
     if beside and (placed := _in_place(source, items, beside)):
         items, folder = placed, beside
     else:
+        folder = cache_folder("benches", re.sub(r"[^A-Za-z0-9]", "-", name)[:80]).resolve()
         items = with_images(source, with_audio(source, items, folder), folder)
     if not isinstance(benchmark, str):
         items = in_writing(items, source, benchmark, benchmark.shots)
