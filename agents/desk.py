@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from kspeech.agents.drafts import SHAPE, Action, Decision, Draft, Filter, ReviewStatus, State, person
-from kspeech.agents.gates import gated
+from kspeech.agents.nodes.gates import gated
 from kspeech.agents.store import Entry, Store
 from kspeech.agents.transfer.rulebook import open_rulebook
 from kspeech.errors import BadInput

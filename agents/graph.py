@@ -21,11 +21,12 @@ from langsmith import tracing_context
 
 from kspeech.agents.agent import MalformedReply
 from kspeech.agents.drafts import Draft, Kind
-from kspeech.agents.gates import Gate, gates_of
+from kspeech.agents.gates import Gate
 from kspeech.agents.nodes import Context
 from kspeech.agents.nodes.adapt import adapt, spoken_form
 from kspeech.agents.nodes.audit import audit, meta_audit
 from kspeech.agents.nodes.constraints import recover
+from kspeech.agents.nodes.gates import gates_of
 from kspeech.agents.nodes.questions import probe, write_question
 from kspeech.agents.nodes.rules import propose_rule
 from kspeech.agents.nodes.tags import tag

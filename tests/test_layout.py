@@ -4,6 +4,8 @@ import ast
 import re
 import subprocess
 import sys
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -63,3 +65,22 @@ def test_the_command_line_starts_without_any_heavy_package():
 def test_every_public_function_imports_without_the_extras():
     loaded = packages_loaded_by("import kspeech\nfor name in dir(kspeech): getattr(kspeech, name)")
     assert not loaded & {"torch", "transformers", "openvino", "onnxruntime", "librosa", "ray"}
+
+
+def module_name(path):
+    parts = path.relative_to(ROOT).with_suffix("").parts
+    return ".".join(("kspeech", *parts[parts[0] == "kspeech" :])).removesuffix(".__init__")
+
+
+def test_no_modules_or_folders_import_each_other():
+    """In every folder, counting imports inside functions and for types, and a subfolder as one."""
+    files = {module_name(path): path for folder in MAY_IMPORT for path in (ROOT / folder).rglob("*.py")}
+    needs = defaultdict(set)
+    for name, path in files.items():
+        for named in modules_named_in(path) if path not in ENTRY_POINTS else ():
+            target = next((one for one in (named, named.rpartition(".")[0]) if one in files), name)
+            ours, theirs = [*name.split("."), "__init__"], [*target.split("."), "__init__"]
+            depth = next((at + 1 for at, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b), 0)
+            if depth:
+                needs[".".join(ours[:depth])].add(".".join(theirs[:depth]))
+    TopologicalSorter(needs).prepare()

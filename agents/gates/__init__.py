@@ -6,14 +6,6 @@ from dataclasses import dataclass
 from kspeech.agents.drafts import SHAPE, Draft, Kind, gate
 from kspeech.settings import look_up
 
-_GATES = {
-    "transfer": "kspeech.agents.transfer.gates:GATES",
-    "question": "kspeech.agents.nodes.questions:GATES",
-    "written": "kspeech.agents.nodes.questions:GATES",
-    "constraints": "kspeech.agents.nodes.constraints:GATES",
-    "rule": "kspeech.agents.nodes.rules:GATES",
-}
-
 
 @dataclass(frozen=True)
 class Gate:
@@ -43,15 +35,3 @@ def shape_gate(read: Callable[[Draft], object]) -> Gate:
         return None
 
     return Gate(SHAPE, problem)
-
-
-def gates_of(kind: Kind) -> Sequence[Gate]:
-    return look_up(_GATES, kind, "kind of draft") if kind in _GATES else []
-
-
-def gated(draft: Draft) -> Draft:
-    """A reviewer's edit goes through the same gates as an agent's attempt does in the graph."""
-    draft = draft.having(gates=[])
-    for each in gates_of(draft.kind):
-        draft = each.run(draft)
-    return draft

@@ -7,7 +7,7 @@ from kspeech.agents.drafting import DraftOptions, agent_models, open_drafter
 from kspeech.agents.nodes.constraints import blank_draft, recovered_item
 from kspeech.agents.store import REVIEW_FOLDER
 from kspeech.agents.transfer.clips import RenderOptions, recording_of
-from kspeech.agents.transfer.twins import draft_twins
+from kspeech.agents.twins import draft_twins
 from kspeech.builder.work import Work
 from kspeech.errors import BadInput
 from kspeech.files import write_bytes

@@ -1,7 +1,7 @@
 """One request to any model: a speech model, a judge or an agent. It builds the messages, and it is what gets hashed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, make_dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -12,6 +12,7 @@ type Message = dict[str, Any]
 
 _FIRST_FIELDS = ("text", "system", "max_tokens", "schema", "language", "sound", "images")
 """These have fixed places in the keys that runs and review stores hold. Any other joins the key when it is set."""
+_TextKey = make_dataclass("_TextKey", ("user", "system", "max_tokens", "schema"))
 
 
 class Recording(Protocol):
@@ -54,7 +55,7 @@ class Request:
     def key(self, engine: str) -> str:
         """Under which the reply is kept. `engine` is the identity of the model and its settings."""
         later = {name: value for name, value in vars(self).items() if value and name not in _FIRST_FIELDS}
-        first: object = {"user": self.text, "system": self.system, "max_tokens": self.max_tokens, "schema": self.schema}
+        first: object = _TextKey(self.text, self.system, self.max_tokens, self.schema)
         if self.language or self.sound or self.images:
             clip = self.sound and self.sound.digest
             first = (self.language, self.text, self.system, self.max_tokens, clip, *self.images)

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kspeech.agents.gates import gated
 from kspeech.agents.gates.constraints import constraint_lines, read_constraints
 from kspeech.agents.nodes.adapt import blank_draft
+from kspeech.agents.nodes.gates import gated
 from kspeech.agents.transfer.rulebook import open_rulebook
 from kspeech.records import Constraint, Item
 from kspeech.sources.options import with_options

@@ -11,7 +11,7 @@ import pytest
 from kspeech.agents import graph
 from kspeech.agents.drafting import DraftOptions
 from kspeech.agents.drafts import gate
-from kspeech.agents.transfer.twins import draft_twins
+from kspeech.agents.twins import draft_twins
 from kspeech.published import read_sources
 from tests.support.agents import BOOK, ScriptedVoice, numbered_row
 

@@ -11,10 +11,10 @@ from kspeech.agents.drafting import DraftOptions, agent_models, open_drafter
 from kspeech.agents.drafts import Draft
 from kspeech.agents.nodes.adapt import blank_draft
 from kspeech.agents.nodes.tags import with_approved_tags
+from kspeech.agents.proposals import apply_readings, propose_rules
 from kspeech.agents.store import Entry, Store
 from kspeech.agents.transfer.clips import RenderOptions, clip_draft_id, clip_of, failed_its_check, render_accepted
 from kspeech.agents.transfer.fields import CORRECTED, twins
-from kspeech.agents.transfer.proposals import apply_readings, propose_rules
 from kspeech.bench import LeftOut, Licence
 from kspeech.files import write_text
 from kspeech.records import REDESIGNED, Item, Language, Provenance
