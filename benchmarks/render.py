@@ -40,7 +40,7 @@ def as_the_peer(lines):
     """The hub's graph as it comes, on every core, with kspeech's phonemes, voices and pace."""
     from kspeech.audio.recognition.reference_whisper import ReferenceWhisper
 
-    profile, tuning = load_profile("cpu"), read_tuning()
+    profile, tuning = load_profile("cpu-kokoro"), read_tuning()
     folder = Weights(profile.voice.model, tuning.settings.revision, MODEL_FILES).folder
     session, vocabulary = open_session(folder / MODEL_FILES[0]), read_json(folder / "tokenizer.json")["model"]["vocab"]
     whisper = ReferenceWhisper(Weights(profile.recognizer.model), "cpu")
@@ -73,7 +73,7 @@ def main(arguments=None):
 
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        speak = (*KSPEECH, "speak", file := folder / "lines.txt", "--profile", "cpu", "--out", folder / "clips")
+        speak = (*KSPEECH, "speak", file := folder / "lines.txt", "--profile", "cpu-kokoro", "--out", folder / "clips")
         file.write_text("모델을 미리 준비합니다.", encoding="utf-8")
         timed(*speak, allowed=(0, 1))
         file.write_text("\n".join(lines), encoding="utf-8")

@@ -42,6 +42,8 @@ class Licence(Record):
     """False when the recordings may not be passed on: an export refers to them instead."""
     share_text: bool = True
     """False when the items may not be passed on, as under a no-derivatives licence."""
+    restrictions: str = ""
+    """Limits on use that bind whoever receives the clips."""
 
 
 class TaskSummary(Record):

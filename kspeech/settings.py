@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Self, cast
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, model_validator
@@ -53,6 +53,12 @@ class Engine(Settings):
     base_url: str | None = None
     options: dict[str, Any] = Field(default_factory=dict)
     """Checked by the engine, with `options_as`."""
+    fallback: Engine | None = Field(default=None, exclude=True)
+    """The voice for a new folder when this one's weights cannot be had. It is no part of any key."""
+
+    @property
+    def with_fallbacks(self) -> list[Engine]:
+        return [self, *(self.fallback.with_fallbacks if self.fallback else ())]
 
     def options_as[S: BaseModel](self, shape: type[S]) -> S:
         return validated(shape, self.options, f"the options of engine '{self.engine}'")
@@ -65,6 +71,12 @@ class Profile(Settings):
     recognizer: Engine
     text_model: Engine
     _workers: Workers | None = PrivateAttr(default=None)
+
+    @model_validator(mode="after")
+    def _only_the_voice_falls_back(self) -> Self:
+        if self.recognizer.fallback or self.text_model.fallback:
+            raise ValueError("only the voice can have a `fallback`")
+        return self
 
     @property
     def workers(self) -> Workers | None:

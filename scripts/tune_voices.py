@@ -162,7 +162,7 @@ def main() -> None:
         return
     tuning = read_tuning(given.work)
     tuning.styles = blended_styles(settings, given.makers)
-    graphs = Graphs(Weights(load_profile("cpu").voice.model, settings.revision, MODEL_FILES))
+    graphs = Graphs(Weights(load_profile("cpu-kokoro").voice.model, settings.revision, MODEL_FILES))
     if given.stage == "pace":
         set_paces(tuning, graphs, watched, "ko")
         set_paces(tuning, graphs, sentences_of(given.english, "en")[:_WATCHED], "en")

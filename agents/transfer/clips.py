@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from kspeech.agents.drafts import SEPARATOR, SHAPE, Draft, DraftClip, gate
 from kspeech.agents.store import REVIEW_FOLDER, Entry, Store
 from kspeech.agents.transfer.fields import twins
+from kspeech.agents.transfer.voice import with_bench_voice
 from kspeech.errors import BadInput, CallFailed
 from kspeech.files import write_bytes
 from kspeech.records import Item, Language, Record
@@ -59,7 +60,8 @@ class Preview:
         options, returns = RenderOptions.model_validate(store.setting("voicing", {})), _returns(store)[draft.id]
         with self._lock:
             if self._loaded is None or self._loaded[0] != (options, returns):
-                self._loaded = (options, returns), options.renderer(load_profile(options.profile), returns)
+                profile, _ = with_bench_voice(store.folder, load_profile(options.profile))
+                self._loaded = (options, returns), options.renderer(profile, returns)
             [(items, failures)] = _rendered([draft], self._loaded[1], options, store.folder)
         for failure in failures.values():
             raise failure

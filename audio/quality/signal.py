@@ -60,7 +60,7 @@ class Signal:
         return not self._is_padded and self._level_of_last(8) > _LOUD_END
 
     @property
-    def _stops_abruptly(self) -> bool:
+    def stops_abruptly(self) -> bool:
         # A synthesizer may fade into exact silence within a frame or two.
         return self._level_of_last(1) > _ABRUPT_END + 3 if self._is_padded else self._level_of_last(3) > _ABRUPT_END
 
@@ -88,7 +88,7 @@ class Signal:
             self.level > _TOO_LOUD and f"too loud: speech is at {self.level:.0f} dBFS",
             pause > _LONGEST_PAUSE and f"silence: nothing is said for {pause:.0f} s in the middle",
             self._length_fault(letters, language),
-            self._stops_abruptly and "cut-off ending: the clip stops in the middle of a sound",
+            self.stops_abruptly and "cut-off ending: the clip stops in the middle of a sound",
         ]
         return [fault for fault in faults if fault]
 

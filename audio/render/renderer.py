@@ -15,6 +15,7 @@ from kspeech.audio.render.takes import Take, TakeRequest, make_takes
 from kspeech.audio.sound import BrokenAudio
 from kspeech.audio.voices import Delivery, Voice, open_synthesizer
 from kspeech.audio.voices.casting import delivery_for, outcomes, ranked_voices
+from kspeech.audio.voices.choice import with_available_voice
 from kspeech.errors import BadInput, CallFailed, unknown_name
 from kspeech.records import Attributes, Language, Rendering, composed
 from kspeech.runtime.cache import content_key
@@ -40,12 +41,13 @@ class Tally:
 
 
 class Renderer:
-    """Cheap to create: no model loads until a take or a transcript is missing from the cache."""
+    """No model loads until a take or a transcript is missing from the cache. A voice with a fallback is downloaded."""
 
     def __init__(
         self, profile: Profile, *, seed: int = 0, accept_licences: Sequence[str] = (), check: bool = True
     ) -> None:
         """Without `check`, the first take is the clip, and nothing listens to it."""
+        profile, _ = with_available_voice(profile)
         self._synthesizer = synthesizer = open_synthesizer(profile.voice, profile.device, profile.workers)
         self.licence = synthesizer.licence
         if synthesizer.terms_to_accept and self.licence.name.lower() not in map(str.lower, accept_licences):

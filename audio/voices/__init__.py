@@ -14,6 +14,7 @@ ENGINES = {
     "kokoro": "kspeech.audio.voices.kokoro.engine:Kokoro",
     "qwen3-tts": "kspeech.audio.voices.qwen:Qwen",
     "served": "kspeech.audio.voices.served:ServedSynthesizer",
+    "supertonic": "kspeech.audio.voices.supertonic:Supertonic",
     "xtts": "kspeech.audio.voices.xtts:Xtts",
 }
 

@@ -49,7 +49,11 @@ class Delivery:
 
 
 class Synthesizer(Protocol):
-    """Built from an `Engine` and a device. Loads no weights until it first speaks."""
+    """Built from an `Engine` and a device. Loads no weights until it first speaks.
+
+    Its class may have `weights(engine)`, which lists the downloads that it needs, and `kept_in(engine, folder)`, which
+    saves there what could not be made again and gives the engine that reads it.
+    """
 
     name: str
     identity: str

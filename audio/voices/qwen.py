@@ -8,19 +8,25 @@ from typing import Any, Literal
 
 from pydantic import PositiveInt
 
+from kspeech.audio.quality.signal import Signal
 from kspeech.audio.sound import Sound
 from kspeech.audio.voices.interface import Control, Delivery, Voice
 from kspeech.audio.voices.neural import CloningOptions, in_pieces, instructions, reference_sound
-from kspeech.audio.voices.qwen_process import QwenProcess
+from kspeech.audio.voices.pieces import joined, pieces
+from kspeech.audio.voices.qwen_design import designed_voices
+from kspeech.audio.voices.qwen_process import QwenProcess, qwen_weights
 from kspeech.audio.voices.served import open_server, served_speech
 from kspeech.bench import Licence
-from kspeech.errors import BadInput
+from kspeech.errors import BadInput, CallFailed
 from kspeech.records import LANGUAGE_NAMES, Device, Language
+from kspeech.runtime.local.weights import Weights
 from kspeech.runtime.text_models.served import ServedOptions
 from kspeech.settings import Engine
 
 _PIECE_CHARACTERS: dict[Language, int] = {"ko": 200, "en": 500}
 _BATCH_SIZE: dict[Device, int] = {"cpu": 1, "cuda": 16}
+_TAKES_OF_A_PIECE = 3
+_SEED_STEP = 100_003
 _PRESETS = (
     Voice(name="sohee", gender="female", native=["ko"]),
     Voice(name="aiden", gender="male", native=["en"]),
@@ -30,7 +36,9 @@ _PRESETS = (
 
 class QwenOptions(CloningOptions, ServedOptions):
     python: str | None = None
-    """The interpreter of an environment that has `qwen-tts`. Used when there is no `base_url`."""
+    """The interpreter of an environment that has `qwen-tts`. Without it or a `base_url`, one is made."""
+    designer: str | None = None
+    """A VoiceDesign model, which invents the voices for a Base model when `voices` names none."""
     batch_size: PositiveInt | None = None
     """Clips that are sampled together there. With 1, a clip depends on its own seed alone."""
     task: Literal["Base", "CustomVoice"] | None = None
@@ -46,9 +54,11 @@ class Qwen:
         self._task = options.task or ("Base" if "base" in Path(engine.model).name.lower() else "CustomVoice")
         clones = self._task == "Base"
         self.name, self.voices = engine.model, options.voices or _PRESETS
+        if options.designer and clones and not options.voices:
+            self.voices = designed_voices(options.designer, options.python)
         if any(bool(voice.reference) != clones for voice in self.voices) or (options.clone_sources and not clones):
             raise BadInput(
-                "A Base model of Qwen3-TTS needs `voices` that each have a `reference` recording, "
+                "A Base model of Qwen3-TTS needs a `designer`, or `voices` that each have a `reference` recording, "
                 "and a CustomVoice model can clone none."
             )
         # The 0.6B model ignores instructions.
@@ -59,10 +69,26 @@ class Qwen:
         if engine.base_url:
             server = open_server(engine, options)
             self._speech = partial(served_speech, server)
-            self.identity, self.concurrency = f"{engine.model} at {server.address}", server.concurrency
+            self.identity, self.concurrency = server.identity_of(engine.model), server.concurrency
         else:
             self.identity, self.concurrency = engine.model, options.batch_size or _BATCH_SIZE[device]
             self._speech = QwenProcess(options.python, engine.model, device, self.concurrency).speech
+
+    @staticmethod
+    def weights(engine: Engine) -> list[Weights]:
+        options = engine.options_as(QwenOptions)
+        models = [None if engine.base_url else engine.model, None if options.voices else options.designer]
+        return [qwen_weights(model) for model in models if model]
+
+    @staticmethod
+    def kept_in(engine: Engine, folder: Path) -> Engine:
+        options = engine.options_as(QwenOptions)
+        if options.voices or not options.designer:
+            return engine
+        voices = designed_voices(options.designer, options.python, folder.resolve() / "voices")
+        return engine.model_copy(
+            update={"options": engine.options | {"voices": [each.model_dump() for each in voices]}}
+        )
 
     def speak(self, text: str, language: Language, delivery: Delivery) -> Sound:
         voice = delivery.voice
@@ -79,4 +105,14 @@ class Qwen:
         else:
             request |= {"voice": voice.name, "instructions": instructions(delivery)}
         limit = _PIECE_CHARACTERS[language]
-        return in_pieces(text, limit, language, delivery, lambda piece: self._speech(request | {"input": piece}))
+        inner = pieces(text, limit)[:-1]
+
+        def say(piece: str) -> Sound:
+            # The model sometimes clips its last word. The check sees that only at the end of the whole clip.
+            for take in range(_TAKES_OF_A_PIECE):
+                sound = self._speech(request | {"input": piece, "seed": delivery.seed + take * _SEED_STEP})
+                if piece not in inner or not Signal(joined([sound])).stops_abruptly:
+                    return sound
+            raise CallFailed(f"Qwen3-TTS clipped the end of '{piece[-20:]}' in {_TAKES_OF_A_PIECE} takes.")
+
+        return in_pieces(text, limit, language, delivery, say)

@@ -13,10 +13,16 @@ from typing import Any
 import orjson
 
 from kspeech.audio.sound import BrokenAudio, Sound, read_sound
+from kspeech.audio.voices.qwen_environment import qwen_python
 from kspeech.errors import BadInput, CallFailed, KspeechError, ModelUnavailable
 from kspeech.records import Device
 from kspeech.runtime.local.batches import in_batches, is_out_of_memory
 from kspeech.runtime.local.continuous import ContinuousBatcher, gathered
+from kspeech.runtime.local.weights import MODEL_FILES, Weights
+
+
+def qwen_weights(model: str) -> Weights:
+    return Weights(model, files=[*MODEL_FILES, "speech_tokenizer/*"])
 
 
 @dataclass
@@ -33,13 +39,10 @@ class QwenProcess:
     """The process ends when this one closes its input."""
 
     def __init__(self, python: str | None, model: str, device: Device, batch_size: int) -> None:
-        if not (found := python and shutil.which(Path(python).expanduser())):
-            raise BadInput(
-                f"Qwen3-TTS needs a `base_url`, or `python` set to an environment of its own (now: {python}). "
-                "To make one: python -m venv .venv-qwen && .venv-qwen/bin/pip install qwen-tts"
-            )
-        # -I keeps this package's folder, and the user's own packages, off the worker's path.
-        self._command = [str(found), "-I", str(Path(__file__).with_name("qwen_worker.py")), model, device]
+        self._python = python and shutil.which(Path(python).expanduser())
+        if python and not self._python:
+            raise BadInput(f"There is no {python} to run Qwen3-TTS. Without the option `python`, kspeech makes one.")
+        self._weights, self._device = qwen_weights(model), device
         self._batch_size, self._steps = batch_size, ContinuousBatcher(self._step)
 
     def speech(self, request: dict[str, Any]) -> Sound:
@@ -51,12 +54,17 @@ class QwenProcess:
         except BrokenAudio as problem:
             raise CallFailed(f"Qwen3-TTS answered, but {problem}") from None
 
+    def close(self) -> None:
+        """Frees the model's memory."""
+        if worker := vars(self).pop("_worker", None):
+            worker.communicate()
+
     def _step(self, waiting: deque[_Piece]) -> None:
         pieces = sorted(gathered(waiting), key=lambda piece: (len(piece.request["input"]), piece.request["input"]))
         try:
             for piece, outcome in in_batches(self._wav_files, pieces, self._batch_size):
                 piece.outcome = outcome
-        except ModelUnavailable as stop:
+        except (ModelUnavailable, BadInput) as stop:
             for piece in pieces:
                 piece.outcome = piece.outcome or stop
 
@@ -84,4 +92,7 @@ class QwenProcess:
 
     @cached_property
     def _worker(self) -> subprocess.Popen[bytes]:
-        return subprocess.Popen(self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=-1)
+        model, script = self._weights.folder, Path(__file__).with_name("qwen_worker.py")
+        # -I keeps this package's folder, and the user's own packages, off the worker's path.
+        command = [str(self._python or qwen_python()), "-I", str(script), str(model), self._device]
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=-1)

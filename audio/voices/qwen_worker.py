@@ -14,6 +14,8 @@ def _speak(model: Any, requests: list[dict[str, Any]]) -> list[str]:
     if requests[0]["task_type"] == "Base":
         reference = {key: each[key] for key in ("ref_audio", "ref_text", "x_vector_only_mode")}
         waves, rate = model.generate_voice_clone(**said, **reference)
+    elif requests[0]["task_type"] == "VoiceDesign":
+        waves, rate = model.generate_voice_design(**said, instruct=each["instructions"])
     else:
         waves, rate = model.generate_custom_voice(**said, speaker=each["voice"], instruct=each["instructions"])
     return [_wav_file(wave, rate) for wave in waves]

@@ -119,6 +119,7 @@ def _licences(manifest: Manifest, rows: Sequence[ExportRow]) -> str:
         return "The bench records no licence. State the terms of its text and audio before you publish it."
     table = [[licence.source, licence.name, licence.credit] for licence in manifest.licences]
     parts = [markdown_table(["Source", "Licence", "Credit"], table)]
+    parts += (markdown_text(f"{each.source}: {each.restrictions}") for each in manifest.licences if each.restrictions)
     withheld = Counter(row.withheld for row in rows)
     if withheld["audio"]:
         parts.append(

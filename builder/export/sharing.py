@@ -17,7 +17,7 @@ from kspeech.sources.readers.questions import known_licences
 HAND_MADE = "hand-made"
 
 _EDITED_NOTE = "The items were edited by hand after the build."
-_PUBLIC_LICENCE = re.compile(r"(?:CC0|CC[ -]BY|Apache|MIT|BSD|A?GPL|ODC|ODbL)\b", re.IGNORECASE)
+_PUBLIC_LICENCE = re.compile(r"(?:CC0|CC[ -]BY|Apache|MIT|BSD|A?GPL|ODC|ODbL|OpenRAIL)\b", re.IGNORECASE)
 _NO_DERIVATIVES = re.compile(r"\bND\b", re.IGNORECASE)
 
 

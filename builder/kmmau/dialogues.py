@@ -37,7 +37,7 @@ class _Line:
 def render_dialogues(work: Work) -> tuple[dict[Language, Corpus], dict[str, Rendering]]:
     """A corpus for each language, in the cache, and how each line was made. One that fails its check is left out."""
     say("No corpus was named: building from the bundled sample dialogues, in synthetic voices.")
-    source, renderer = work.source, Renderer(work.request.profile, accept_licences=work.request.accept_licences)
+    source, renderer = work.source, Renderer(work.choose_voice(), accept_licences=work.request.accept_licences)
     lines = {line.name: line for line in _lines(renderer.voices)}
     rendered = render_all(renderer, {name: line.script for name, line in lines.items()}, "Rendering the dialogues")
     source.failed += (f"{name}: {failure}" for name, failure in rendered.failed.items())

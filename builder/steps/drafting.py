@@ -22,7 +22,7 @@ def start_drafting(work: Work) -> DraftOptions:
     request = work.request
     review = work.source.stated["review"] = request.review if "review" in work.steps else "none"
     model = (request.base_url, request.agent_model, request.concurrency)
-    return DraftOptions(lambda: request.profile, *model, review, request.reviewers)
+    return DraftOptions(lambda: work.profile, *model, review, request.reviewers)
 
 
 def draft_korean_twins(work: Work) -> None:
@@ -74,6 +74,7 @@ def _all_said(item: Item) -> Item:
 
 
 def _render_options(work: Work) -> RenderOptions:
+    work.choose_voice(work.items, speaks_later=True)
     request, name = work.request, work.request.profile_name
     profile = str(Path(name).resolve() if Path(name).is_file() else name) if name else None
     return RenderOptions(

@@ -10,8 +10,9 @@ def speak(work: Work) -> None:
         return
     from kspeech.audio.render import Renderer, Script, render_all, with_clip
 
+    profile = work.choose_voice(silent.values())
     renderer = Renderer(
-        request.profile, seed=request.seed, accept_licences=request.accept_licences, check="check" in work.steps
+        profile, seed=request.seed, accept_licences=request.accept_licences, check="check" in work.steps
     )
     scripts = {
         name: Script(item.transcript or "", item.language, item.spoken, options_heard(item), item.pair, item.attributes)

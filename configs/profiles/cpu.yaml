@@ -1,7 +1,13 @@
 device: cpu
 voice:
-  engine: kokoro
-  model: onnx-community/Kokoro-82M-v1.0-ONNX
+  engine: supertonic
+  model: Supertone/supertonic-3
+  fallback:
+    engine: supertonic
+    model: supertone-oss-archive/supertonic-3
+    fallback:
+      engine: kokoro
+      model: onnx-community/Kokoro-82M-v1.0-ONNX
 recognizer:
   engine: onnx
   model: openai/whisper-large-v3-turbo

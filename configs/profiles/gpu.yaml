@@ -1,8 +1,12 @@
-# Needs no server and no licence to accept. For a native Korean voice, see gpu-qwen3-tts and gpu-xtts.
 device: cuda
 voice:
-  engine: kokoro
-  model: onnx-community/Kokoro-82M-v1.0-ONNX
+  engine: qwen3-tts
+  model: Qwen/Qwen3-TTS-12Hz-1.7B-Base
+  options:
+    designer: Qwen/Qwen3-TTS-12Hz-1.7B-VoiceDesign
+  fallback:
+    engine: kokoro
+    model: onnx-community/Kokoro-82M-v1.0-ONNX
 recognizer:
   engine: transformers
   model: openai/whisper-large-v3-turbo

@@ -10,13 +10,15 @@ from pathlib import Path
 from pydantic import Field
 
 from kspeech.audio.render import Clip, Rendered, Renderer, Script, render_all
+from kspeech.audio.voices.choice import keep_voice, restrictions_of, with_voice_of
 from kspeech.bench import Licence
 from kspeech.errors import BadInput, unknown_name
-from kspeech.files import read_text, working_in, write_records, write_text
+from kspeech.files import is_file, is_folder, read_text, working_in, write_records, write_text
 from kspeech.files.spreadsheets import inert
+from kspeech.files.tables import read_json
 from kspeech.progress import say
 from kspeech.records import LANGUAGES, Language, Record, composed
-from kspeech.settings import Profile, load_profile
+from kspeech.settings import Profile, load_profile, validated
 from kspeech.text.language import language_of
 from kspeech.workers import using_workers
 
@@ -110,11 +112,20 @@ def _speak(
     seed: int,
     accept_licences: Sequence[str],
 ) -> Spoken:
-    renderer = Renderer(chosen, seed=seed, accept_licences=accept_licences)
-    if voice:
-        renderer.voice_named(voice)
-    say("Profile: {}. Speaking with {voice}, listening with {recognizer}.".format(chosen.name, **renderer.models))
+    def open_renderer(profile: Profile) -> Renderer:
+        renderer = Renderer(profile, seed=seed, accept_licences=accept_licences)
+        if voice:
+            renderer.voice_named(voice)
+        return renderer
+
+    path, is_default = folder / RECORD_FILE, bool(chosen.voice.fallback)
+    earlier = validated(SpeakRecord, read_json(path), path).models.get("voice") if is_file(path) else None
+    chosen, notes = with_voice_of(folder, chosen, earlier)
+    if not is_folder(folder):
+        open_renderer(chosen)  # A mistaken option leaves no folder behind.
     with working_in(folder):
+        renderer = open_renderer(keep_voice(folder, chosen, notes, record=is_default))
+        say("Profile: {}. Speaking with {voice}, listening with {recognizer}.".format(chosen.name, **renderer.models))
         rendered = render_all(renderer, scripts, "Speaking")
         record = SpeakRecord(
             profile=chosen.name,
@@ -123,9 +134,9 @@ def _speak(
             licences=[renderer.licence],
             retries=renderer.tally.retries,
             rejections=renderer.tally.rejections,
-            notes=renderer.notes,
+            notes=[*notes, *renderer.notes, *filter(None, [restrictions_of(chosen.voice)])],
         )
-        write_text(folder / RECORD_FILE, record.model_dump_json(indent=2) + "\n")
+        write_text(path, record.model_dump_json(indent=2) + "\n")
         return Spoken(folder, *_write_corpus(folder, scripts, rendered), record)
 
 

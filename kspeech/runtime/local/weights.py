@@ -45,15 +45,21 @@ def _digest(path: Path) -> bytes:
 class Weights:
     """One version of a model. A hub model stays at the commit that is already on this machine."""
 
-    def __init__(self, model: str, revision: str | None = None, files: Sequence[str] = MODEL_FILES) -> None:
-        self.name, self._revision, self._files = model, revision, files
+    def __init__(
+        self,
+        model: str,
+        revision: str | None = None,
+        files: Sequence[str] = MODEL_FILES,
+        config_file: str = "config.json",
+    ) -> None:
+        self.name, self._revision, self._files, self._config_file = model, revision, files, config_file
         self._own_folder = path if is_folder(path := Path(model).expanduser()) else None
 
     @cached_property
     def version(self) -> str:
         """The hub commit, or a hash of a folder's own files and of those below it that are read."""
         if not self._own_folder:
-            return self._config_path.parent.name
+            return self._config_path.parents[self._config_file.count("/")].name
         return version_of(self._own_folder, ["*", *self._files])
 
     def in_format(self, tensors: str) -> Weights:
@@ -114,14 +120,14 @@ class Weights:
     @cached_property
     def _config_path(self) -> Path:
         if self._own_folder:
-            return self._own_folder / "config.json"
+            return self._own_folder / self._config_file
         import huggingface_hub
 
         with self._from_hub():
-            known = huggingface_hub.try_to_load_from_cache(self.name, "config.json", revision=self._revision)
+            known = huggingface_hub.try_to_load_from_cache(self.name, self._config_file, revision=self._revision)
             if isinstance(known, str):
                 return Path(known)
-            return Path(huggingface_hub.hf_hub_download(self.name, "config.json", revision=self._revision))
+            return Path(huggingface_hub.hf_hub_download(self.name, self._config_file, revision=self._revision))
 
     @contextmanager
     def _from_hub(self) -> Iterator[None]:

@@ -5,6 +5,7 @@ from kspeech.audio.effects import with_noise
 from kspeech.audio.quality import Checker, Expected
 from kspeech.audio.recognition import Heard
 from kspeech.audio.sound import Sound
+from kspeech.audio.voices.pieces import joined
 from tests.support.quality import ToldRecognizer, speech_like
 
 LONG = {
@@ -158,3 +159,15 @@ def test_long_silence_around_the_speech_is_not_sent():
     recognizer, padded = ToldRecognizer(TEXT), changed(lambda samples: np.pad(samples, 160_000))
     assert next(Checker(recognizer).check([Expected(lambda: padded, TEXT, "ko")])).passed
     assert speech_like(TEXT).seconds < recognizer.clips[0].sound.seconds < 7
+
+
+@pytest.mark.parametrize("lost", [1, 2, 3, 4])
+def test_a_voice_that_clips_its_final_word_fails_though_its_clip_ends_in_silence(lost):
+    text = LONG["ko"] + "반갑게 인사했습니다"
+    assert kinds(checked(text, text[:-lost], sound=joined([speech_like(text[:-lost])]))) == ["cut-off ending"]
+
+
+def test_a_clipped_final_word_fails_though_the_recognizer_completes_it():
+    whole = speech_like(TEXT)
+    clipped = joined([whole.between(0, whole.seconds - 0.25 - 1 / 12)])
+    assert kinds(checked(TEXT, TEXT, sound=clipped)) == ["cut-off ending"]

@@ -96,7 +96,7 @@ def test_a_source_speaker_is_cloned_only_on_request(speech_server, booth, refere
     ("arguments", "options", "message"),
     [
         (("qwen3-tts", BASE, "http://localhost/v1"), {}, "reference"),
-        (("qwen3-tts", CUSTOM), {}, "pip install qwen-tts"),
+        (("qwen3-tts", CUSTOM), {"python": "gone/python"}, "no gone/python"),
         (("xtts",), {"voices": [{"name": "a", "reference": "gone.wav"}]}, "gone.wav"),
         (("xtts",), {"voices": [{"name": "a"}, {"name": "a"}]}, "each name once"),
         (("served",), {}, "base URL"),
@@ -138,8 +138,8 @@ def qwen_python(tmp_path):
     return str(python)
 
 
-def test_qwen_runs_in_an_environment_of_its_own(qwen_python):
-    engine = opened("qwen3-tts", CUSTOM, python=qwen_python)
+def test_qwen_runs_in_an_environment_of_its_own(qwen_python, tmp_path):
+    engine = opened("qwen3-tts", str(tmp_path), task="CustomVoice", python=qwen_python)
     with pytest.raises(CallFailed, match="no such word"):
         say(engine, "오류")
     assert say(engine).seconds == pytest.approx(0.8, abs=0.01)
@@ -147,7 +147,7 @@ def test_qwen_runs_in_an_environment_of_its_own(qwen_python):
         say(engine, "끝")
 
 
-def test_qwen_speaks_like_lengths_together_and_halves_a_batch_that_is_too_large(qwen_python, monkeypatch):
+def test_qwen_speaks_like_lengths_together_and_halves_a_batch_that_is_too_large(qwen_python, tmp_path, monkeypatch):
     texts = ["가" * 9, "가" * 2, "가" * 8, "가"]
 
     def all_four(waiting):
@@ -156,7 +156,7 @@ def test_qwen_speaks_like_lengths_together_and_halves_a_batch_that_is_too_large(
         return [waiting.popleft() for _ in texts]
 
     monkeypatch.setattr(qwen_process, "gathered", all_four)
-    engine = opened("qwen3-tts", CUSTOM, python=qwen_python, batch_size=4)
+    engine = opened("qwen3-tts", str(tmp_path), task="CustomVoice", python=qwen_python, batch_size=4)
     sounds = dict(in_parallel(partial(say, engine), texts, engine.concurrency))
     assert [round(sounds[text].seconds - 0.3, 2) for text in texts] == [0.9, 0.2, 0.8, 0.1]
     assert [round(sounds[text].samples.max() * 20) for text in texts] == [9, 2, 9, 2]
@@ -166,11 +166,11 @@ def test_qwen_speaks_like_lengths_together_and_halves_a_batch_that_is_too_large(
     assert [isinstance(sounds[text], CallFailed) for text in texts] == [False, True, False, False]
 
 
-def test_xtts_needs_the_user_to_accept_its_licence_and_the_gpu_profile_needs_nothing():
+def test_xtts_needs_the_user_to_accept_its_licence_and_kokoro_needs_nothing():
     with pytest.raises(BadInput, match=r"non-commercial.*--accept-licence CPML"):
         Renderer(load_profile("gpu-xtts"), accept_licences=["other"])
     assert Renderer(load_profile("gpu-xtts"), accept_licences=["cpml"]).licence.name == "CPML"
-    assert Renderer(load_profile("gpu")).licence.name == "Apache-2.0"
+    assert Renderer(load_profile("gpu-kokoro")).licence.name == "Apache-2.0"
 
 
 def test_xtts_gets_short_pieces_and_no_digits(monkeypatch):

@@ -116,7 +116,7 @@ def test_every_sound_of_the_table_is_tuned():
 
 @pytest.fixture(scope="module")
 def kokoro():
-    return open_synthesizer(load_profile("cpu").voice)
+    return open_synthesizer(load_profile("cpu-kokoro").voice)
 
 
 def test_an_unsayable_character_is_an_error(kokoro):

@@ -1,0 +1,5 @@
+# Supertonic with no fallback. It runs on the CPU.
+extends: gpu
+voice:
+  engine: supertonic
+  model: Supertone/supertonic-3
