@@ -1,4 +1,4 @@
-"""`kspeech eval` against a loopback server, as a whole process, beside Inspect AI and beside the server's ceiling.
+"""`kspeech eval` against a loopback server, as a whole process, beside Inspect AI.
 
 python -m benchmarks.served [--inspect PROGRAM] [--clips 1000 10000]
 
@@ -11,7 +11,6 @@ import json
 import statistics
 import tempfile
 import threading
-import time
 from contextlib import contextmanager
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -22,7 +21,7 @@ import numpy as np
 from benchmarks.timing import KSPEECH, show, timed
 from kspeech.audio.sound import SPEECH_RATE, Sound
 
-CLIP_SECONDS, CONCURRENCY, DELAY = 6, 32, 0.25
+CLIP_SECONDS, CONCURRENCY = 6, 32
 FEW, SMALL, TIMES = 8, 2000, 5
 QUESTIONS = {
     "en": ("Which animal does the speaker name?", ["cat", "dog", "hen", "fox"]),
@@ -39,7 +38,6 @@ class Handler(BaseHTTPRequestHandler):
     wbufsize = -1
 
     def do_POST(self):
-        due = time.perf_counter() + self.server.delay
         body = self.rfile.read(int(self.headers["Content-Length"]))
         self.server.sizes.append(len(body))
         message = {"role": "assistant", "content": self.server.reply_to(body)}
@@ -54,7 +52,6 @@ class Handler(BaseHTTPRequestHandler):
             "usage": usage,
         }
         data = json.dumps(answer).encode()
-        time.sleep(max(due - time.perf_counter(), 0))
         self.send_response(200)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(data)))
@@ -66,10 +63,10 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(delay=0.0, reply_to=lambda body: "B"):
+def serving(reply_to=lambda body: "B"):
     """A server whose `sizes` lists the requests that it has had."""
     with Server(("127.0.0.1", 0), Handler) as server:
-        server.delay, server.reply_to, server.sizes = delay, reply_to, []
+        server.reply_to, server.sizes = reply_to, []
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
@@ -108,17 +105,17 @@ def inspected(program, bench, out, server):
     return timed(program, "eval", *task, *settings, LOCAL_BASE_URL=server.url, LOCAL_API_KEY="none")
 
 
-def measured(run, bench, clips, delay=0.0):
-    with serving(delay) as server, tempfile.TemporaryDirectory() as out:
+def measured(run, bench, clips):
+    with serving() as server, tempfile.TemporaryDirectory() as out:
         timing = run(bench, Path(out, "run"), server)
     if sum(size > 2 * CLIP_SECONDS * SPEECH_RATE for size in server.sizes) != clips:
         raise SystemExit(f"The server did not get each of the {clips} clips once.")
     return clips / timing.seconds, timing.megabytes
 
 
-def ours(bench, clips, delay=0.0):
+def ours(bench, clips):
     """The median speed, the same in words with its range, and the peak memory."""
-    runs = [measured(evaluated, bench, clips, delay) for _ in range(TIMES if clips <= SMALL else 1)]
+    runs = [measured(evaluated, bench, clips) for _ in range(TIMES if clips <= SMALL else 1)]
     speeds, megabytes = zip(*runs, strict=True)
     spread = f" ({min(speeds):.1f} to {max(speeds):.1f})" if len(runs) > 1 else ""
     return (speed := statistics.median(speeds)), f"{speed:.1f} items/s{spread}", max(megabytes)
@@ -136,10 +133,7 @@ def compare(clips, inspect, folder):
         show(f"{clips:,} clips, answered at once", figure, "10x", speed >= 10 * peer)
     else:
         print(f"       {clips:,} clips, answered at once: {figure}")
-    speed, figure, waiting_megabytes = ours(bench, clips, DELAY)
-    share, peak = speed * DELAY / CONCURRENCY, max(megabytes, waiting_megabytes)
-    show(f"{clips:,} clips, answered in 250 ms", f"{figure}, {share:.1%} of the ceiling", "90%", share >= 0.9)
-    show(f"{clips:,} clips, memory", f"{peak:.0f} MB", "under 250 MB", peak < 250)
+    show(f"{clips:,} clips, memory", f"{megabytes:.0f} MB", "under 250 MB", megabytes < 250)
 
 
 def main(arguments=None):

@@ -85,6 +85,9 @@ def explain(error: ValidationError) -> str:
         message = finding["msg"].removeprefix("Value error, ")
         if finding["type"] == "missing":
             problems.append(f"`{field}` is missing")
+        elif finding["type"] == "extra_forbidden":
+            # Its value may be a key that was put in the wrong place.
+            problems.append(f"`{field}` is not a known key")
         else:
             problems.append(f"`{field}` is {finding['input']!r:.60}: {message}" if field else message)
     return "; ".join(problems) + "."
