@@ -1,10 +1,9 @@
 """Checks in code. Each returns what is wrong, in words meant for an agent and a reviewer alike, or None."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from kspeech.agents.drafts import SHAPE, Draft, Kind, gate
-from kspeech.settings import look_up
+from kspeech.agents.drafts import SHAPE, Draft, gate
 
 
 @dataclass(frozen=True)
