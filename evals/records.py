@@ -64,6 +64,8 @@ class Reply(RunRow):
         """With the model's text. A content filter's stop is an answer only where refusing is one."""
         facts |= {"cut_off": ending == "cut", "filtered": ending == "filtered"}
         facts["looped"] = ending == "loop" or (ending == "cut" and is_looping(text))
+        # A record remembers which fields were set, which for all of them doubles its size.
+        facts = {name: value for name, value in facts.items() if value is not None and value is not False}
         is_failure = ending == "filtered" and not scorer_named(item.scorer).when_filtered
         return self.model_copy(update=facts | ({"reply": None, "failed": FILTERED} if is_failure else {"reply": text}))
 
