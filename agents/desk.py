@@ -38,7 +38,7 @@ class Bulk:
 
     approvable: int
     held_back: int
-    """Drafts in the filter that need a look of their own: they fail a gate, or are clips or rules."""
+    """Drafts in the filter that need a look of their own: they fail a gate, or are clips, rules or suspects."""
     as_of: int
     """For `approve_all`, which leaves out whatever was drafted or edited after this count."""
 
@@ -100,6 +100,8 @@ class Desk:
         with self._shown(draft_id, revision) as draft:
             if draft.kind == "rule" or draft.state == "failed":
                 raise Refused("state", "A rule, or a draft that the model failed on, cannot be sent back.")
+            if draft.kind == "suspect":
+                raise Refused("state", "Suspect twins are kept or rejected, and cannot be sent back.")
             if not comment.strip() and draft.kind != "clip":
                 raise Refused("comment", "Say what the agent should change.")
             return self._record(draft, reviewer, "send-back", comment)
@@ -258,7 +260,7 @@ class Desk:
         return {
             draft_id: entry
             for draft_id, entry in self.store.matching(which, needing=name).items()
-            if entry.status.state == "waiting" and entry.passed and entry.kind not in ("clip", "rule")
+            if entry.status.state == "waiting" and entry.passed and entry.kind not in ("clip", "rule", "suspect")
             if as_of is None or entry.version <= as_of
         }
 

@@ -11,9 +11,10 @@ from kspeech.records import Check, Item, Language, Outcome, Provenance, Record
 if TYPE_CHECKING:
     from kspeech.runtime.text_models import TextModel
 
-Kind = Literal["transfer", "question", "written", "constraints", "tag", "clip", "rule"]
+Kind = Literal["transfer", "question", "written", "constraints", "tag", "clip", "rule", "suspect"]
 """An English item adapted to Korean; a KMMAU question by an agent; one that a person writes after listening;
-constraints recovered from a Korean instruction; a proposed tag; a clip that failed its check; a proposed rule."""
+constraints recovered from a Korean instruction; a proposed tag; a clip that failed its check; a proposed rule;
+twins that models get right in one language only."""
 
 State = Literal["waiting", "disputed", "sent-back", "approved", "rejected", "dropped", "failed"]
 """People reject; agents and rules drop. `failed` means that the model or its server did."""

@@ -13,6 +13,7 @@ from kspeech.agents.nodes.adapt import blank_draft
 from kspeech.agents.nodes.tags import with_approved_tags
 from kspeech.agents.proposals import apply_readings, propose_rules
 from kspeech.agents.store import Entry, Store
+from kspeech.agents.suspects import without_rejected
 from kspeech.agents.transfer.clips import RenderOptions, clip_draft_id, clip_of, failed_its_check, render_accepted
 from kspeech.agents.transfer.fields import CORRECTED, twins
 from kspeech.bench import LeftOut, Licence
@@ -76,7 +77,8 @@ def draft_twins(
             accepted = map(store.as_of, drafts.accepted.values())
             made.items = [_entering(item, draft) for draft in accepted for item in twins(draft)]
         made.waiting += len(drafts.waiting) + store.undecided("rule")
-        made.left_out = drafts.left_out + made.left_out
+        made.items, rejected = without_rejected(store, made.items)
+        made.left_out = drafts.left_out + made.left_out + rejected
         made.items = with_approved_tags(folder, made.items)
         store.release_audio([item.audio for item in made.items if item.audio])
     made.models = agent_models(item for item in made.items if item.language == "ko") | made.models

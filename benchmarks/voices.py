@@ -12,54 +12,21 @@ from statistics import median
 
 from kspeech.audio.attributes.measure import median_pitch, relative_rate
 from kspeech.audio.quality import Checker, Expected
-from kspeech.audio.recognition import Recognizer, Speech, open_recognizer
-from kspeech.audio.render.takes import TakeRequest, record_missing, take_path
+from kspeech.audio.recognition import open_recognizer
+from kspeech.audio.render import Renderer
 from kspeech.audio.sound import read_sound
-from kspeech.audio.voices import Delivery, open_synthesizer
-from kspeech.audio.voices.kokoro.tuning import is_held_out
-from kspeech.bench import seeded
-from kspeech.error_rates import Errors, character_errors
-from kspeech.files.tables import read_rows
-from kspeech.progress import tracked
-from kspeech.records import Language
-from kspeech.settings import Profile, load_profile
+from kspeech.builder.corpora import read_corpora
+from kspeech.builder.voice_share import errors_of, first_takes
+from kspeech.error_rates import Errors
+from kspeech.settings import load_profile
 from kspeech.spoken import spoken_form
 
 
 @dataclass(frozen=True)
-class Readings:
+class Reading:
     text: str
-    speaker: str
-    human: Path
     voice: str
     rendered: Path
-
-
-def first_takes(corpus: Path, language: Language, count: int, profile: Profile) -> list[Readings]:
-    """A seeded sample of the sentences, with the voices in turn. English was not tuned, so all of it may be used."""
-    rows = {row.values["text"]: row.values for row in read_rows(corpus / "metadata.csv", ["text", "file_name"])}
-    texts = sorted(text for text in rows if language == "en" or is_held_out(text))
-    seeded("voices").shuffle(texts)
-    synthesizer = open_synthesizer(profile.voice, profile.device)
-    readings, requests = [], {}
-    for place, text in enumerate(texts[:count]):
-        spoken, delivery = (
-            spoken_form(text, language).text,
-            Delivery(synthesizer.voices[place % len(synthesizer.voices)]),
-        )
-        path = take_path(spoken, language, delivery, synthesizer)
-        requests[path] = TakeRequest(spoken, language, delivery, text)
-        row = rows[text]
-        readings.append(Readings(text, row["speaker"], corpus / row["file_name"], delivery.voice.name, path))
-    for path, failure in record_missing(requests, synthesizer).items():
-        raise SystemExit(f"{requests[path].expected}: {failure}")
-    return readings
-
-
-def errors_of(clips: list[tuple[Path, str]], language: Language, recognizer: Recognizer) -> list[Errors]:
-    heard = recognizer.transcribe(Speech(read_sound(path), language) for path, _ in clips)
-    pairs = zip(clips, tracked(heard, "Listening", len(clips)), strict=True)
-    return [character_errors(text, each.text, language) for (_, text), each in pairs]
 
 
 def main() -> None:
@@ -70,11 +37,12 @@ def main() -> None:
     parser.add_argument("--profile", default="cpu")
     given = parser.parse_args()
     profile = load_profile(given.profile)
-    readings = first_takes(given.corpus, "ko", given.count, profile)
-    voices = list(dict.fromkeys(reading.voice for reading in readings))
+    takes = first_takes(read_corpora([given.corpus], "ko"), given.count, Renderer(profile, check=False))
+    readings = [Reading(take.human.text, take.rendered.rendering.voice, take.rendered.path) for take in takes]
+    voices, texts = list(dict.fromkeys(each.voice for each in readings)), [each.text for each in readings]
     for listener in given.listeners:
         recognizer = open_recognizer(profile.recognizer.model_copy(update={"model": listener}), profile.device)
-        errors = errors_of([(reading.rendered, reading.text) for reading in readings], "ko", recognizer)
+        errors = errors_of((read_sound(reading.rendered) for reading in readings), texts, "ko", recognizer)
         total = sum(errors, Errors())
         print(f"{listener}: CER {total.rate:.3f} over {len(errors)} sentences, {total.length} syllables")
         for voice in voices:

@@ -26,7 +26,9 @@ if TYPE_CHECKING:
     from kspeech.api.score import score as score
     from kspeech.api.speak import speak as speak
     from kspeech.api.status import status as status
+    from kspeech.api.suspects import suspects as suspects
     from kspeech.api.tag import tag as tag
+    from kspeech.api.voice_share import voice_share as voice_share
 
 __version__ = "0.2.0"
 
@@ -50,7 +52,9 @@ _MODULES = {
     "score": "score",
     "speak": "speak",
     "status": "status",
+    "suspects": "suspects",
     "tag": "tag",
+    "voice_share": "voice_share",
 }
 
 

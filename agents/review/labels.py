@@ -12,6 +12,8 @@ _NAMES = {
         "spoken": ("Spoken form", "읽는 형태"),
         "transcript": ("Transcript", "전사"),
         "span": ("Words that support the answer", "정답의 근거가 되는 구절"),
+        "english": ("English twin", "영어 문항"),
+        "korean": ("Korean twin", "한국어 문항"),
         "role": ("Role in the corpus", "말뭉치의 역할 표시"),
         "evidence": ("Cases", "사례"),
         "rule": ("Rule", "규칙"),
@@ -24,6 +26,8 @@ _NAMES = {
     "reason": {
         "reviewer": ("Reviewing agent", "검토 에이전트"),
         "meta-reviewer": ("Meta-reviewer", "재검토 에이전트"),
+        "audio": ("Asked as speech", "음성으로 물었을 때"),
+        "text": ("Asked as text", "글로 물었을 때"),
         "correction": ("Corrected answer", "정답 수정"),
         "agent": ("Drafting agent", "작성 에이전트"),
     },
@@ -64,6 +68,7 @@ _NAMES = {
         "constraints": ("Recovered constraints", "복원한 제약 조건"),
         "tag": ("Needs knowledge of Korea?", "한국 고유 지식이 필요한가요?"),
         "clip": ("Clip that failed its check", "검사에 실패한 음성"),
+        "suspect": ("Suspect twins", "의심 짝 문항"),
         "rule": ("Proposed rule", "제안된 규칙"),
     },
     "stage": {

@@ -136,6 +136,9 @@ hint-rule:
 hint-written:
   en: "Listen, then edit to write the question, its options and the answer."
   ko: "먼저 듣고, 수정을 눌러 질문과 선택지와 정답을 써 주세요."
+hint-suspect:
+  en: Approve to keep the pair, if both ask the same thing, are spoken well and have the right answer. Being harder in one language is no fault. A rejected pair no longer counts.
+  ko: 두 문항의 뜻이 같고 음성과 정답에 문제가 없으면 승인하세요. 한 언어에서 더 어렵다는 것만으로는 문제가 아닙니다. 반려한 짝은 점수에서 빠집니다.
 hint-tag:
   en: Approve if answering needs knowledge particular to Korea.
   ko: 답하는 데 한국 고유의 지식이 필요하면 승인하세요.

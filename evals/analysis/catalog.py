@@ -1,8 +1,8 @@
 """The items of a run, each once, laid out as tasks and twins."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
@@ -41,7 +41,13 @@ class Task:
 
 
 class Catalog:
-    def __init__(self, benches: Sequence[Bench]) -> None:
+    def __init__(self, benches: Sequence[Bench], rejected: Collection[tuple[str, str]] = ()) -> None:
+        """`rejected` names, by bench and id, the items to leave out because reviewers rejected their pair."""
+        self.rejected = rejected
+        benches = [
+            replace(bench, items=[item for item in bench.items if (bench.name, item.id) not in rejected])
+            for bench in benches
+        ]
         self.items: list[Item] = []
         self.benches: list[Bench] = []
         """The bench of each item."""
@@ -60,6 +66,7 @@ class Catalog:
         korean = np.array([item.language == "ko" for item in self.items], bool)
         self.in_language: dict[Language, Flags] = {"en": ~korean, "ko": korean}
         self.has_audio: Flags = np.array([bool(item.audio) for item in self.items], bool)
+        self.accented: Flags = np.array([bool(item.rendering and item.rendering.accented) for item in self.items], bool)
         self.scorers = [scorer_named(item.scorer) for item in self.items]
         self.twin: Indices = np.full(len(self.items), -1)
         self._find_twins(benches)

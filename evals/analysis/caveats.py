@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from kspeech.audio.voice_share import TUNED_AGAINST, bundled_shares, own_shares
 from kspeech.evals.analysis.catalog import COMPARED, Catalog, speakers_of
 from kspeech.evals.analysis.comparison import Comparison
 from kspeech.evals.analysis.contrast import family_tasks
@@ -14,9 +15,7 @@ from kspeech.evals.analysis.groups import MAX_VALUES, labelled_items
 from kspeech.evals.analysis.outcomes import Outcomes, RunOutcomes
 from kspeech.evals.statistics.clustering import ASSUMED_CORRELATION
 from kspeech.evals.statistics.samples import Flags
-from kspeech.files.tables import read_json
 from kspeech.records import KOREAN_SPECIFIC, Item, Language
-from kspeech.settings import CONFIGS
 
 _FEW_SPEAKERS, _FEW_IN_A_CLASS = 10, 5
 URGENT = ("flat_replies", "sample")
@@ -190,6 +189,7 @@ def _of_items(catalog: Catalog) -> list[_Found]:
         "voices_differ": sum(_voice(a) != _voice(b) for a, b in twins if a.audio and b.audio),
         "without_twin": sum(task.without_twin for tasks in catalog.families.values() for task in tasks),
         "repeated": catalog.repeated,
+        "rejected_twins": len(catalog.rejected),
     }
     found += [(kind, {"items": count}) for kind, count in counts.items() if count]
     found += [
@@ -201,13 +201,23 @@ def _of_items(catalog: Catalog) -> list[_Found]:
 
 
 def _voice_shares(catalog: Catalog) -> Iterator[_Found]:
-    """What a bundled voice was measured to add to a recognizer's errors, beside people reading the same sentences."""
-    engines = {item.rendering.engine for item in catalog.items if item.rendering}
-    for measured in map(read_json, sorted((CONFIGS / "voices").glob("*-share.json"))):
-        if measured["engine"] in engines:
-            added = {f"added_{language}": float(measured["languages"][language]["added"]) for language in COMPARED}
-            share = {end: float(measured["share"][end]) for end in ("value", "low", "high")}
-            yield "voice_share", {"engine": measured["engine"], "recognizer": measured["recognizer"], **added, **share}
+    """What each voice was measured to add to a recognizer's errors: by the user, or else for the bundled figure."""
+    voices = {
+        (item.rendering.engine, item.rendering.voice, bench.manifest.models.get("voice") if bench.manifest else None)
+        for item, bench in zip(catalog.items, catalog.benches, strict=True)
+        if item.rendering and item.language == "ko"
+    }
+    engines = {engine for engine, *_ in voices}
+    for kind, read_shares in (("own_voice_share", own_shares), ("voice_share", bundled_shares)):
+        used = [one for one in read_shares() if any(one.covers(*voice) for voice in voices)] if voices else []
+        voices = {voice for voice in voices if not any(one.covers(*voice) for one in used)}
+        for one in used:
+            facts = one.model_dump(include={"engine", "recognizer", "corpus"}) | one.share.model_dump()
+            for language, errors in one.languages.items():
+                facts |= {f"added_{language}": errors.added, f"sentences_{language}": errors.sentences}
+            yield kind, facts
+    for engine in sorted(engines & TUNED_AGAINST.keys()):
+        yield "tuned_voice", {"engine": engine, "listener": TUNED_AGAINST[engine]}
 
 
 def _voice(item: Item) -> object:

@@ -1,20 +1,18 @@
 """Several runs on the items that all of them answered."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Literal
 
-import numpy as np
-
-from kspeech.evals.analysis.catalog import AUDIO_UNDERSTANDING, COMPARED, SPOKEN_QA, Catalog, Task
+from kspeech.evals.analysis.catalog import AUDIO_UNDERSTANDING, COMPARED, SPOKEN_QA, Task
+from kspeech.evals.analysis.common import Overlap, common_items
 from kspeech.evals.analysis.contrast import Contrast, contrast, estimate_of, family_tasks
-from kspeech.evals.analysis.identity import item_key
 from kspeech.evals.analysis.outcomes import Outcomes, RunOutcomes
+from kspeech.evals.analysis.suspects import Suspect, SuspectGap, suspect_gaps_of, suspects_of
 from kspeech.evals.statistics.intervals import Estimate, tested
 from kspeech.evals.statistics.rankings import holm, kendall_tau, ranks
-from kspeech.evals.statistics.samples import Flags, Floats, Indices, Sample, averaged
+from kspeech.evals.statistics.samples import Floats, Sample, averaged
 from kspeech.records import Language
 
 Scope = Literal["all", "spoken-qa", "audio-understanding", "one-language", "family"]
@@ -35,6 +33,8 @@ class LeaderboardRow:
     """Over those of the families that have a gap."""
     rank_en: int | None = None
     rank_ko: int | None = None
+    accented: bool = False
+    """The gap was heard in an accented voice, which has a share in it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,23 +69,14 @@ class RankingChange:
     """Those whose order is significant in both rankings."""
 
 
-@dataclass(frozen=True, slots=True)
-class Overlap:
-    """How many items the runs of one input can be compared on, and why not on more."""
-
-    input: str
-    runs: list[str]
-    items: int
-    content_differs: int
-    judges_differ: int
-
-
 @dataclass
 class Comparison:
     overlaps: list[Overlap] = field(default_factory=list)
     leaderboard: list[LeaderboardRow] = field(default_factory=list)
     tests: list[PairedTest] = field(default_factory=list)
     ranking_changes: list[RankingChange] = field(default_factory=list)
+    suspects: list[Suspect] = field(default_factory=list)
+    suspect_gaps: list[SuspectGap] = field(default_factory=list)
 
 
 def compare_runs(runs: Sequence[RunOutcomes]) -> Comparison:
@@ -94,71 +85,24 @@ def compare_runs(runs: Sequence[RunOutcomes]) -> Comparison:
         members = [run for run in runs if label in run.inputs]
         if len(members) < 2:
             continue
-        overlap, values = _common_items(members, label)
-        board = _Board(label, members[0].catalog, values)
+        overlap, values = common_items(members, label)
+        board = _Board(members[0].inputs[label], values)
         tests = board.tests()
         standings = list(board.standings())
         comparison.overlaps.append(overlap)
         comparison.leaderboard += standings
         comparison.tests += tests
         comparison.ranking_changes += _ranking_changes(standings, tests)
+        suspects = list(suspects_of(members, label, values))
+        comparison.suspects += suspects
+        comparison.suspect_gaps += suspect_gaps_of(members, suspects)
     return comparison
 
 
-def _common_items(runs: Sequence[RunOutcomes], label: str) -> tuple[Overlap, dict[str, Floats]]:
-    """Each run's scores at the places of the first run's catalog, with NaN for the items that are not common."""
-    catalog, outcomes = runs[0].catalog, [run.inputs[label] for run in runs]
-    matches = {other: _match(catalog, other) for other in {run.catalog for run in runs}}
-    places = [matches[run.catalog][0] for run in runs]
-    differs = np.any([different for _, different in matches.values()], axis=0) | _clips_differ(outcomes, places)
-    values = np.array([np.where(at >= 0, one.values[at], np.nan) for one, at in zip(outcomes, places, strict=True)])
-    common = ~np.isnan(values).any(axis=0) & ~differs
-    judged = common & np.array([scorer.mark is None for scorer in catalog.scorers], bool)
-    judges = {
-        verdict.judge if (verdict := one.scores["verdict"][place]) else run.info.judge
-        for run, one, at in zip(runs, outcomes, places, strict=True)
-        for place in at[judged].tolist()
-    }
-    unlike = judged & (len(judges - {None}) > 1)
-    common &= ~unlike
-    overlap = Overlap(label, [run.name for run in runs], int(common.sum()), int(differs.sum()), int(unlike.sum()))
-    return overlap, {run.name: np.where(common, own, np.nan) for run, own in zip(runs, values, strict=True)}
-
-
-def _match(catalog: Catalog, other: Catalog) -> tuple[Indices, Flags]:
-    """Where `other` has each item, or -1; and the items for which it has other content under the same id."""
-    if other is catalog:
-        return np.arange(len(catalog.items)), np.zeros(len(catalog.items), bool)
-    known = {key: place for place, key in enumerate(_item_keys(other))}
-    places = np.array([known.get(key, -1) for key in _item_keys(catalog)], np.intp)
-    named = {(item.task, item.id) for item in other.items}
-    return places, (places < 0) & np.array([(item.task, item.id) in named for item in catalog.items], bool)
-
-
-def _item_keys(catalog: Catalog) -> Iterator[Hashable]:
-    """Without the bench's name, which is only its folder's."""
-    seen = Counter[Hashable]()
-    for item in catalog.items:
-        voice = item.rendering and (item.rendering.engine, item.rendering.voice)
-        key = item.id, item_key(item), item.spoken, voice, *item.sources, *item.images
-        seen[key] += 1
-        yield key, seen[key]
-
-
-def _clips_differ(outcomes: Sequence[Outcomes], places: Sequence[Indices]) -> Flags:
-    differs, first = np.zeros(len(places[0]), bool), np.full(len(places[0]), "", object)
-    for one, at in zip(outcomes, places, strict=True):
-        own = np.array([clip or "" for clip in one.replies["clip"]], object)
-        clips = np.where((at >= 0) & ~one.truncated[at], own[at], "")
-        first = np.where(first == "", clips, first)
-        differs |= (clips != "") & (clips != first)
-    return differs
-
-
 class _Board:
-    def __init__(self, label: str, catalog: Catalog, values: dict[str, Floats]) -> None:
-        self._input, self._catalog, self._values = label, catalog, values
-        chosen = {family: family_tasks(tasks) for family, tasks in catalog.families.items()}
+    def __init__(self, first: Outcomes, values: dict[str, Floats]) -> None:
+        self._input, self._catalog, self._values = first.input, first.catalog, values
+        chosen = {family: family_tasks(tasks) for family, tasks in first.catalog.families.items()}
         self._tasks: dict[str, list[Task]] = {f: tasks for f, tasks in chosen.items() if not tasks[0].transcription}
         contrasts = {run: self._by_family(own) for run, own in values.items()}
         self._samples = {
@@ -167,6 +111,7 @@ class _Board:
         }
         some = next(iter(contrasts.values()))
         self._families = [family for family, found in some.items() if any(map(found.size, COMPARED))]
+        self._accented = {family for family, found in some.items() if found.has_gap and found.includes(first.accented)}
         # The two languages are ranked on the same families.
         overall = [family for family in self._families if all(map(some[family].size, COMPARED))] or self._families
         questions, sounds = ([f for f in self._families if f in kind] for kind in (SPOKEN_QA, AUDIO_UNDERSTANDING))
@@ -202,10 +147,10 @@ class _Board:
         return {f: contrast(self._catalog, tasks, values, differences=differences) for f, tasks in self._tasks.items()}
 
     def _ranked(self, scope: Scope, family: str | None, families: Sequence[str]) -> list[LeaderboardRow]:
-        rows = []
+        rows, accented = [], not self._accented.isdisjoint(families)
         for run, samples in self._samples.items():
             en, ko, gap = (estimate_of(_mean_of(side)) for side in zip(*(samples[f] for f in families), strict=True))
-            rows.append(LeaderboardRow(self._input, scope, family, run, en, ko, gap))
+            rows.append(LeaderboardRow(self._input, scope, family, run, en, ko, gap, accented=accented))
         english = ranks({row.run: row.en.value for row in rows if row.en})
         korean = ranks({row.run: row.ko.value for row in rows if row.ko})
         ranked = [replace(row, rank_en=english.get(row.run), rank_ko=korean.get(row.run)) for row in rows]

@@ -7,7 +7,7 @@ import numpy as np
 
 from kspeech.evals.analysis.catalog import COMPARED, Catalog, Sides, Task
 from kspeech.evals.statistics.intervals import Estimate, estimate
-from kspeech.evals.statistics.samples import Floats, Indices, Sample, averaged
+from kspeech.evals.statistics.samples import Flags, Floats, Indices, Sample, averaged
 from kspeech.records import Basis, Language
 
 
@@ -45,6 +45,10 @@ class Contrast:
     def groups(self, language: Language) -> list[Indices]:
         """The items that count, task by task."""
         return [sides[language] for sides in self.counted.values() if len(sides[language])]
+
+    def includes(self, flags: Flags) -> bool:
+        """Whether any of the items that count has the flag."""
+        return any(flags[positions].any() for language in COMPARED for positions in self.groups(language))
 
     def score_samples(self, language: Language) -> list[Sample]:
         return averaged([self._sample(positions) for positions in self.groups(language)])

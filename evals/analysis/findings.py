@@ -84,7 +84,7 @@ def analyse(runs: Sequence[RunOutcomes], folder: Path, language: Language) -> Re
 def _add_run(report: Report, run: RunOutcomes) -> None:
     report.runs.append(_summary(run))
     for outcomes in run.inputs.values():
-        for family, tasks in gaps_of(outcomes):
+        for family, tasks in gaps_of(outcomes, run.inputs.get("text")):
             report.gaps.append(family)
             report.tasks += tasks
     for outcomes in run.unrotated:

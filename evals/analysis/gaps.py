@@ -67,25 +67,37 @@ class Gap:
     cut_off_ko: int
     items_needed: int | None
     """Per language, to resolve a gap of this size that the interval does not yet tell from 0."""
+    accented: bool
+    """Some of the items were heard in an accented voice, which has a share in the gap."""
+    resolved: bool
+    """The gap can be called the model's: its interval leaves 0 out, and no accented voice has a share."""
+    text_gap: float | None
+    """Beside an accented gap, that of the same items as text."""
+    text_low: float | None
+    text_high: float | None
 
 
-def gaps_of(outcomes: Outcomes) -> Iterator[tuple[Gap, list[Gap]]]:
-    """Each family with its tasks."""
+def gaps_of(outcomes: Outcomes, text: Outcomes | None) -> Iterator[tuple[Gap, list[Gap]]]:
+    """Each family with its tasks. `text` is the same run under that input."""
     for everything in outcomes.catalog.families.values():
         tasks = [task for task in everything if any(outcomes.asked[side].any() for side in task.sides.values())]
         if tasks:
             chosen = family_tasks(tasks)
-            yield _gap(outcomes, chosen, None, True), [_gap(outcomes, [t], t.name, t in chosen) for t in tasks]
+            own = [_gap(outcomes, text, [task], task.name, task in chosen) for task in tasks]
+            yield _gap(outcomes, text, chosen, None, True), own
 
 
-def _gap(outcomes: Outcomes, tasks: Sequence[Task], name: str | None, in_family: bool) -> Gap:
+def _gap(outcomes: Outcomes, text: Outcomes | None, tasks: Sequence[Task], name: str | None, in_family: bool) -> Gap:
     catalog = outcomes.catalog
     full = complete = contrast(catalog, tasks, outcomes.values)
     gap = complete_gap = full.gap()
     flawed = outcomes.with_status("unparsed") | outcomes.cut_off | outcomes.looped
-    if any(flawed[positions].any() for language in COMPARED for positions in full.groups(language)):
+    if full.includes(flawed):
         complete = contrast(catalog, tasks, np.where(flawed, np.nan, outcomes.values))
         complete_gap = complete.gap()
+    accented, text_gap = bool(gap) and full.includes(outcomes.accented), None
+    if accented and text:
+        text_gap = contrast(catalog, tasks, np.where(outcomes.answered, text.values, np.nan)).gap()
     return Gap(
         run=outcomes.run,
         family=tasks[0].family,
@@ -98,7 +110,10 @@ def _gap(outcomes: Outcomes, tasks: Sequence[Task], name: str | None, in_family:
         in_family=in_family,
         complete_n_en=complete.size("en"),
         complete_n_ko=complete.size("ko"),
-        items_needed=items_needed(gap, max(map(full.size, COMPARED))) if gap else None,
+        items_needed=items_needed(gap, max(map(full.size, COMPARED))) if gap and not accented else None,
+        accented=accented,
+        resolved=bool(gap and gap.resolved and not accented),
+        **_flat(text_gap, "text_gap", "text_"),
         **_flat(gap, "gap", ""),
         **_flat(complete_gap, "complete_gap", "complete_"),
         **_language_figures(outcomes, tasks, full, "en"),

@@ -27,6 +27,8 @@ class Split:
     """The gap that is there in text too: language and knowledge."""
     speech: Estimate
     """What speech adds: hearing, and the voice itself."""
+    accented: bool
+    """An accented voice has a share in `total` and `speech`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +43,8 @@ class Drop:
     before: Estimate
     after: Estimate
     drop: Estimate
+    accented: bool
+    """From text to speech in an accented voice, which has a share in the drop."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +79,8 @@ def splits_of(run: RunOutcomes) -> Iterator[Split]:
         parts = contrast(run.catalog, tasks, added, differences=True)
         total, in_text = (contrast(run.catalog, tasks, np.where(lost, np.nan, side)).gap() for side in (audio, text))
         if total and in_text and (speech := parts.gap()):
-            yield Split(run.name, family, parts.size("en"), parts.size("ko"), total, in_text, speech)
+            accented = parts.includes(run.catalog.accented)
+            yield Split(run.name, family, parts.size("en"), parts.size("ko"), total, in_text, speech, accented)
 
 
 def drops_of(run: RunOutcomes) -> Iterator[Drop]:
@@ -94,7 +99,10 @@ def drops_of(run: RunOutcomes) -> Iterator[Drop]:
             for language in COMPARED:
                 first, second, fall = (side.score(language) for side in (before, after, drop))
                 if first and second and fall:
-                    yield Drop(run.name, family, language, reference.input, changed.input, first, second, fall)
+                    heard = run.catalog.accented & run.catalog.in_language[language]
+                    accented = reference.input == "text" and drop.includes(heard)
+                    inputs = reference.input, changed.input
+                    yield Drop(run.name, family, language, *inputs, first, second, fall, accented)
 
 
 def rotations_of(run: RunOutcomes) -> Iterator[Rotation]:

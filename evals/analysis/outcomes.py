@@ -1,12 +1,13 @@
 """A run's scores and replies, lined up with the items of its catalog."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import Any, get_args
 
 import numpy as np
 
+from kspeech.bench import Bench
 from kspeech.errors import BadInput
 from kspeech.evals.analysis.catalog import Catalog
 from kspeech.evals.conditions import Condition, parse_condition
@@ -16,11 +17,15 @@ from kspeech.evals.run import SCORES_FILE, Run
 from kspeech.evals.statistics.samples import Flags, Floats, Indices
 from kspeech.scorers.scorer import Status
 
+RIGHT = 0.75
+"""The least score that counts as right: a rating of 4."""
 STATUSES: tuple[Status, ...] = get_args(Status)
 _UNUSED_FIELDS = {*RunRow.model_fields, "model", "clip_seconds", "max_tokens", "served_model"}
 _CODES = {None: -1} | {status: code for code, status in enumerate(STATUSES)}
 
 
+type Rejected = Callable[[Sequence[Bench]], Collection[tuple[str, str]]]
+"""Gives, by bench name and id, the items of the pairs that reviewers have rejected."""
 type Columns = dict[str, Sequence[Any]]
 """By field, the records' values: None where an item has no record."""
 
@@ -37,6 +42,8 @@ class Outcomes:
         """Places in `STATUSES`, and -1 where the item was not asked."""
         self.asked: Flags = self.status >= 0
         self.answered: Flags = ~np.isnan(self.values)
+        self.accented: Flags = catalog.accented & (self.condition.medium == "audio")
+        """Heard in a voice that is not native to the language."""
         self.cut_off: Flags = np.array(replies["cut_off"], bool)
         self.looped: Flags = np.array(replies["looped"], bool)
         self.filtered: Flags = np.array(replies["filtered"], bool)
@@ -74,13 +81,13 @@ class RunOutcomes:
         return [self.inputs[label] for label in ("audio", "text") if label in self.inputs]
 
 
-def line_up(runs: Iterable[Run]) -> list[RunOutcomes]:
+def line_up(runs: Iterable[Run], rejected: Rejected | None = None) -> list[RunOutcomes]:
     catalogs: dict[Hashable, Catalog] = {}
     lined = []
     for run in runs:
         key = tuple((bench.name, bench.folder, id(bench.items), repr(bench.manifest)) for bench in run.benches)
         if key not in catalogs:
-            catalogs[key] = Catalog(run.benches)
+            catalogs[key] = Catalog(run.benches, rejected(run.benches) if rejected else ())
         lined.append(RunOutcomes(run, catalogs[key]))
     _tell_apart(lined, lambda run, _: f"({run.folder.resolve().name})")
     _tell_apart(lined, lambda _, number: f"#{number}")
@@ -110,6 +117,8 @@ def _by_input(name: str, run: Run, catalog: Catalog) -> dict[str, Outcomes]:
         try:
             position = catalog.positions[score.bench][score.id]
         except KeyError:
+            if (score.bench, score.id) in catalog.rejected:
+                continue
             problem = f"the run did not ask an item {score.id!r} of bench {score.bench!r}."
             raise BadInput(problem, run.folder / SCORES_FILE) from None
         # Of an item in two benches, the first copy with a score counts.

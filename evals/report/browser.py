@@ -14,14 +14,13 @@ import orjson
 
 from kspeech.bench import Bench
 from kspeech.evals.analysis.catalog import Catalog
-from kspeech.evals.analysis.outcomes import STATUSES, Outcomes, RunOutcomes
+from kspeech.evals.analysis.outcomes import RIGHT, STATUSES, Outcomes, RunOutcomes
 from kspeech.evals.statistics.samples import Flags, Indices
 from kspeech.records import Item
 
 CHUNK_ITEMS = 500
 COMPRESS_FROM_BYTES = 8_000_000
 _INDEX = "index"
-_GOOD_RATING = 0.75
 _NEEDS_NO_QUOTING = re.compile(r"[A-Za-z0-9_./-]+")
 _MARKS = {"scored": "w", "unparsed": "u", "failed": "f", "skipped": "s", "unjudged": "j"}
 
@@ -66,7 +65,7 @@ def _catalog_index(catalog: Catalog) -> dict[str, Any]:
 
 def _input_index(outcomes: Outcomes) -> dict[str, Any]:
     """`marks`: right, wrong or the status, and "-" where not asked."""
-    needed = np.array([_GOOD_RATING if scorer.judge == "rating" else 1.0 for scorer in outcomes.catalog.scorers])
+    needed = np.array([RIGHT if scorer.judge == "rating" else 1.0 for scorer in outcomes.catalog.scorers])
     codes = np.where(outcomes.values >= needed, len(STATUSES), outcomes.status)
     return {
         "input": outcomes.input,

@@ -11,9 +11,9 @@ from kspeech.evals.analysis.groups import Difficulty
 from kspeech.evals.analysis.inputs import Split
 from kspeech.evals.report import drawing as draw
 from kspeech.evals.report.drawing import Drawing, Scale, Shape, scale_around_zero, text_width, tint
-from kspeech.evals.report.table import Cell, gap_cell
+from kspeech.evals.report.table import VOICE_MARK, Cell, difference_cell, gap_cell
 from kspeech.evals.report.tables import families_with_tasks, row_name, standing_cell
-from kspeech.evals.report.words import Words, interval, number, signed
+from kspeech.evals.report.words import Words, interval, number
 
 _WIDTH, _TOP, _AXIS_HEIGHT = 960, 68, 52
 _ENGLISH: tuple[Shape, str] = ("circle", draw.BLUE)
@@ -76,6 +76,12 @@ def _value(drawing: Drawing, x: float, y: float, cell: Cell, size: float = 13) -
     drawing.text(x + 6, y, cell.detail, size=11, colour=draw.MUTED)
 
 
+def _gap_notes(rows: Sequence[Gap | Split], words: Words) -> list[str]:
+    if any(row.accented for row in rows):
+        return [words("phrase.hollow_accented", mark=VOICE_MARK)]
+    return [words("phrase.hollow")]
+
+
 def _dumbbell(rows: Sequence[Gap], title: str, words: Words) -> str:
     height, with_tasks = 38, any(row.task for row in rows)
     drawing, left, bottom = _rows(
@@ -90,16 +96,15 @@ def _dumbbell(rows: Sequence[Gap], title: str, words: Words) -> str:
     keys: list[tuple[Shape, str, str]] = [(*_ENGLISH, words("column.en"))] * any(row.n_en for row in rows)
     keys += [(*_KOREAN, words("column.ko"))] * any(row.n_ko for row in rows)
     keys += [("tick", draw.MUTED, words("column.chance"))] * any(row.chance_ko or row.chance_en for row in rows)
-    notes = [words("phrase.hollow")] * bool(ends) + [words("phrase.partial_key")] * any(row.partial for row in rows)
+    notes = _gap_notes(rows, words) * bool(ends) + [words("phrase.partial_key")] * any(row.partial for row in rows)
     drawing.legend(48, keys, notes)
     for place, row in enumerate(rows):
         y = _TOP + (place + 0.5) * height
         _scores(drawing, scores, y, row)
         if row.gap is not None and row.low is not None and row.high is not None:
-            resolved = row.low > 0 or row.high < 0
             drawing.whisker(gaps(row.low), gaps(row.high), y, draw.INK)
-            drawing.marker(gaps(row.gap), y, "square", draw.INK, filled=resolved)
-            _value(drawing, left + 656, y, Cell(signed(row.gap), interval(row.low, row.high), resolved))
+            drawing.marker(gaps(row.gap), y, "square", draw.INK, filled=row.resolved)
+            _value(drawing, left + 656, y, difference_cell(row.gap, row.low, row.high, row.accented))
         elif row.n_en and row.n_ko:
             drawing.text(left + 620, y, words.name("basis", row.basis), size=11, colour=draw.MUTED)
         elif not ends:
@@ -130,17 +135,16 @@ def _split(rows: Sequence[Split], title: str, words: Words) -> str:
     found = [getattr(row, part) for row in rows for part, _ in parts]
     scale = scale_around_zero((end for one in found for end in (one.low, one.high)), left, left + 590, 10)
     drawing.axis(scale, _TOP, bottom, words("phrase.points_axis"))
-    drawing.legend(
-        48, [("square", colour, words(f"column.{part}")) for part, colour in parts], [words("phrase.hollow")]
-    )
+    drawing.legend(48, [("square", colour, words(f"column.{part}")) for part, colour in parts], _gap_notes(rows, words))
     for place, row in enumerate(rows):
         for line, (part, colour) in enumerate(parts):
             share, y = getattr(row, part), _TOP + place * height + 14 + 17 * line
             if part != "total":
                 drawing.box(scale(0), y - 6, scale(share.value) - scale(0), 12, tint(colour, 0.45))
             drawing.whisker(scale(share.low), scale(share.high), y, colour)
-            drawing.marker(scale(share.value), y, "square", colour, filled=share.resolved)
-            _value(drawing, left + 656, y, gap_cell(share), 12)
+            cell = gap_cell(share, row.accented and part != "text")
+            drawing.marker(scale(share.value), y, "square", colour, filled=cell.strong)
+            _value(drawing, left + 656, y, cell, 12)
     return drawing.svg()
 
 
@@ -174,7 +178,8 @@ def _heat_maps(report: Report, words: Words) -> Iterator[Figure]:
             kind = "heat_map" if any(row.gap for row in cells.values()) else "heat_map_scores"
             title = f"{words(f'title.{kind}')} ({label})"
             runs = [row.run for row in standings if row.scope == "all"]
-            svg = _heat_map(runs, cells, title, words(f"phrase.{kind}"), words)
+            voice = f" {VOICE_MARK} {words('phrase.accented_key')}" * any(row.accented for row in cells.values())
+            svg = _heat_map(runs, cells, title, words(f"phrase.{kind}") + voice, words)
             yield Figure("heat-map", None, title, f"figures/heat-map-{label}.svg", svg)
 
 

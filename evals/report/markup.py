@@ -22,6 +22,7 @@ _LATEX = str.maketrans(
         "–": "--",
         "·": r"$\cdot$",
         "†": r"$^\dagger$",
+        "‡": r"$^\ddagger$",
         "κ": r"$\kappa$",
         "τ": r"$\tau$",
         "\ufffd": "?",

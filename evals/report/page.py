@@ -22,6 +22,7 @@ _DATA_PLACE = "<!-- data -->"
 # What each section shows, by a table's key or a figure's kind.
 _SECTIONS = {
     "comparison": ("heat-map", "leaderboard", "ranking_changes", "tests"),
+    "suspects": ("suspect_gaps", "suspects"),
     "gaps": ("dumbbell", "gaps", "scores", "transcription"),
     "caveats": (),
     "inputs": ("split", "splits", "speech_drop", "silence", "robustness"),
@@ -72,7 +73,7 @@ def page_template() -> Template:
 
 def _is_folded(table: Table) -> bool:
     """Long tables that few readers want open at first."""
-    long = table.key == "tests" or (table.key == "breakdowns" and len(table.rows) > _LONG_TABLE)
+    long = table.key == "tests" or (table.key in ("breakdowns", "suspects") and len(table.rows) > _LONG_TABLE)
     return long or (table.key != "robustness" and table.input not in (None, "audio", "text"))
 
 

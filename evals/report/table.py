@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from kspeech.evals.report.words import NOTHING, Words, interval, number, signed
 from kspeech.evals.statistics.intervals import Estimate
 
+VOICE_MARK = "‡"
 _SAID_ONCE = ("run", "input")
 _NESTING = ("name", "benchmark")
 
@@ -16,6 +17,8 @@ class Cell(NamedTuple):
     detail: str = ""
     """An interval or the like, set smaller."""
     strong: bool = False
+    accented: bool = False
+    """An accented voice has a share in the figure, which the table's note then says."""
 
 
 @dataclass(frozen=True)
@@ -71,11 +74,12 @@ def build_table[R](
             label = cells[0].text if column.key == "input" else label
         elif texts - {NOTHING, ""}:
             kept.append((column, cells))
+    accented = any(cell.accented for _, cells in kept for cell in cells)
     return Table(
         key,
         label,
         words(f"title.{key}") + (f" ({label})" if label else ""),
-        words(f"note.{key}"),
+        words(f"note.{key}") + f" {VOICE_MARK} {words('phrase.accented')}" * accented,
         [column.heading or words(f"column.{column.key}") for column, _ in kept],
         [column.numeric for column, _ in kept],
         [list(row) for row in zip(*(cells for _, cells in kept), strict=True)],
@@ -99,9 +103,16 @@ def score_cell(score: Estimate | None) -> Cell:
     return Cell(number(score.value), interval(score.low, score.high)) if score else Cell(NOTHING)
 
 
-def gap_cell(gap: Estimate | None) -> Cell:
-    """Strong when the interval leaves 0 out."""
-    return Cell(signed(gap.value), interval(gap.low, gap.high), gap.resolved) if gap else Cell(NOTHING)
+def gap_cell(gap: Estimate | None, accented: bool = False) -> Cell:
+    return difference_cell(gap.value, gap.low, gap.high, accented) if gap else Cell(NOTHING)
+
+
+def difference_cell(value: float | None, low: float | None, high: float | None, accented: bool = False) -> Cell:
+    """Strong when the interval leaves 0 out, unless an accented voice has a share in the difference."""
+    if low is None or high is None:
+        return Cell(NOTHING)
+    resolved = (low > 0 or high < 0) and not accented
+    return Cell(signed(value) + VOICE_MARK * accented, interval(low, high), resolved, accented)
 
 
 def count(value: int | None) -> str:

@@ -1,16 +1,28 @@
 """Every table of the report."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, get_args
 
 from kspeech.evals.analysis.comparison import LeaderboardRow, RankingChange, Scope
 from kspeech.evals.analysis.findings import Report
 from kspeech.evals.analysis.gaps import Gap
+from kspeech.evals.analysis.suspects import SuspectGap
 from kspeech.evals.conditions import parse_condition
 from kspeech.evals.records import ErrorKind
-from kspeech.evals.report.table import Cell, Column, Table, build_table, count, gap_cell, score_cell, table_per_input
-from kspeech.evals.report.words import NOTHING, Words, both, coverage, interval, number, once, signed
+from kspeech.evals.report.table import (
+    Cell,
+    Column,
+    Table,
+    build_table,
+    count,
+    difference_cell,
+    gap_cell,
+    score_cell,
+    table_per_input,
+)
+from kspeech.evals.report.words import NOTHING, Words, both, coverage, interval, number, once
+from kspeech.evals.statistics.intervals import Estimate
 from kspeech.records import SpeechLevel
 
 PARTIAL_MARK, APART_MARK = "*", "†"
@@ -34,6 +46,7 @@ def tables_of(report: Report, words: Words) -> list[Table]:
     """In reading order, and only those that have rows."""
     tables = (
         *_comparison_tables(report, words),
+        *_suspect_tables(report, words),
         *_gap_tables(report, words),
         *_input_tables(report, words),
         *_item_tables(report, words),
@@ -84,8 +97,13 @@ def _shares(field: str, keys: Sequence[str]) -> _Columns:
     return [Column(key, cell(key)) for key in keys]
 
 
-def _difference(value: float | None, low: float | None, high: float | None) -> Cell:
-    return Cell(signed(value), interval(low, high), low is not None and high is not None and (low > 0 or high < 0))
+def _heard(*keys: str) -> _Columns:
+    """Columns of the differences of these names, in which an accented voice may have a share."""
+
+    def cell(key: str) -> Callable[[Any], Cell]:
+        return lambda row: gap_cell(getattr(row, key), row.accented)
+
+    return [Column(key, cell(key)) for key in keys]
 
 
 def _gap_tables(report: Report, words: Words) -> list[Table]:
@@ -100,8 +118,12 @@ def _gap_tables(report: Report, words: Words) -> list[Table]:
     scores: _Columns = [
         Column("en", lambda row: Cell(number(row.en), interval(row.en_low, row.en_high))),
         Column("ko", lambda row: Cell(number(row.ko), interval(row.ko_low, row.ko_high))),
-        Column("gap", lambda row: _difference(row.gap, row.low, row.high)),
-        Column("complete_gap", lambda row: _difference(row.complete_gap, row.complete_low, row.complete_high)),
+        Column("gap", lambda row: difference_cell(row.gap, row.low, row.high, row.accented)),
+        Column("text_gap", lambda row: difference_cell(row.text_gap, row.text_low, row.text_high)),
+        Column(
+            "complete_gap",
+            lambda row: difference_cell(row.complete_gap, row.complete_low, row.complete_high, row.accented),
+        ),
         Column("chance", lambda row: once(number(row.chance_en), number(row.chance_ko))),
         Column("constant", lambda row: once(number(row.constant_en), number(row.constant_ko))),
         *last,
@@ -123,7 +145,7 @@ def _gap_tables(report: Report, words: Words) -> list[Table]:
 
 
 def _input_tables(report: Report, words: Words) -> list[Table]:
-    splits: _Columns = [*_labels(words, "run", "family"), *_each(gap_cell, "total", "text", "speech")]
+    splits: _Columns = [*_labels(words, "run", "family"), *_heard("total"), *_each(gap_cell, "text"), *_heard("speech")]
     splits.append(Column("items", lambda row: once(count(row.n_en), count(row.n_ko))))
 
     def drops(key: str, rows: Sequence[Any], before: str, after: str, *labels: str) -> Table:
@@ -132,7 +154,7 @@ def _input_tables(report: Report, words: Words) -> list[Table]:
             Column(before, lambda row: score_cell(row.before)),
             Column(after, lambda row: score_cell(row.after)),
         ]
-        columns += [*_each(gap_cell, "drop"), Column("items", lambda row: count(row.drop.n))]
+        columns += [*_heard("drop"), Column("items", lambda row: count(row.drop.n))]
         return build_table(key, words, rows, columns)
 
     rotations = _labels(words, "run", "input", "family", "language")
@@ -221,7 +243,11 @@ def _comparison_tables(report: Report, words: Words) -> list[Table]:
 
     standings = [row for row in report.comparison.leaderboard if row.scope != "family"]
     board = _labels(words, "input", *["scope"] * any(row.scope != "all" for row in standings), "run")
-    board += [*_each(score_cell, "en", "ko"), *_each(gap_cell, "gap"), *_each(count, "rank_en", "rank_ko")]
+    board += [*_each(score_cell, "en", "ko"), *_heard("gap")]
+    board += [
+        Column("text_gap", lambda row: gap_cell(text_gap_beside(row, standings))),
+        *_each(count, "rank_en", "rank_ko"),
+    ]
     tests: _Columns = [
         *_labels(words, "input", "scope", "language", "better", "worse"),
         Column("difference", lambda row: gap_cell(row.difference)._replace(strong=row.significant)),
@@ -244,6 +270,36 @@ def _comparison_tables(report: Report, words: Words) -> list[Table]:
     ]
 
 
+def text_gap_beside(row: LeaderboardRow, standings: Iterable[LeaderboardRow]) -> Estimate | None:
+    """For an accented gap, the run's on the leaderboard of the input `text`."""
+    wanted = ("text", row.scope, row.family, row.run)
+    found = (one.gap for one in standings if (one.input, one.scope, one.family, one.run) == wanted)
+    return next(found, None) if row.accented else None
+
+
+def _suspect_tables(report: Report, words: Words) -> list[Table]:
+    gaps: _Columns = [
+        *_labels(words, "input", "family", "run"),
+        *_heard("gap"),
+        Column("without", without_cell),
+        *_each("{:,}".format, "wrong_in_ko", "wrong_in_en"),
+    ]
+    twins: _Columns = [
+        *_labels(words, "input", "task", "en_id", "ko_id"),
+        Column("wrong_in", lambda row: words.name("language", row.wrong_in), numeric=False),
+        Column("agreeing", lambda row: f"{row.agreeing} / {row.models}"),
+    ]
+    return [
+        *table_per_input("suspect_gaps", words, report.comparison.suspect_gaps, gaps),
+        *table_per_input("suspects", words, report.comparison.suspects, twins),
+    ]
+
+
+def without_cell(row: SuspectGap) -> Cell:
+    """Never strong: the twins were chosen by their outcomes, so this is no test."""
+    return gap_cell(row.without, row.accented)._replace(strong=False)
+
+
 def _by_family(report: Report, words: Words) -> list[Table]:
     """The heat map as a table."""
     cells = {(row.input, row.run, row.family): row for row in report.comparison.leaderboard if row.family}
@@ -262,5 +318,5 @@ def _by_family(report: Report, words: Words) -> list[Table]:
 def standing_cell(row: LeaderboardRow) -> Cell:
     """The gap over both scores, or the only score over its interval."""
     if row.en and row.ko:
-        return gap_cell(row.gap)._replace(detail=both(number(row.en.value), number(row.ko.value)))
+        return gap_cell(row.gap, row.accented)._replace(detail=both(number(row.en.value), number(row.ko.value)))
     return score_cell(row.en or row.ko)

@@ -11,8 +11,15 @@ from rich.text import Text
 from kspeech.evals.analysis.caveats import URGENT
 from kspeech.evals.analysis.findings import Report
 from kspeech.evals.analysis.gaps import Gap
-from kspeech.evals.report.table import count, gap_cell, score_cell
-from kspeech.evals.report.tables import APART_MARK, PARTIAL_MARK, families_with_tasks, row_name
+from kspeech.evals.report.table import VOICE_MARK, Cell, count, difference_cell, gap_cell, score_cell
+from kspeech.evals.report.tables import (
+    APART_MARK,
+    PARTIAL_MARK,
+    families_with_tasks,
+    row_name,
+    text_gap_beside,
+    without_cell,
+)
 from kspeech.evals.report.words import NOTHING, Words, both, coverage, interval, number, once, signed, words_in
 from kspeech.evals.report.writing import PAGE_FILE
 from kspeech.progress import printable
@@ -25,6 +32,7 @@ _GAPS = {"en": 8, "ko": 7, "gap": 7, "interval": 16, "chance": 7, "coverage": 9}
 _SCORES = {"score": 8, "interval": 15, "chance": 7, "constant": 9, "items": 6, "coverage": 9}
 _ERRORS = {"cer_en": 11, "cer_ko": 11, "wer_en": 11, "wer_ko": 11, "coverage": 10}
 _BOARD = {"en": 8, "ko": 7, "gap": 7, "interval": 16, "rank": 16}
+_SUSPECTS = {"gap": 8, "without": 12, "interval": 16, "suspects": 18}
 _SPLITS = {"gap": 22, "interval": 16}
 _DROPS = {"before": 8, "after": 7, "drop": 7, "interval": 16, "items": 7}
 _RATES = {"items": 8, "unparsed": 11, "cut_off": 9, "failed": 8, "wrong_language": 18}
@@ -35,7 +43,7 @@ def print_report(report: Report) -> None:
     words = words_in(report.language)
     lines = list(_gap_lines(report, words))
     if len(report.runs) > 1:
-        lines += _comparison_lines(report, words)
+        lines += [*_comparison_lines(report, words), *_suspect_lines(report, words)]
     else:
         lines += [*_split_lines(report, words), *_drop_lines(report, words), *_rate_lines(report, words)]
         lines += _headlines(report, words)
@@ -68,7 +76,11 @@ def _row(name: str, cells: Iterable[str], layout: _Layout, style: str = "") -> l
     *above, last = chop_cells(printable(name.replace("\n", " ").replace("\t", " ")), _NAME_WIDTH) or [""]
     widths = zip(cells, layout.values(), strict=True)
     figures = "".join(" " * max(width - cell_len(cell), 1) + cell for cell, width in widths)
-    return [Text(line, style) for line in (*above, last + " " * (_NAME_WIDTH - cell_len(last)) + figures)]
+    # Bold only heads a group of rows here, but on an accented gap it would read as resolved.
+    last_line = Text.assemble(
+        (last + " " * (_NAME_WIDTH - cell_len(last)), style), (figures, "" if VOICE_MARK in figures else style)
+    )
+    return [*(Text(line, style) for line in above), last_line]
 
 
 def _gap_lines(report: Report, words: Words) -> Iterator[Text]:
@@ -82,6 +94,8 @@ def _gap_lines(report: Report, words: Words) -> Iterator[Text]:
         yield Text()
     if any(row.gap is not None for row in rows):
         yield from _wrapped(words("phrase.legend"), "dim")
+    if any(row.accented for row in rows):
+        yield from _wrapped(f"{VOICE_MARK} {words('phrase.accented')}")
     if any(row.partial for row in rows):
         yield from _wrapped(f"{PARTIAL_MARK} {words('phrase.partial')}", "dim")
     if not all(row.in_family for row in rows):
@@ -101,8 +115,16 @@ def _input_lines(rows: Sequence[Gap], words: Words, *, detailed: bool) -> Iterat
         for row in members:
             cells, name = _cells(row, one_language=layout is _SCORES), "  " * bool(row.task) + row_name(row, words)
             yield from _row(name, (cells[key] for key in layout), layout, "" if row.task else "bold")
+            if row.text_gap is not None:
+                yield from _as_text(difference_cell(row.text_gap, row.text_low, row.text_high), words)
             if not row.task and (detailed or row.basis == "different-tests"):
                 yield from (line for detail in _details(row, words) for line in _wrapped(detail, "dim", "    "))
+
+
+def _as_text(gap: Cell, words: Words) -> list[Text]:
+    """The text gap, in the columns of the accented gap above it."""
+    layout = {"gap": _GAPS["en"] + _GAPS["ko"] + _GAPS["gap"], "interval": _GAPS["interval"]}
+    return _row(f"    {words('column.text_gap')}", gap[:2], layout)
 
 
 def _cells(row: Gap, *, one_language: bool) -> dict[str, str]:
@@ -111,7 +133,7 @@ def _cells(row: Gap, *, one_language: bool) -> dict[str, str]:
     return {
         "en": number(row.en),
         "ko": number(row.ko),
-        "gap": signed(row.gap),
+        "gap": signed(row.gap) + VOICE_MARK * row.accented,
         "score": number(row.ko if korean else row.en),
         "interval": (own if one_language else interval(row.low, row.high)) or NOTHING,
         "chance": _chance(row),
@@ -142,7 +164,9 @@ def _details(row: Gap, words: Words) -> Iterator[str]:
         facts.append(words("phrase.constant", score=constant))
     yield "; ".join(facts)
     if row.gap is not None and (row.complete_n_en, row.complete_n_ko) != (row.n_en, row.n_ko):
-        gap = f"{signed(row.complete_gap)} {interval(row.complete_low, row.complete_high)}".rstrip()
+        gap = " ".join(
+            difference_cell(row.complete_gap, row.complete_low, row.complete_high, row.accented)[:2]
+        ).rstrip()
         yield words("phrase.complete", gap=gap, en=row.complete_n_en, ko=row.complete_n_ko)
     if row.items_needed:
         yield words("phrase.needed", items=row.items_needed)
@@ -152,9 +176,9 @@ def _split_lines(report: Report, words: Words) -> Iterator[Text]:
     if report.splits:
         yield from _heading(words("title.splits")) + _header(_SPLITS, words)
     for split in report.splits:
-        yield from _row(words.name("family", split.family), gap_cell(split.total)[:2], _SPLITS, "bold")
+        yield from _row(words.name("family", split.family), gap_cell(split.total, split.accented)[:2], _SPLITS, "bold")
         yield from _row(f"  {words('column.text')}", gap_cell(split.text)[:2], _SPLITS)
-        yield from _row(f"  {words('column.speech')}", gap_cell(split.speech)[:2], _SPLITS)
+        yield from _row(f"  {words('column.speech')}", gap_cell(split.speech, split.accented)[:2], _SPLITS)
 
 
 def _drop_lines(report: Report, words: Words) -> Iterator[Text]:
@@ -164,8 +188,24 @@ def _drop_lines(report: Report, words: Words) -> Iterator[Text]:
     for (before, after), rows in groupby(drops, lambda row: (row.reference, row.input)):
         yield from _heading(f"{before} → {after}") + _header(_DROPS, words)
         for row in rows:
-            cells = (number(row.before.value), number(row.after.value), *gap_cell(row.drop)[:2], count(row.drop.n))
+            drop = gap_cell(row.drop, row.accented)[:2]
+            cells = (number(row.before.value), number(row.after.value), *drop, count(row.drop.n))
             yield from _row(f"{words.name('family', row.family)}, {row.language}", cells, _DROPS)
+    if any(row.accented for row in drops):
+        yield from _wrapped(f"{VOICE_MARK} {words('phrase.accented_key')}")
+
+
+def _suspect_lines(report: Report, words: Words) -> Iterator[Text]:
+    for label, group in groupby(report.comparison.suspect_gaps, lambda row: row.input):
+        yield from _heading(f"{words('title.suspect_gaps')} · {label}") + _header(_SUSPECTS, words)
+        for run, rows in groupby(group, lambda row: row.run):
+            yield from _wrapped(run, "bold")
+            for row in rows:
+                without, counts = without_cell(row), f"{row.wrong_in_en:,} / {row.wrong_in_ko:,}"
+                cells = (gap_cell(row.gap, row.accented).text, without.text, without.detail or NOTHING, counts)
+                yield from _row(f"  {words.name('family', row.family)}", cells, _SUSPECTS)
+    if report.comparison.suspect_gaps:
+        yield from [Text(), *_wrapped(words("note.suspect_gaps"), "dim")]
 
 
 def _rate_lines(report: Report, words: Words) -> Iterator[Text]:
@@ -182,9 +222,11 @@ def _comparison_lines(report: Report, words: Words) -> Iterator[Text]:
     for label, standings in groupby(overall, lambda row: row.input):
         yield from _heading(f"{words('title.leaderboard')} · {label}") + _header(_BOARD, words)
         for row in standings:
-            gap, ranks = gap_cell(row.gap), both(count(row.rank_en), count(row.rank_ko))
+            gap, ranks = gap_cell(row.gap, row.accented), both(count(row.rank_en), count(row.rank_ko))
             cells = (score_cell(row.en).text, score_cell(row.ko).text, gap.text, gap.detail or NOTHING, ranks)
             yield from _row(row.run, cells, _BOARD)
+            if in_text := text_gap_beside(row, report.comparison.leaderboard):
+                yield from _as_text(gap_cell(in_text), words)
         for change in (change for change in report.comparison.ranking_changes if change.input == label):
             between = words(f"phrase.between_{change.between}", language=words.name("language", change.language))
             swaps = {"swaps": len(change.swaps), "significant": len(change.significant_swaps)}

@@ -11,7 +11,7 @@ import orjson
 from kspeech.errors import BadInput
 from kspeech.evals.analysis.comparison import Comparison
 from kspeech.evals.analysis.findings import Report, analyse
-from kspeech.evals.analysis.outcomes import line_up
+from kspeech.evals.analysis.outcomes import Rejected, line_up
 from kspeech.evals.report.browser import browser_data, browser_scripts
 from kspeech.evals.report.figures import figures_of
 from kspeech.evals.report.markup import latex_table, markdown_report
@@ -31,9 +31,11 @@ _MADE_BY = re.compile(r"Made by kspeech \d|kspeech \d\S* 버전으로 작성".en
 """How the page and the Markdown end. Reports of earlier releases have to be known by it too."""
 
 
-def write_report(runs: Iterable[Run], out: Path, *, language: Language = "en") -> Report:
+def write_report(
+    runs: Iterable[Run], out: Path, *, language: Language = "en", rejected: Rejected | None = None
+) -> Report:
     """Analyse the runs and write every form of the report. The page opens in `language` and holds both."""
-    lined, words = line_up(runs), words_in(language)
+    lined, words = line_up(runs, rejected), words_in(language)
     report = analyse(lined, out, language)
     report.caveats = [replace(caveat, text=words.caveat(caveat)) for caveat in report.caveats]
     tables = tables_of(report, words)

@@ -91,6 +91,7 @@ class OpenRun:
     def finish(
         self, replies: Sequence[Reply], log: ReplyLog, judge_options: JudgeOptions, language: Language
     ) -> Evaluation:
+        from kspeech.agents.suspects import rejected_twins
         from kspeech.evals.judge_agreement import judge_agreement
         from kspeech.evals.report import write_report
         from kspeech.evals.scoring import score_replies
@@ -127,7 +128,8 @@ class OpenRun:
         log.keep_only(replies)
         write_run(run)
         failures = Counter(score.reason or score.status for score in scores if _failed(score, judge_options))
-        return Evaluation(run, write_report([run], self.folder, language=language), failures)
+        report = write_report([run], self.folder, language=language, rejected=rejected_twins)
+        return Evaluation(run, report, failures)
 
 
 def _failed(score: Score, judge_options: JudgeOptions) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from kspeech.agents.suspects import rejected_twins
 from kspeech.errors import BadInput, unknown_name
 from kspeech.evals.report import Report, require_report_folder, write_report
 from kspeech.evals.run import RUN_FILE, open_runs, read_run_info
@@ -19,10 +20,7 @@ def report(
     """Write the report of finished runs to `out`: by default the run's own folder, or `reports/comparison`."""
     if language not in LANGUAGES:
         raise unknown_name("language", language, LANGUAGES)
-    named = [runs] if isinstance(runs, str | Path) else runs
-    folders = list({Path(run).resolve(): Path(run) for run in named}.values())
-    if not folders:
-        raise BadInput("Name at least one run: a folder that `kspeech eval` or `kspeech score` wrote.")
+    folders = run_folders(runs)
     target = Path(out) if out is not None else folders[0] if len(folders) == 1 else COMPARISON_FOLDER
     if status_of(target / RUN_FILE) and [folder.resolve() for folder in folders] != [target.resolve()]:
         raise BadInput("this is a run's folder, and its own report would be lost. Choose another --out.", target)
@@ -30,4 +28,14 @@ def report(
         read_run_info(folder)
     require_report_folder(target)
     with working_in(target):
-        return write_report(tracked(open_runs(folders), "Reading runs", len(folders)), target, language=language)
+        opened = tracked(open_runs(folders), "Reading runs", len(folders))
+        return write_report(opened, target, language=language, rejected=rejected_twins)
+
+
+def run_folders(runs: str | Path | Sequence[str | Path]) -> list[Path]:
+    """Each once."""
+    named = [runs] if isinstance(runs, str | Path) else runs
+    folders = list({Path(run).resolve(): Path(run) for run in named}.values())
+    if not folders:
+        raise BadInput("Name at least one run: a folder that `kspeech eval` or `kspeech score` wrote.")
+    return folders

@@ -22,11 +22,13 @@ COMMANDS = (
     "eval",
     "score",
     "report",
+    "suspects",
     "filter",
     "tag",
     "normalize",
     "speak",
     "check",
+    "voice-share",
     "export",
     "doctor",
 )
@@ -59,7 +61,7 @@ def _options(
 
 
 for _name in COMMANDS:
-    _command = importlib.import_module(f"kspeech.cli.{_name}").command
+    _command = importlib.import_module(f"kspeech.cli.{_name.replace('-', '_')}").command
     app.command(_name, short_help=(_command.__doc__ or "").partition("\n")[0])(_command)
 
 

@@ -24,6 +24,7 @@ section:
   replies: The replies
   scales: Official scales
   browser: Items
+  suspects: Suspect twins
 
 title:
   gaps: Gap by family and task
@@ -51,6 +52,8 @@ title:
   dumbbell: English and Korean by family
   heat_map: Gap by model and family
   heat_map_scores: Score by model and family
+  suspect_gaps: The gap with and without suspect twins
+  suspects: Twins that models get right in one language only
 
 note:
   gaps: >-
@@ -95,6 +98,11 @@ note:
   tests: >-
     Differences between runs on the same items. Holm's correction covers all tests of one input; bold is a corrected p
     under 0.05. The intervals are not corrected.
+  suspect_gaps: >-
+    A twin is suspect when at least 80% of the models are right in one language and wrong in the other, in either
+    direction. Choosing twins by their outcomes also removes real gaps, so the whole set stays the result until a
+    reviewer rejects a pair. `kspeech suspects` sends them to review.
+  suspects: Among the twins that every run answered. A model counts once, by its first run.
 
 column:
   run: Run
@@ -188,6 +196,14 @@ column:
   tau: τ
   swaps: Swapped pairs
   significant_swaps: Significant
+  text_gap: Gap as text
+  without: Without suspects
+  wrong_in_ko: Wrong in Korean
+  wrong_in_en: Wrong in English
+  wrong_in: Wrong in
+  en_id: English item
+  ko_id: Korean item
+  agreeing: Models
 
 short:
   en: English
@@ -211,6 +227,8 @@ short:
   cer_ko: CER ko
   wer_en: WER en
   wer_ko: WER ko
+  without: Without
+  suspects: Wrong in en / ko
 
 phrase:
   count_en: "{count} English"
@@ -252,6 +270,11 @@ phrase:
   heat_map_scores: Common items only.
   as_people: as hard as for people
   correlation: r = {r} over {items} items
+  accented: >-
+    Heard in an accented voice. The voice has a share in this figure, so it cannot be put down to the model, whatever
+    its interval. The gap as text (`--input text`) has no voice in it.
+  accented_key: An accented voice has a share.
+  hollow_accented: "Hollow: the interval holds 0, or {mark} an accented voice has a share"
 
 caveat:
   flat_replies: >-
@@ -285,9 +308,17 @@ caveat:
   synthetic: "Clips of synthetic speech: {counts}. A model may hear them better or worse than people's."
   accented: "Clips in a voice that is not native to the language: {counts}. The accent is part of the score."
   voice_share: >-
-    The voice's share, measured once: against people reading the same sentences, {engine} adds {added_ko:+.1f} points of
+    The voice's share, bundled figure: against people reading the same sentences, {engine} adds {added_ko:+.1f} points of
     character error rate in Korean and {added_en:+.1f} in English ({recognizer}). The difference, {value:+.1f}
-    [{low:.1f}, {high:.1f}], is in points of error rate, not of these scores.
+    [{low:.1f}, {high:.1f}], is in points of error rate, not of these scores. `kspeech voice-share` measures it on your
+    own recordings.
+  own_voice_share: >-
+    The voice's share, measured on your own recordings ({corpus}; {sentences_ko} Korean and {sentences_en} English
+    sentences): {engine} adds {added_ko:+.1f} points of character error rate in Korean and {added_en:+.1f} in English
+    ({recognizer}). The difference, {value:+.1f} [{low:.1f}, {high:.1f}], is in points of error rate, not of these scores.
+  tuned_voice: >-
+    The Korean of {engine} was tuned against {listener}, and {listener} also checks its clips and measures its share. No
+    other listener has confirmed it, so the share may be larger for other models.
   failed_check: "Clips that did not pass the check against their text: {counts}."
   unreviewed: "Unreviewed items that a model wrote: {counts}."
   bulk_approved: "Items approved in bulk, not read one by one: {counts}."
@@ -305,6 +336,8 @@ caveat:
   nothing_common: The runs have no answered item in common under one input, so they are not ranked.
   content_differs: "Items not compared across runs ({input}), because their text or clip differs under one id: {items}."
   judges_differ: "Items not compared across runs ({input}), because different judges scored them: {items}."
+  rejected_twins: >-
+    Items left out because reviewers rejected their pair as suspect: {items}. Official scores still include them.
 
 page:
   show: Show

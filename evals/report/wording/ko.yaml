@@ -33,6 +33,7 @@ section:
   replies: 응답 분석
   scales: 공식 척도
   browser: 문항 보기
+  suspects: 의심 짝 문항
 
 title:
   gaps: 영역·과제별 격차
@@ -60,6 +61,8 @@ title:
   dumbbell: 영역별 영어·한국어 점수
   heat_map: 모델·영역별 격차
   heat_map_scores: 모델·영역별 점수
+  suspect_gaps: 의심 짝 문항을 넣었을 때와 뺐을 때의 격차
+  suspects: 모델들이 한 언어에서만 맞힌 짝 문항
 
 note:
   gaps: >-
@@ -105,6 +108,11 @@ note:
   tests: >-
     같은 문항에서 잰 실행 간의 차이입니다. 입력별로 모든 검정에 홀름 보정을 했고, 보정한 p가 0.05 미만이면 굵게 표시합니다.
     신뢰구간은 보정하지 않았습니다.
+  suspect_gaps: >-
+    모델의 80% 이상이 한 언어에서는 맞히고 다른 언어에서는 틀린 짝을 방향에 관계없이 의심 짝 문항으로 봅니다. 결과를 보고
+    문항을 빼면 실제 격차도 함께 사라지므로, 검토자가 반려하기 전까지는 전체 문항의 격차가 결과입니다. `kspeech suspects`로
+    검토에 보낼 수 있습니다.
+  suspects: 모든 실행이 답한 짝 문항에서 찾았습니다. 같은 모델은 첫 실행만 셉니다.
 
 column:
   run: 실행
@@ -198,6 +206,14 @@ column:
   tau: τ
   swaps: 역전된 쌍
   significant_swaps: 유의한 역전
+  text_gap: 텍스트 격차
+  without: 의심 문항 제외
+  wrong_in_ko: 한국어만 오답
+  wrong_in_en: 영어만 오답
+  wrong_in: 틀린 언어
+  en_id: 영어 문항
+  ko_id: 한국어 문항
+  agreeing: 모델 수
 
 short:
   en: 영어
@@ -221,6 +237,8 @@ short:
   cer_ko: 한국어 CER
   wer_en: 영어 WER
   wer_ko: 한국어 WER
+  without: 제외 시
+  suspects: 오답 영어/한국어
 
 phrase:
   count_en: 영어 {count}{unit}
@@ -262,6 +280,11 @@ phrase:
   heat_map_scores: 공통 문항만 썼습니다.
   as_people: 사람과 같은 오답률
   correlation: "{items}문항에서 r = {r}"
+  accented: >-
+    외국어 억양이 있는 목소리로 잰 값입니다. 목소리의 영향이 섞여 있어 신뢰구간과 관계없이 모델의 격차라고 할 수 없습니다.
+    텍스트 격차(`--input text`)에는 목소리의 영향이 없습니다.
+  accented_key: 목소리 억양의 영향이 섞여 있습니다.
+  hollow_accented: "빈 표시: 구간에 0 포함, 또는 {mark} 목소리 억양의 영향 포함"
 
 caveat:
   flat_replies: "{language} 응답이 음성에 따라 달라지지 않습니다. 점수를 해석하기 전에 모델에 음성이 전달되는지 확인하십시오."
@@ -290,9 +313,16 @@ caveat:
   synthetic: "합성 음성: {counts}. 모델이 사람 목소리보다 더 잘 듣거나 더 못 들을 수 있습니다."
   accented: "원어민이 아닌 목소리의 음성: {counts}. 억양의 영향이 점수에 섞여 있습니다."
   voice_share: >-
-    목소리의 영향(별도 측정): 같은 문장을 사람이 읽었을 때와 비교한 {engine} 음성의 글자 오류율 변화는 한국어 {added_ko:+.1f}%p,
+    목소리의 영향(기본 제공 수치): 같은 문장을 사람이 읽었을 때와 비교한 {engine} 음성의 글자 오류율 변화는 한국어 {added_ko:+.1f}%p,
     영어 {added_en:+.1f}%p입니다({recognizer}). 그 차이인 {value:+.1f}%p [{low:.1f}, {high:.1f}]는 오류율의 차이이며 이 보고서의
-    점수와는 단위가 다릅니다.
+    점수와는 단위가 다릅니다. `kspeech voice-share`로 가지고 있는 녹음에서 직접 잴 수 있습니다.
+  own_voice_share: >-
+    목소리의 영향(사용자의 녹음으로 측정: {corpus}, 한국어 {sentences_ko}문장·영어 {sentences_en}문장): {engine} 음성의 글자 오류율
+    변화는 한국어 {added_ko:+.1f}%p, 영어 {added_en:+.1f}%p입니다({recognizer}). 그 차이인 {value:+.1f}%p [{low:.1f}, {high:.1f}]는
+    오류율의 차이이며 이 보고서의 점수와는 단위가 다릅니다.
+  tuned_voice: >-
+    {engine}의 한국어는 {listener}에 맞추어 조정했고, 음성 검사와 영향 측정도 {listener}가 합니다. 다른 청취자가 확인한 적이
+    없으므로 다른 모델에서는 목소리의 영향이 더 클 수 있습니다.
   failed_check: "원문 대조 검사를 통과하지 못한 음성: {counts}."
   unreviewed: "모델이 작성하고 사람이 검수하지 않은 문항: {counts}."
   bulk_approved: "하나씩 읽지 않고 일괄 승인한 문항: {counts}."
@@ -309,6 +339,7 @@ caveat:
   nothing_common: 같은 입력에서 모든 실행이 답한 문항이 없어 순위를 매기지 않았습니다.
   content_differs: "{input} 입력의 {items}문항은 ID가 같지만 글이나 음성이 달라 실행 간 비교에서 뺐습니다."
   judges_differ: "{input} 입력의 {items}문항은 채점 모델이 서로 달라 실행 간 비교에서 뺐습니다."
+  rejected_twins: "검토자가 의심 짝 문항을 반려하여 뺀 문항: {items}개. 공식 점수에는 그대로 들어 있습니다."
 
 page:
   show: 보기

@@ -1,8 +1,6 @@
 import pytest
 
-from kspeech.evals.analysis import caveats
 from kspeech.evals.report.words import words_in
-from tests.support.benches import write_jsonl
 from tests.support.runs import caveats_in, found_in, run_of, task
 
 VOICE = {"engine": "e", "voice": "v", "licence": "l"}
@@ -72,12 +70,12 @@ def test_replies_that_are_the_same_in_silence():
     assert "flat_replies" not in caveats_in(run_of(rows, inputs={"silence": rows}))
 
 
-def test_the_measured_share_of_a_bundled_voice_is_quoted(tmp_path, monkeypatch):
-    measured = {"languages": {"en": {"added": -1}, "ko": {"added": 4}}, "share": {"value": 5, "low": 2, "high": 8}}
-    write_jsonl(tmp_path / "voices/e-share.json", [{"engine": "e", "recognizer": "r", **measured}])
-    monkeypatch.setattr(caveats, "CONFIGS", tmp_path)
-    assert "voice_share" not in caveats_in(run_of(task("a", ko="10", rendering={**VOICE, "engine": "other"})))
-    assert "+5.0 [2.0, 8.0]" in words_in("en").caveat(found_in(run_of(task("a", ko="10", rendering=VOICE))).caveats[-1])
+def test_the_measured_share_of_a_bundled_voice_is_quoted():
+    found = found_in(run_of(task("a", ko="10", rendering={**VOICE, "engine": "kokoro"}))).caveats
+    share, tuned = map(words_in("en").caveat, found[-2:])
+    assert "bundled figure" in share
+    assert "+8.3 [4.2, 13.6]" in share
+    assert "tuned against Whisper" in tuned
 
 
 def test_a_class_of_few_speakers():
