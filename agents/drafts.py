@@ -180,7 +180,7 @@ _MARK_RISKS: dict[Flag, float] = {
     "edited": 0.0,
 }
 # One rule changes many drafts, so it is worth deciding before them.
-_KIND_RISKS: dict[Kind, float] = {"rule": 1.0, "written": 0.3}
+_KIND_RISKS: dict[Kind, float] = {"rule": 1.0, "suspect": 0.5, "written": 0.3}
 
 
 class Decision(Record):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from kspeech.agents.drafts import Draft, DraftClip, Filter, State
 from kspeech.agents.store import REVIEW_FOLDER, Store, has_store
@@ -11,11 +12,12 @@ from kspeech.bench import Bench, LeftOut, is_bench
 from kspeech.errors import BadInput
 from kspeech.files import is_file, is_folder, write_bytes
 from kspeech.progress import say
-from kspeech.records import ASKED_FIELDS, LANGUAGE_NAMES, Item, labelled_options
+from kspeech.records import ASKED_FIELDS, LANGUAGE_NAMES, Item, Language, labelled_options
 from kspeech.runtime.cache import cache_folder, content_key, file_digest
 
 REVIEWS_FOLDER = Path("reviews")
 _MEDIA_FOLDER = f"{REVIEW_FOLDER}/suspects"
+_ROLES: dict[Language, Literal["twin", "draft"]] = {"en": "twin", "ko": "draft"}
 _REASON = "{} of {} models were right in {} and wrong in {}."
 
 
@@ -99,8 +101,10 @@ def _key(item: Item) -> str:
 def _draft(folder: Path, pair: SuspectPair) -> Draft:
     twins, (bench, korean) = (pair.english, pair.korean), pair.korean
     clips = [
-        DraftClip(path=path, language=item.language, role=role, text=item.transcript or "", check=item.check)
-        for (own, item), role in zip(twins, ("twin", "draft"), strict=True)
+        DraftClip(
+            path=path, language=item.language, role=_ROLES[item.language], text=item.transcript or "", check=item.check
+        )
+        for own, item in twins
         if item.audio and (path := _copied(own, item.audio, folder))
     ]
     images = [path for name in korean.images if (path := _copied(bench, name, folder))]
@@ -118,7 +122,8 @@ def _draft(folder: Path, pair: SuspectPair) -> Draft:
 
 
 def _as_text(item: Item) -> str:
-    options = "" if item.asks_for_letter and item.transcript else labelled_options(item.choices)
+    # Without a prompt, the options are among what is said.
+    options = labelled_options(item.choices) if item.prompt or not item.transcript else ""
     answers = item.answers and f"→ {' / '.join(item.answers)}"
     return "\n".join(part for part in (item.transcript, item.prompt, options, answers) if part)
 

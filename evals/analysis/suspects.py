@@ -9,7 +9,7 @@ from kspeech.evals.analysis.common import match
 from kspeech.evals.analysis.contrast import contrast, family_tasks
 from kspeech.evals.analysis.outcomes import RIGHT, RunOutcomes
 from kspeech.evals.statistics.intervals import Estimate
-from kspeech.evals.statistics.samples import Floats
+from kspeech.evals.statistics.samples import Flags, Floats
 from kspeech.records import Language
 
 LEAST_MODELS = 3
@@ -67,7 +67,7 @@ def suspects_of(runs: Sequence[RunOutcomes], label: str, values: Mapping[str, Fl
         if task.basis != "twins" or task.transcription:
             continue
         en, ko = task.sides["en"], task.sides["ko"]
-        directions: dict[Language, Floats] = {"ko": right[:, en] & wrong[:, ko], "en": wrong[:, en] & right[:, ko]}
+        directions: dict[Language, Flags] = {"ko": right[:, en] & wrong[:, ko], "en": wrong[:, en] & right[:, ko]}
         for language, votes in directions.items():
             for pair in np.flatnonzero(votes.mean(axis=0) >= _NEARLY_ALL).tolist():
                 a, b = ((catalog.benches[at].name, catalog.items[at].id) for at in (en[pair], ko[pair]))

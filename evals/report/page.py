@@ -22,9 +22,9 @@ _DATA_PLACE = "<!-- data -->"
 # What each section shows, by a table's key or a figure's kind.
 _SECTIONS = {
     "comparison": ("heat-map", "leaderboard", "ranking_changes", "tests"),
-    "suspects": ("suspect_gaps", "suspects"),
     "gaps": ("dumbbell", "gaps", "scores", "transcription"),
     "caveats": (),
+    "suspects": ("suspect_gaps", "suspects"),
     "inputs": ("split", "splits", "speech_drop", "silence", "robustness"),
     "items": ("korean_specific", "breakdowns", "points", "difficulty"),
     "rotations": ("rotations",),

@@ -46,8 +46,8 @@ def tables_of(report: Report, words: Words) -> list[Table]:
     """In reading order, and only those that have rows."""
     tables = (
         *_comparison_tables(report, words),
-        *_suspect_tables(report, words),
         *_gap_tables(report, words),
+        *_suspect_tables(report, words),
         *_input_tables(report, words),
         *_item_tables(report, words),
         *_reply_tables(report, words),
@@ -279,7 +279,7 @@ def text_gap_beside(row: LeaderboardRow, standings: Iterable[LeaderboardRow]) ->
 
 def _suspect_tables(report: Report, words: Words) -> list[Table]:
     gaps: _Columns = [
-        *_labels(words, "input", "family", "run"),
+        *_labels(words, "input", "run", "family"),
         *_heard("gap"),
         Column("without", without_cell),
         *_each("{:,}".format, "wrong_in_ko", "wrong_in_en"),

@@ -91,7 +91,9 @@ def test_a_mended_twin_counts_again(tmp_path):
 def test_a_published_set_gets_a_folder_that_outlasts_the_cache(tmp_path):
     copies = every_data_set(tmp_path / "copies")
     (found,) = find_benches("kvoicebench", None, 0, copies)
-    doubted = next(item for item in found.bench.items if item.scorer == "choice" and item.language == "ko" and item.pair)
+    doubted = next(
+        item for item in found.bench.items if item.scorer == "choice" and item.language == "ko" and item.pair
+    )
     runs = scored("kvoicebench", {doubted.id}, published=copies)
     (folder,) = kspeech.suspects(runs).queues
     assert folder == Path("reviews", found.bench.name)

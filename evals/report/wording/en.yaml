@@ -101,7 +101,7 @@ note:
   suspect_gaps: >-
     A twin is suspect when at least 80% of the models are right in one language and wrong in the other, in either
     direction. Choosing twins by their outcomes also removes real gaps, so the whole set stays the result until a
-    reviewer rejects a pair. `kspeech suspects` sends them to review.
+    reviewer rejects a pair. The command kspeech suspects sends them to review.
   suspects: Among the twins that every run answered. A model counts once, by its first run.
 
 column:
@@ -272,7 +272,7 @@ phrase:
   correlation: r = {r} over {items} items
   accented: >-
     Heard in an accented voice. The voice has a share in this figure, so it cannot be put down to the model, whatever
-    its interval. The gap as text (`--input text`) has no voice in it.
+    its interval. Asking the same items as text gives a gap with no voice in it.
   accented_key: An accented voice has a share.
   hollow_accented: "Hollow: the interval holds 0, or {mark} an accented voice has a share"
 
