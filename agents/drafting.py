@@ -63,10 +63,7 @@ def open_drafter(folder: Path, options: DraftOptions) -> Iterator[Drafter]:
         yield Drafter(Agent(options.open_model, store.folder / REVIEW_FOLDER), store, options.review)
 
 
-@dataclass
 class Drafter(Context):
-    review: Literal["human", "none"]
-
     def draft(self, wanted: Iterable[Draft], what: str = "Drafting") -> list[str]:
         """Bring each blank draft as far as review. Returns a line for each that the model or its server failed on."""
         entries, models, is_current = self.store.entries(), self.store.models(), cache(self._is_current)
@@ -149,7 +146,7 @@ class Drafter(Context):
         last = self.store.version(entry.version)
         if comments := last.comments + [entry.status.comment] * (entry.status.state == "sent-back"):
             last = last.having(comments=comments, stopped=None, stage="", problem="", caught=[])
-            blank = last.having(rules_key=blank.rules_key).marked("retried", False)
+            blank = last.having(source=blank.source, rules_key=blank.rules_key).marked("retried", False)
         return blank.having(revision=entry.revision)
 
 

@@ -10,7 +10,7 @@ from kspeech.agents.drafting import Drafter
 from kspeech.agents.drafts import Draft, Filter, as_lines
 from kspeech.agents.store import Store
 from kspeech.agents.transfer.fields import asked_aloud
-from kspeech.agents.transfer.gates import with_spoken_form
+from kspeech.agents.transfer.readings import PROPOSED, proposals_of, with_proposals
 from kspeech.agents.transfer.rulebook import ADAPTATION, SPOKEN_FORM, Rulebook
 from kspeech.errors import KspeechError
 from kspeech.progress import say
@@ -74,8 +74,8 @@ def apply_readings(store: Store, rulebook: Rulebook) -> None:
     for written in {rule.fields.get("written", "") for rule in rules} - {""}:
         for entry in store.matching(Filter(kind="transfer", text=written)).values():
             draft = store.version(entry.version)
-            again = with_spoken_form(draft, rulebook.readings)
-            if again.fields != draft.fields and not entry.touched:
+            again = with_proposals(draft, rulebook.readings, proposals_of(draft))
+            if (again.fields != draft.fields or proposals_of(again) != proposals_of(draft)) and not entry.touched:
                 store.submit(again.having(revision=entry.revision))
 
 
@@ -120,7 +120,7 @@ def _failures(store: Store) -> dict[tuple[str, str], list[Case]]:
             case = _case(english=draft.source["question"], korean=draft.fields["question"], problem=failure.reason)
             failures[ADAPTATION, key].append(Case(key, draft.task, case))
     for draft in store.drafts(Filter(state=None, kind="transfer", passed=True, mark="flagged")):
-        for flag in {flag for flag in draft.spoken_flags if not flag.startswith("English")}:
+        for flag in {flag for flag in draft.spoken_flags if not flag.startswith(("English", PROPOSED))}:
             case = _case(text=asked_aloud(draft.fields), problem=flag)
             failures[SPOKEN_FORM, flag].append(Case(f"flag {flag}", draft.task, case))
     return failures

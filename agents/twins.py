@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -16,8 +17,11 @@ from kspeech.agents.store import Entry, Store
 from kspeech.agents.suspects import without_rejected
 from kspeech.agents.transfer.clips import RenderOptions, clip_draft_id, clip_of, failed_its_check, render_accepted
 from kspeech.agents.transfer.fields import CORRECTED, twins
+from kspeech.agents.transfer.own_rules import OwnRules
+from kspeech.agents.transfer.rulebook import OWN, Rulebook
 from kspeech.bench import LeftOut, Licence
 from kspeech.files import write_text
+from kspeech.progress import say
 from kspeech.records import REDESIGNED, Item, Language, Provenance
 
 RULEBOOK_FILE = "rulebook.yaml"
@@ -34,6 +38,8 @@ class Twins:
     left_out: list[LeftOut] = field(default_factory=list)
     failed: list[str] = field(default_factory=list)
     """One line for each item that a model or server failed on."""
+    rules: dict[str, Any] = field(default_factory=dict)
+    """The user's own, as they are in force."""
     reviewers: int = 1
     profile: str | None = None
     rulebooks: dict[str, str] = field(default_factory=dict)
@@ -49,17 +55,22 @@ def draft_twins(
     options: DraftOptions,
     speaking: RenderOptions | None,
     recordings: Mapping[str, str],
+    rules: OwnRules | None = None,
 ) -> Twins:
     """Repeat it to continue. Without `speaking`, it stops at approved text.
 
     `recordings` has, by item id, the digest of each source recording that the caller keeps at `recording_of(id)`.
+    Without `rules`, the folder keeps those that it has.
     """
     with open_drafter(folder, options) as drafter:
-        store, rulebook, ids = drafter.store, drafter.rulebook, [item.id for item in english]
+        store, ids = drafter.store, [item.id for item in english]
+        _keep_rules(store, rules)
+        rulebook = drafter.rulebook
         if speaking:
             store.remember("voicing", speaking.model_dump())
         store.archive_all_but(["transfer"], ids)
-        failed = drafter.draft(blank_draft(item, rulebook, recorded=item.id in recordings) for item in english)
+        blanks = [blank_draft(item, rulebook, recorded=item.id in recordings) for item in english]
+        failed = drafter.draft(blanks)
         apply_readings(store, rulebook)
         if options.review == "human":
             propose_rules(drafter)
@@ -81,10 +92,31 @@ def draft_twins(
         made.left_out = drafts.left_out + made.left_out + rejected
         made.items = with_approved_tags(folder, made.items)
         store.release_audio([item.audio for item in made.items if item.audio])
+        had_own_rules = store.setting(OWN) is not None
     made.models = agent_models(item for item in made.items if item.language == "ko") | made.models
     made.rulebooks, made.notes = rulebook.versions, _notes(made.items)
+    if had_own_rules:
+        made.rules = rulebook.own.stated
+        made.notes += _notes_on_rules(rulebook, blanks, drafts.accepted)
     write_text(folder / RULEBOOK_FILE, yaml.safe_dump(rulebook.as_document(), allow_unicode=True, sort_keys=False))
     return made
+
+
+def _keep_rules(store: Store, rules: OwnRules | None) -> None:
+    if rules is not None:
+        store.remember(OWN, rules.stated)
+    elif store.setting(OWN):
+        say("This bench keeps its rules from an earlier --rules. To remove them, give an empty file.")
+
+
+def _notes_on_rules(rulebook: Rulebook, blanks: Sequence[Draft], accepted: Mapping[str, Entry]) -> list[str]:
+    """Where the rules that the manifest records are not those that the twins were written under."""
+    own = (rule for rule in rulebook.rules if rule.id.startswith(OWN))
+    unused = (rule for rule in own if not any(rule.applies_to(blank.source_item) for blank in blanks))
+    notes = [f"This rule applies to no item: {rule.text}" for rule in unused]
+    if earlier := sum(accepted[blank.id].rules_key != blank.rules_key for blank in blanks if blank.id in accepted):
+        notes.append(f"Twins that were written under earlier rules: {earlier}. Send one back to draft it again.")
+    return notes
 
 
 def _add_spoken(made: Twins, store: Store, accepted: Mapping[str, Entry], rendered: set[int]) -> None:

@@ -38,8 +38,10 @@ def build_bench(benchmark: Benchmark, request: BuildRequest) -> BuildResult:
     if "review" in benchmark.steps and "draft" not in benchmark.steps:
         raise BadInput("the step `review` is of what `draft` wrote. Name both, or neither.", benchmark.path)
     work = Work(benchmark, request, {"read", *benchmark.steps, *(("speak", "check") if request.spoken else ())})
+    if request.text_only:
+        work.options["text_only"] = True
     for name, usual in STEPS.items():
-        if name in work.steps:
+        if name in work.steps and not (request.text_only and name in ("speak", "check")):
             own = benchmark.step_code.get(name)
             (load_named(own, benchmark.path.parent)[0] if own else usual)(work)
     return BuildResult(_write(work), work.waiting, work.source.failed)

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from kspeech.agents.transfer.own_rules import OwnRules
 from kspeech.bench import Bench
 from kspeech.progress import say
 from kspeech.settings import Profile, load_profile
@@ -36,6 +37,10 @@ class BuildRequest:
     """Serves the agents' model."""
     agent_model: str | None = None
     concurrency: int | None = None
+    rules: OwnRules | None = None
+    """The user's rules, glossary and speech level for drafted twins. None keeps the folder's."""
+    text_only: bool = False
+    """Stop before the voice. The items are those that a build with the voice would speak."""
     english_audio: Literal["render", "original"] = "render"
     accept_licences: Sequence[str] = ()
     """Model licences that the user accepts."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from kspeech.agents.agent import Agent, as_data
 from kspeech.agents.drafts import Draft, Fields
@@ -15,6 +16,7 @@ class Context:
 
     agent: Agent
     store: Store
+    review: Literal["human", "none"] = "human"
 
     @cached_property
     def rulebook(self) -> Rulebook:

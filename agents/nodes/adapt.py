@@ -6,13 +6,14 @@ from typing import Any
 
 from pydantic import Field
 
-from kspeech.agents.agent import Answer, as_data
+from kspeech.agents.agent import Answer, MalformedReply, as_data
 from kspeech.agents.drafts import Draft, DraftClip, Fields, as_lines, gate, lines_of
 from kspeech.agents.gates.constraints import constraint_lines, fixed_wording, terms_of, with_terms
 from kspeech.agents.nodes import Context, feedback
 from kspeech.agents.transfer.clips import recording_of
-from kspeech.agents.transfer.fields import ALIASED, AUDITED, gold_of, position_of, source_fields
-from kspeech.agents.transfer.gates import with_spoken_form
+from kspeech.agents.transfer.fields import ALIASED, AUDITED, asked_aloud, gold_of, position_of, source_fields
+from kspeech.agents.transfer.own_gates import own_fields
+from kspeech.agents.transfer.readings import doubts_in, with_proposals
 from kspeech.agents.transfer.rulebook import Rule, Rulebook
 from kspeech.records import Item
 from kspeech.runtime.cache import content_key
@@ -39,7 +40,23 @@ _EXAMPLES: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
         {"question": "'바다'라는 단어를 넣어 시를 써 주세요.", "terms": ["바다"]},
     ),
 }
+# A model follows the example's ending sooner than a rule's. The examples are in 해요체.
+_EXAMPLE_ENDINGS: dict[str | None, dict[str, str]] = {
+    "하십시오체": {"주세요": "주십시오", "인가요": "입니까", "만드나요": "만듭니까"},
+    "반말": {"주세요": "줘", "인가요": "야", "만드나요": "만들어"},
+}
 _EXAMPLE_WORDS = dict.fromkeys(("네덜란드", "홀란드"), "netherland|holland|dutch") | {"튤립": "tulip"}
+
+_READING_INSTRUCTION = (
+    "A voice will read this Korean text aloud, and the listed parts are in doubt. For each, in order, write in Hangul "
+    "how a Korean speaker says that part here, without the words or particles around it. Reply with JSON.\n"
+    'Example: {"text":"Goethe는 책을 3권 썼나요?","parts":["Goethe","3권"]}\nReply: {"readings":["괴테","세 권"]}'
+)
+_DOUBTS_AT_ONCE = 12
+
+
+class Pronunciation(Answer):
+    readings: list[str]
 
 
 class Adaptation(Answer):
@@ -58,7 +75,7 @@ def blank_draft(item: Item, rulebook: Rulebook, *, recorded: bool = False) -> Dr
         id=item.id,
         kind="transfer",
         task=item.task,
-        source=source_fields(item),
+        source=source_fields(item) | own_fields(rulebook.own.speech_level, rulebook.terms_for(item)),
         fields={"gold": gold_of(item)} if item.scorer in AUDITED else {},
         clips=[recording] if recorded else [],
         item=item,
@@ -87,7 +104,22 @@ def adapt(draft: Draft, context: Context) -> Draft:
 
 
 def spoken_form(draft: Draft, context: Context) -> Draft:
-    return with_spoken_form(draft, context.rulebook.readings)
+    """Only a person can judge a proposed reading, so none is asked for without review, or of text that must change."""
+    readings, text = context.rulebook.readings, asked_aloud(draft.fields)
+    wanted = draft.passed and context.review == "human"
+    parts = list(doubts_in(text, readings))[:_DOUBTS_AT_ONCE] if wanted else []
+    return with_proposals(draft, readings, _proposed_readings(text, parts, context) if parts else {})
+
+
+def _proposed_readings(text: str, parts: list[str], context: Context) -> dict[str, str]:
+    """A reply that cannot be used proposes nothing, which leaves the rules' readings and their flags."""
+    asked = {"readings": {"minItems": len(parts), "maxItems": len(parts)}}
+    user, budget = as_data(text=text, parts=parts), 40 + 12 * len(" ".join(parts))
+    try:
+        reply = context.agent.ask(Pronunciation, _READING_INSTRUCTION, user, max_tokens=budget, fields=asked)
+    except MalformedReply:
+        return {}
+    return dict(zip(parts, reply.readings, strict=True)) if len(reply.readings) == len(parts) else {}
 
 
 def _ask(draft: Draft, context: Context, rules: Sequence[Rule], actions: list[str]) -> Adaptation:
@@ -95,6 +127,8 @@ def _ask(draft: Draft, context: Context, rules: Sequence[Rule], actions: list[st
     part = next((name for name in english if name in _EXAMPLES), "")
     given, adapted = _EXAMPLES[part]
     example = f"Example: {as_data(**given)}\nReply: {as_data(rule='translate', **adapted, reason='Direct.')}"
+    for usual, own in _EXAMPLE_ENDINGS.get(context.rulebook.own.speech_level, {}).items():
+        example = example.replace(usual, own)
     # What items share comes first, so that a server reads it once.
     system = "\n".join([INSTRUCTION, *(rule.line for rule in context.rulebook.rules if rule.general), example])
     notes = [rule.line for rule in rules if not rule.general] + fixed_wording(draft.source_item.constraints)

@@ -3,6 +3,7 @@
 
 # Sentences around another
 "English twin: {}": "영어 문항: {0}"
+"The agent proposes: {}": "에이전트가 제안한 읽는 법: {0}"
 "In the option for “{}”: {}": "“{0}”에 해당하는 선택지: {1}"
 "In the answers: {}": "정답 칸: {0}"
 "The voice cannot say this: {}": "음성을 만들 수 없습니다. {0}"
@@ -55,6 +56,8 @@
 "It is much shorter than the English. Leave nothing out.": "원문보다 훨씬 짧습니다. 빠진 내용이 있는지 봐 주세요."
 "The English has {} sentences. Keep what each of them says.": "원문은 {0}문장입니다. 빠진 문장이 있는지 봐 주세요."
 "Keep the quoted sentence, in quotation marks, and the question about it.": "인용된 문장은 따옴표 안에 두고, 그 문장에 대한 질문도 남겨 주세요."
+"End every sentence in {}.": "모든 문장을 이 높임법으로 끝내 주세요: {0}"
+"Use the glossary's terms: {}.": "용어집의 용어를 써 주세요: {0}"
 "Polite and plain endings are mixed. End every sentence politely.": "높임말과 반말이 섞여 있습니다. 모든 문장을 높임말로 끝내 주세요."
 "The spoken form is far from the question and options. Clear it to have it made again.": "읽는 형태가 질문·선택지와 많이 다릅니다. 칸을 비우면 다시 만들어집니다."
 

@@ -33,10 +33,10 @@ class RenderOptions(Record):
     english_audio: Literal["render", "original"] = "render"
 
     def renderer(self, profile: Profile, returns: int) -> Renderer:
-        """Each time that a draft's clips are sent back moves the seed, and with it the voice and the takes."""
+        """`returns` is how often the draft's clips were sent back. Both twins are retaken, to stay in one voice."""
         from kspeech.audio.render import Renderer
 
-        return Renderer(profile, seed=self.seed + returns, accept_licences=self.accept_licences)
+        return Renderer(profile, seed=self.seed, accept_licences=self.accept_licences, retake=returns)
 
 
 class Preview:

@@ -20,6 +20,7 @@ from kspeech.agents.gates.wording import (
     wrong_length,
 )
 from kspeech.agents.transfer.fields import ALIASED, AUDITED, asked_aloud, following_edit, gold_of, twins
+from kspeech.agents.transfer.own_gates import OWN_GATES, has_level
 from kspeech.agents.transfer.rulebook import open_rulebook
 from kspeech.error_rates import character_errors
 from kspeech.numbers import numbers_in
@@ -172,7 +173,10 @@ GATES = [
     _wording("refusal", lambda draft: declines(*_texts(draft))),
     _wording("korean", lambda draft: lacks_hangul(draft.fields["question"]) or not_korean(*_texts(draft))),
     _wording("asks", _does_not_ask),
-    _wording("politeness", lambda draft: mixed_politeness(draft.fields["question"])),
+    _wording(
+        "politeness", lambda draft: mixed_politeness(draft.fields["question"]), lambda draft: not has_level(draft)
+    ),
+    *OWN_GATES,
     _wording("length", lambda draft: wrong_length(*_texts(draft)) or lost_sentences(*_texts(draft)), _is_translated),
     _wording("numbers", lambda draft: changed_numbers(*_texts(draft)), _is_translated),
     _wording("spoken", _says_something_else, lambda draft: "spoken" in draft.fields),

@@ -1,4 +1,4 @@
-"""The rules for adaptation and for spoken form: the bundled ones, and those that reviewers have accepted."""
+"""The rules for adaptation and for spoken form: the bundled ones, the user's, and those that reviewers accepted."""
 
 import re
 from collections.abc import Sequence
@@ -10,12 +10,22 @@ from pydantic import Field
 
 from kspeech.agents.drafts import Draft, Filter, lines_of
 from kspeech.agents.store import Store
+from kspeech.agents.transfer.fields import ALIASED
+from kspeech.agents.transfer.own_rules import Glossary, Level, OwnRules
 from kspeech.records import Item
 from kspeech.runtime.cache import content_key
 from kspeech.settings import Settings, read_config
 
 ADAPTATION = "adaptation"
 SPOKEN_FORM = "spoken-form"
+OWN = "own"
+"""The user's rules: their name in the store's settings and among the versions."""
+
+_ENDINGS: dict[Level, str] = {
+    "하십시오체": "-입니까?, -입니다 and -해 주십시오",
+    "해요체": "-나요?, -예요 and -해 주세요",
+    "반말": "-야?, -어 and -해 줘",
+}
 
 
 class Rule(Settings):
@@ -68,16 +78,25 @@ class Rulebook:
     readings: dict[str, str]
     versions: dict[str, str]
     """By topic: the bundled version, then the number and a hash of the accepted rules, as in `1+2.9f3c01`."""
+    own: OwnRules
+
+    def terms_for(self, item: Item) -> Glossary:
+        answer = item.answers[:1] if item.scorer in ALIASED else []
+        return self.own.terms_in(" ¶ ".join([item.transcript or "", *answer])) if self.own.glossary else {}
 
     def rules_for(self, item: Item) -> list[Rule]:
         """With a binding rule among them, the other actions are not offered. Dropping comes before all."""
         rules = [rule for rule in self.rules if rule.applies_to(item)]
+        if terms := self.terms_for(item):
+            listed = "; ".join(f"{term} is {' or '.join(korean)}" for term, korean in terms.items())
+            rules.append(Rule(id="glossary", text=f"Use these terms: {listed}.", when=list(terms)))
         binding = sorted((rule for rule in rules if rule.binding), key=lambda rule: rule.action != "drop")
         return [rule for rule in rules if not binding or not rule.action or rule is binding[0]]
 
     def as_document(self) -> dict[str, Any]:
         rules = [rule.model_dump(exclude_defaults=True) for rule in self.rules]
-        return {"versions": self.versions, "rules": rules, "readings": self.readings}
+        glossary = {"glossary": self.own.glossary} if self.own.glossary else {}
+        return {"versions": self.versions, "rules": rules, "readings": self.readings} | glossary
 
 
 def open_rulebook(store: Store | None = None) -> Rulebook:
@@ -89,11 +108,20 @@ def open_rulebook(store: Store | None = None) -> Rulebook:
         ADAPTATION: [rule.model_dump() for rule in new_rules],
         SPOKEN_FORM: sorted(new_readings.items()),
     }
-    return Rulebook(
-        [*rules, *new_rules],
-        readings | new_readings,
-        {topic: _version(versions[topic], entries) for topic, entries in added.items()},
-    )
+    versions = {topic: _version(versions[topic], entries) for topic, entries in added.items()}
+    own = OwnRules.model_validate(store.setting(OWN, {}) if store else {})
+    if own.stated:
+        versions[OWN] = content_key(own.stated)[:6]
+    return Rulebook([*_with_own(rules, own), *new_rules], readings | new_readings, versions, own)
+
+
+def _with_own(bundled: list[Rule], own: OwnRules) -> list[Rule]:
+    """An id comes from the rule's words, so that adding or moving one rule redrafts nothing for the others."""
+    rules = [Rule(id=f"{OWN}:{content_key(rule.text)[:6]}", **rule.model_dump()) for rule in own.rules]
+    if level := own.speech_level:
+        text = f"End every sentence in {level}, as in {_ENDINGS[level]}, whatever endings other rules show."
+        bundled = [Rule(id="speech-level", text=text) if rule.id == "polite" else rule for rule in bundled]
+    return [*bundled, *rules]
 
 
 def proposed_rule(draft: Draft) -> Rule:

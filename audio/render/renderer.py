@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from kspeech.audio.attributes.meter import Meter
 from kspeech.audio.quality import Checker
 from kspeech.audio.recognition import open_recognizer
 from kspeech.audio.render.clips import Clip, Script
-from kspeech.audio.render.retries import Attempts, Line, attempts
+from kspeech.audio.render.retries import MOST_TAKES, Attempts, Line, attempts, retake_speed
 from kspeech.audio.render.takes import Take, TakeRequest, make_takes
 from kspeech.audio.sound import BrokenAudio
 from kspeech.audio.voices import Delivery, Voice, open_synthesizer
@@ -43,16 +43,25 @@ class Renderer:
     """Cheap to create: no model loads until a take or a transcript is missing from the cache."""
 
     def __init__(
-        self, profile: Profile, *, seed: int = 0, accept_licences: Sequence[str] = (), check: bool = True
+        self,
+        profile: Profile,
+        *,
+        seed: int = 0,
+        accept_licences: Sequence[str] = (),
+        check: bool = True,
+        retake: int = 0,
     ) -> None:
-        """Without `check`, the first take is the clip, and nothing listens to it."""
+        """Without `check`, the first take is the clip, and nothing listens to it.
+
+        Each `retake` has seeds and speeds of its own, and may draw another voice.
+        """
         self._synthesizer = synthesizer = open_synthesizer(profile.voice, profile.device, profile.workers)
         self.licence = synthesizer.licence
         if synthesizer.terms_to_accept and self.licence.name.lower() not in map(str.lower, accept_licences):
             raise BadInput(f"{synthesizer.terms_to_accept} To accept, add: --accept-licence {self.licence.name}")
         recognizer = open_recognizer(profile.recognizer, profile.device, profile.workers)
         self._checker, self._meter = Checker(recognizer, verdicts_only=True) if check else None, Meter(recognizer)
-        self._engine, self._seed = profile.voice.engine, seed
+        self._engine, self._seed, self._speed = profile.voice.engine, seed + retake * MOST_TAKES, retake_speed(retake)
         copies = profile.workers.count(profile.device) if profile.workers else 1
         self._batch = max(_BATCH[profile.device] * copies, 2 * synthesizer.concurrency)
         self._voice_of_key: dict[str, Voice] = {}
@@ -135,7 +144,7 @@ class Renderer:
         return ranked_voices(self.voices, line.wanted, content_key(self._seed, key or composed(line.script.text)))
 
     def _delivery(self, line: Line, voice: Voice) -> Delivery:
-        return delivery_for(voice, line.wanted, self._synthesizer.controls, self._seed)
+        return replace(delivery_for(voice, line.wanted, self._synthesizer.controls, self._seed), speed=self._speed)
 
     def _clip(self, line: Line, take: Take) -> Clip:
         language, delivery = line.script.language, take.request.delivery

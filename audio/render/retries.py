@@ -12,6 +12,7 @@ from kspeech.records import Attributes
 MOST_TAKES = 4
 _SPEEDS = (1.0, 0.93, 1.05, 0.86)
 """An engine that draws nothing at random says the same again unless its speed changes."""
+_RETAKE_SPREAD, _GOLDEN_RATIO = 0.08, 0.618
 
 Attempts = Generator[list[TakeRequest], list[Take | CallFailed]]
 
@@ -37,6 +38,11 @@ class Line:
 
     def passed(self, voice: Voice) -> bool:
         return bool((take := self.best(voice)) and take.check.passed)
+
+
+def retake_speed(retake: int) -> float:
+    """A factor near 1 that differs from those of all earlier retakes, so that such an engine gives new takes too."""
+    return 1 + _RETAKE_SPREAD * ((0.5 + retake * _GOLDEN_RATIO) % 1 - 0.5)
 
 
 def attempts(lines: Sequence[Line], voices: Sequence[Voice], deliver: Callable[[Line, Voice], Delivery]) -> Attempts:
@@ -77,5 +83,5 @@ def _until_passed(
 
 
 def _request(line: Line, delivery: Delivery, attempt: int, speed: float) -> TakeRequest:
-    varied = replace(delivery, seed=delivery.seed + attempt, speed=speed)
+    varied = replace(delivery, seed=delivery.seed + attempt, speed=round(delivery.speed * speed, 4))
     return TakeRequest(line.spoken, line.script.language, varied, line.expected, tuple(line.script.options))

@@ -36,12 +36,13 @@ def draft_korean_twins(work: Work) -> None:
         source.leave_out(item.id, "source", item.skip or "it has no text to draft from", language="en")
     work.items = [_all_said(item) for item in work.items if not item.skip and (item.transcript or item.prompt)]
     recordings = _keep_recordings(work)
-    speaking = _render_options(work) if "speak" in work.steps else None
-    twins = draft_twins(request.out, work.items, start_drafting(work), speaking, recordings)
+    speaking = _render_options(work) if "speak" in work.steps and not request.text_only else None
+    twins = draft_twins(request.out, work.items, start_drafting(work), speaking, recordings, request.rules)
     sizes = Counter(item.task for item in work.items)
     work.wanted = {(task, language): size for task, size in sizes.items() for language in LANGUAGES}
     work.items, work.waiting, work.retries = twins.items, twins.waiting, twins.retries
     work.options |= {"english_audio": request.english_audio, "reviewers": twins.reviewers}
+    work.options |= {"rules": twins.rules} if twins.rules else {}
     work.models |= twins.models
     work.licences += twins.licences
     source.stated |= {"profile": twins.profile, "rulebooks": twins.rulebooks}

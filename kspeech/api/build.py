@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
+from kspeech.agents.transfer.own_rules import read_own_rules
 from kspeech.bench import BENCHES_FOLDER, require_own_folder
 from kspeech.builder.corpora import refuse_output_inside
 from kspeech.builder.pipeline import build_bench
@@ -37,6 +38,8 @@ def build(
     base_url: str | None = None,
     agent_model: str | None = None,
     concurrency: int | None = None,
+    rules: str | Path | None = None,
+    text_only: bool = False,
     english_audio: Literal["render", "original"] = "render",
     accept_licences: Sequence[str] = (),
     spoken: bool = False,
@@ -52,6 +55,12 @@ def build(
         raise BadInput(f"{bench} needs no build. Give it to `kspeech eval --bench`.")
     if limit is not None and limit < 1:
         raise BadInput("--limit must be at least 1.")
+    if rules is not None and ("draft" not in benchmark.steps or "draft" in benchmark.step_code):
+        raise BadInput(f"--rules is for twins that agents draft from English items, and {benchmark.name} has none.")
+    if text_only and spoken:
+        raise BadInput("--spoken adds a voice and --text-only leaves it out. Give one of them.")
+    if text_only and "speak" not in benchmark.steps:
+        raise BadInput(f"--text-only leaves out the voice, and this build of {benchmark.name} has none.")
     request = BuildRequest(
         out=Path(out) if out else BENCHES_FOLDER / benchmark.name,
         corpus=_paths(corpus),
@@ -65,6 +74,8 @@ def build(
         review=review,
         reviewers=reviewers,
         profile_name=profile,
+        rules=None if rules is None else read_own_rules(Path(rules).expanduser()),
+        text_only=text_only,
         base_url=base_url,
         agent_model=agent_model or (served_model_name(base_url) if base_url else None),
         concurrency=concurrency,

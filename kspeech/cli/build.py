@@ -26,6 +26,11 @@ def command(
     base_url: Annotated[str | None, Option(metavar="URL", help="A server for the agents' model.")] = None,
     agent_model: Annotated[str | None, Option(metavar="NAME", help="The agents' model.")] = None,
     concurrency: Annotated[int | None, Option(metavar="N", min=1, help="Requests to that server at once.")] = None,
+    rules: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Your rules, glossary and speech level for twins. The bench keeps them."),
+    ] = None,
+    text_only: Annotated[bool, Option("--text-only", help="Stop at approved text, with no voice.")] = False,
     english_audio: Annotated[
         Literal["render", "original"], Option(help="Speak the English twin in the same voice, or keep its recording.")
     ] = "render",
@@ -64,6 +69,8 @@ def command(
         base_url=base_url,
         agent_model=agent_model,
         concurrency=concurrency,
+        rules=rules,
+        text_only=text_only,
         english_audio=english_audio,
         accept_licences=accept_licence or (),
         spoken=spoken,

@@ -124,7 +124,7 @@ class Task(_Keys):
         return Licence(source=self.source, name=name, credit=self.credit, share_audio=shared, share_text=shared)
 
     def error(self, problem: str, *keys: str | int) -> BadInput:
-        return _error(self.path, problem, ("tasks", self.place, *keys), keys) if self.path else BadInput(problem)
+        return error_at(self.path, problem, ("tasks", self.place, *keys), keys) if self.path else BadInput(problem)
 
 
 class Benchmark(_Keys):
@@ -222,7 +222,7 @@ def _read(path: Path) -> Benchmark:
     shared, listed = {key: value for key, value in values.items() if key not in own}, own.get("tasks", [])
     well_formed = isinstance(listed, list) and all(isinstance(task, dict) for task in listed)
     if not (well_formed and (listed or own.keys() & {"loader", "settings"})):
-        raise _error(path, "`tasks` must be a list, in which each entry starts like `- task: NAME`.", ["tasks"])
+        raise error_at(path, "`tasks` must be a list, in which each entry starts like `- task: NAME`.", ["tasks"])
     own["tasks"] = [_task(shared | task, path, place, str(own["name"])) for place, task in enumerate(listed)]
     if isinstance(over := own.get("averaging"), str):
         own["averaging"] = [{"name": own["name"], "over": over}]
@@ -254,7 +254,7 @@ def _scorer(task: Task, folder: Path) -> dict[str, str]:
 def _check_keys(path: Path, values: Mapping[Any, Any], known: Collection[str], *above: str | int) -> None:
     for key in (key for key in values if key not in known):
         hint = " It belongs at the top of the file." if key in Benchmark.model_fields else did_you_mean(str(key), known)
-        raise _error(path, f"there is no key `{key}`.{hint}", (*above, key))
+        raise error_at(path, f"there is no key `{key}`.{hint}", (*above, key))
 
 
 def _validated[S: Settings](shape: type[S], values: dict[str, Any], *above: str | int) -> S:
@@ -262,10 +262,10 @@ def _validated[S: Settings](shape: type[S], values: dict[str, Any], *above: str 
         return shape.model_validate(values)
     except ValidationError as error:
         keys = error.errors()[0]["loc"]
-        raise _error(values["path"], explain(error), (*above, *keys), keys) from error
+        raise error_at(values["path"], explain(error), (*above, *keys), keys) from error
 
 
-def _error(path: Path, problem: str, *places: Iterable[str | int]) -> BadInput:
+def error_at(path: Path, problem: str, *places: Iterable[str | int]) -> BadInput:
     """At the line of whichever of these nested keys is most nearly there."""
     top, found = yaml.compose(read_text(path), yaml.SafeLoader), []
     for keys in map(list, places):

@@ -132,6 +132,9 @@ class ScriptedAgent:
     def _proposal(self, request):
         return {"rule": "", "when": [], "examples": []}
 
+    def _pronunciation(self, request):
+        return {"readings": []}
+
     def _reading(self, request):
         return {"written": "", "reading": ""}
 

@@ -10,7 +10,7 @@ from kspeech.settings import read_yaml
 from kspeech.spoken import spoken_form
 
 AGENTS = Path(kspeech.agents.__file__).parent
-GATES = ("gates/*.py", "transfer/gates.py", "transfer/fields.py", "nodes/questions.py", "nodes/rules.py")
+GATES = ("gates/*.py", "transfer/*gates.py", "transfer/fields.py", "nodes/questions.py", "nodes/rules.py")
 
 
 def sentences_in(node):
