@@ -104,6 +104,8 @@ def draft_twins(
 
 def _keep_rules(store: Store, rules: OwnRules | None) -> None:
     if rules is not None:
+        if not rules.stated:
+            say("The --rules file is empty, so this bench has no rules of your own.", style="yellow")
         store.remember(OWN, rules.stated)
     elif store.setting(OWN):
         say("This bench keeps its rules from an earlier --rules. To remove them, give an empty file.")
