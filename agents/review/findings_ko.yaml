@@ -3,6 +3,7 @@
 
 # Sentences around another
 "English twin: {}": "영어 문항: {0}"
+"The agent proposes: {}": "에이전트가 제안한 읽는 법: {0}"
 "In the option for “{}”: {}": "“{0}”에 해당하는 선택지: {1}"
 "In the answers: {}": "정답 칸: {0}"
 "The voice cannot say this: {}": "음성을 만들 수 없습니다. {0}"
@@ -55,6 +56,8 @@
 "It is much shorter than the English. Leave nothing out.": "원문보다 훨씬 짧습니다. 빠진 내용이 있는지 봐 주세요."
 "The English has {} sentences. Keep what each of them says.": "원문은 {0}문장입니다. 빠진 문장이 있는지 봐 주세요."
 "Keep the quoted sentence, in quotation marks, and the question about it.": "인용된 문장은 따옴표 안에 두고, 그 문장에 대한 질문도 남겨 주세요."
+"End every sentence in {}.": "모든 문장을 이 높임법으로 끝내 주세요: {0}"
+"Use the glossary's terms: {}.": "용어집의 용어를 써 주세요: {0}"
 "Polite and plain endings are mixed. End every sentence politely.": "높임말과 반말이 섞여 있습니다. 모든 문장을 높임말로 끝내 주세요."
 "The spoken form is far from the question and options. Clear it to have it made again.": "읽는 형태가 질문·선택지와 많이 다릅니다. 칸을 비우면 다시 만들어집니다."
 
@@ -170,6 +173,9 @@
 "the draft {} is also on line {}.": "{0} 초안이 {1}행에도 있습니다."
 "the decision {} is not one of: {}.": "결정 칸의 {0}을(를) 알 수 없습니다. 승인, 반려, 돌려보냄 가운데 하나를 적어 주세요."
 "{}: no column {}. The nearest thing to a header has: {}": "{0}: {1} 열이 없습니다. 내려받은 파일의 첫 행을 그대로 두세요."
+"{} of {} models were right in English and wrong in Korean.": "모델 {1}개 중 {0}개가 영어 문항은 맞히고 한국어 문항은 틀렸습니다."
+"{} of {} models were right in Korean and wrong in English.": "모델 {1}개 중 {0}개가 한국어 문항은 맞히고 영어 문항은 틀렸습니다."
+"Suspect twins are kept or rejected, and cannot be sent back.": "의심 짝 문항은 돌려보낼 수 없습니다. 승인하거나 반려해 주세요."
 "{}: save the sheet as .xlsx or .csv.": "{0}: .xlsx나 .csv 형식으로 저장해 주세요."
 "{}: cannot be read as an Excel workbook: {}": "{0}: 엑셀 파일로 읽을 수 없습니다."
 "{}: the review store failed ({}), and nothing more was saved. If the disk is full, make room and try again.": "저장하지 못했습니다 ({1}). 디스크가 가득 찼을 수 있으니 담당자에게 알린 뒤 다시 해 주세요."
