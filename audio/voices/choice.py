@@ -28,6 +28,7 @@ def with_available_voice(profile: Profile) -> tuple[Profile, list[str]]:
     for engine in preferred:
         try:
             for weights in _hook(engine, "weights", lambda engine: ())(engine):
+                weights.probe()
                 _ = weights.folder
         except ModelUnavailable as problem:
             say(str(problem).splitlines()[0])

@@ -8,12 +8,14 @@ import kspeech
 from kspeech.agents.transfer.clips import Preview
 from kspeech.audio import voices
 from kspeech.audio.render import Renderer, Script, renderer
+from kspeech.audio.voices.choice import with_available_voice
 from kspeech.audio.voices.supertonic import Supertonic
 from kspeech.errors import BadInput, ModelUnavailable
 from kspeech.records import Check
 from kspeech.runtime.local.weights import Weights
 from kspeech.settings import load_profile
 from tests.support.agents import ScriptedVoice, Workshop, use_scripted_voice
+from tests.support.hub import QuietHandler, serving
 from tests.support.supertonic import tiny_supertonic
 
 SUPERTONIC, ARCHIVED = "Supertone/supertonic-3", "supertone-oss-archive/supertonic-3"
@@ -41,6 +43,7 @@ def on_hub(tmp_path, monkeypatch):
     monkeypatch.setitem(voices.ENGINES, "kokoro", voices.ENGINES["scripted"])
     monkeypatch.setattr(ScriptedVoice, "name", load_profile("cpu-kokoro").voice.model)
     monkeypatch.setattr(Weights, "folder", property(folder))
+    monkeypatch.setattr(Weights, "probe", folder)
     monkeypatch.setattr(renderer, "Checker", Agreeable)
     return available
 
@@ -117,6 +120,21 @@ def test_a_spoken_folder_keeps_its_voice(on_hub, tmp_path, first, later, engine)
 def test_a_renderer_with_no_folder_falls_back(on_hub, name):
     (clip,) = Renderer(load_profile(name)).render([Script("안녕하세요", "ko")])
     assert clip.rendering.engine == "kokoro"
+
+
+def test_a_hub_that_is_down_is_asked_once_for_each_model(tmp_path, monkeypatch):
+    class Down(QuietHandler):
+        def do_HEAD(self):
+            self.answer(503)
+
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.utils._headers.get_token", lambda: None)
+    with serving(Down) as hub:
+        template = hub.url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", template)
+        profile, _ = with_available_voice(load_profile("cpu"))
+    assert profile.voice.engine == "kokoro"
+    assert [path.partition("/resolve/")[0] for path in hub.requests] == [f"/{SUPERTONIC}", f"/{ARCHIVED}"]
 
 
 def test_use_restrictions_are_said_before_a_safety_task_is_spoken_and_follow_the_clips(

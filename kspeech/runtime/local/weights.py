@@ -20,6 +20,7 @@ MODEL_FILES = ("*.json", "*.txt", "*.jinja", "*.model", _TENSORS)
 _NOT_WEIGHTS = (".", "__pycache__", "optimizer")
 """How such names begin. A trainer's optimizer state is several times the size of the model."""
 _SLOW_TO_READ_BYTES = 2**31
+_PROBE_SECONDS = 10
 
 
 def version_of(path: Path, patterns: Sequence[str] = ("**/*",)) -> str:
@@ -93,6 +94,15 @@ class Weights:
             folder = Path(fetch())
         listed.touch()
         return folder
+
+    def probe(self) -> None:
+        """Raises ModelUnavailable after one request, where a download would retry for minutes."""
+        import huggingface_hub as hub
+
+        file: dict[str, Any] = {"repo_id": self.name, "filename": self._config_file, "revision": self._revision}
+        with self._from_hub():
+            if not (self._own_folder or isinstance(hub.try_to_load_from_cache(**file), str)):
+                hub.get_hf_file_metadata(hub.hf_hub_url(**file), timeout=_PROBE_SECONDS)
 
     def end_tokens(self, tokenizer: Any) -> frozenset[int]:
         """Every token that ends a reply. Some checkpoints name them in the tokenizer, others in a config."""
