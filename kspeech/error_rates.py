@@ -47,13 +47,21 @@ def word_errors(reference: str, heard: str, language: Language) -> Errors:
 def spoken_words(reference: str, heard: str, language: Language) -> tuple[list[str], list[str]]:
     """Both texts as bare spoken words. Where one has a number in digits, it is read as the other spells it."""
     reference, heard = composed(reference), composed(heard)
+    same: dict[str, str] = {}
     if _DIGIT.search(reference + heard):
+        if language == "en":
+            from kspeech.spoken.english import unit_spellings, with_units_as_words
+
+            # `20mm` does not say whether millimeter, millimeters or millimetres was spoken.
+            same = unit_spellings(f"{reference}\n{heard}")
+            reference, heard = with_units_as_words(reference), with_units_as_words(heard)
         in_reference, in_heard = numbers_in(reference, language), numbers_in(heard, language)
         reference, heard = (
             _spelled_as(reference, in_reference, heard, in_heard, language, is_reference=True),
             _spelled_as(heard, in_heard, reference, in_reference, language, is_reference=False),
         )
-    return words_of(reference, language), words_of(heard, language)
+    said, heard_said = ([same.get(word, word) for word in words_of(text, language)] for text in (reference, heard))
+    return said, heard_said
 
 
 def words_of(text: str, language: Language) -> list[str]:

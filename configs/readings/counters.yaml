@@ -5,7 +5,7 @@ native: >-
   통 캔 팩 조각 토막 덩이 덩어리 알 톨 포기 모 줄 칸 곳 군데 달 해 배 바퀴 걸음 발짝 발자국 뼘 마디 곡 끼 모금 방울 숟가락
   숟갈 스푼 큰술 작은술 젓가락 줌 움큼 꼬집 판 쌍 짝 자리 자릿수 글자 단어 낱말 문장 문제 문항 과목 종류 차례 건 골 표 발
   개비 개피 갑 보루 가닥 겹 땀 타래 필 폭 가구 가족 식구 나라 갈래 가마 가마니 포대 바구니 광주리 꾸러미 다스 두름 말 되
-  근 돌 정거장 정류장 블록 경기 게임 작품 좌석 방 입 바늘 마지기 아름 줄기 닢 쪽지 계단 학급 모둠 자매
+  근 돌 정거장 정류장 블록 경기 게임 작품 좌석 방 입 바늘 마지기 아름 줄기 닢 쪽지 계단 학급 모둠 자매 표차 골차 타 타차
 
 # Words that begin like a native counter, and the Sino-Korean counters that mark a spelled-out number as one.
 sino: >-
@@ -13,6 +13,7 @@ sino: >-
   단계 단원 단위 대대 대손 대조 장조 단조 부작 부터 자녀 년 년대 년도 년생 월 일 초 주 주일 주년 세 세기 원 엔 위안 유로
   파운드 센트 층 호 호선 호실 회 차 위 등 등급 급 학년 학기 교시 인분 인 박 도 퍼센트 프로 쪽 페이지 절 항 조 평 승 패 종 면 반
   미터 센티미터 밀리미터 킬로미터 센티 밀리 킬로 그램 킬로그램 밀리그램 톤 리터 밀리리터 제곱미터 칼로리 마일 인치 피트
+  이닝 전
 
 # Counters that go both ways. `native` and `sino` give the words that settle it, just before the number or just after
 # the counter. Where none does, the `usual` reading is taken, and flagged unless the counter is `sure`.
@@ -38,11 +39,12 @@ two_way:
       before: >-
         차 자동차 차량 버스 트럭 택시 자전거 오토바이 비행기 항공기 전투기 헬기 드론 기차 열차 전차 컴퓨터 노트북 피아노 기계
         냉장고 세탁기 에어컨 선풍기 텔레비전 TV PC 카메라 휴대폰 스마트폰 전화기 프린터 로봇 장비 엘리베이터 주사 담배 뺨
+        소방차 승용차 구급차 화물차 경찰차 순찰차 전기차 승합차 굴착기 여객기 폭격기 무인기 단말기
       after: 씩 의 때리 때렸 맞았 맞고
   권:
     usual: native
     sino: {before: 시리즈 전집, after: 부터 까지 에서 에는}
-    native: {before: 책 소설책 만화책 동화책 그림책 공책 노트 소설 도서 잡지 교재 시집 문제집 사전 총 모두 달 년, after: 씩 의 이나 이상 정도 째 샀 읽 빌}
+    native: {before: 책 소설책 만화책 동화책 그림책 공책 노트 소설 도서 잡지 교재 시집 문제집 사전 총 모두 달 년, after: 씩 의 이나 이상 정도 째}
   장:
     usual: native
     sino: {before: 교과서 교재 책 복음 창세기 헌법, after: 부터 까지 에서 에는 참고 참조 내용 요약}
@@ -52,6 +54,7 @@ two_way:
   분:
     usual: sino
     sure: true
+    sino: {before: 전반 후반 연장, after: 뒤 후 전 간 동안 만에 째 이내 거리 경 가량 대기}
     native:
       before: 손님 선생님 어르신 고객 어른 교수님 할머니 할아버지 내빈 위원 스님
       after: 께 이세요 이십니 이신 이시 모시 모셨 오셨 오십 오세 오시 계시 계세 계십 계셨
@@ -69,6 +72,7 @@ two_way:
     native: {before: 총 모두 선물 회 번, after: 씩 의 이상 반복}
   문단:
     usual: sino
+    sure: true
     native: {before: 총 모두 정확히 최소 최대, after: 으로 이상 이하 이내 짜리 씩}
   자: {usual: sino, sure: true, native: {after: 이내 이상 이하 씩 로}}
   점: {usual: sino, sure: true, native: {before: 작품 그림 유물 고기 회화 조각 도자기 의류}}

@@ -17,7 +17,18 @@ acronyms: >-
   USIM 유심, PIN 핀, JPEG 제이펙, MPEG 엠펙, JSON 제이슨, ASCII 아스키, BIOS 바이오스, DOS 도스, CAD 캐드, OLED 올레드,
   DRAM 디램, NAND 낸드, THAAD 사드, SWOT 스와트, TED 테드, MOOC 무크, CERN 세른, CUDA 쿠다, YOLO 욜로, NIMBY 님비,
   HACCP 해썹, OK 오케이, AAA 트리플에이, II 이, III 삼, VII 칠, VIII 팔, pH 피에이치, PhD 피에이치디, IoT 아이오티, iOS 아이오에스,
-  mRNA 엠알엔에이, tvN 티비엔, TV 티비, CCTV 씨씨티비, IPTV 아이피티비, 4K 포케이, 8K 에잇케이, 3M 쓰리엠, 3A 삼 에이, U2 유투
+  mRNA 엠알엔에이, tvN 티비엔, TV 티비, CCTV 씨씨티비, IPTV 아이피티비, 4K 포케이, 8K 에잇케이, 3M 쓰리엠, 3A 삼 에이, U2 유투,
+  EXO 엑소, PISA 피사, NAVER 네이버, MICE 마이스, CES 씨이에스, IPO 아이피오, ASML 에이에스엠엘
+
+# Names whose number is English: 톱10 is 톱 텐. A Latin word counts by its reading.
+before_english_numbers: >-
+  톱 탑 빅 넘버 시즌 베스트 파트 볼륨 윈도 윈도우 플레이스테이션 포뮬러 케이리그 아이오닉 폴드 플립
+
+# Nouns whose number is a plain label, even without a space: 그림1 is 그림 일.
+before_labels: >-
+  제 보기 자료 그림 표 학생 사진 문제 문항 조건 예 예시 예문 예제 사례 실험 활동 단계 지역 쟁점 찬성 반대 청자 청취자 화자 토론자
+  선택지 방법 방안 유형 항목 별표 별지 붙임 참고 질문 과제 식 중 고 초 약 총 각 만 월 연 주 대 분의 물리 화학 수학 과학
+  마이너스 플러스 루트 더하기 빼기 곱하기 나누기
 
 # Spelled out, though they could be pronounced, or though written in small letters.
 spelled: >-
@@ -50,4 +61,4 @@ words: >-
   page 페이지, part 파트, step 스텝, style 스타일, point 포인트, home 홈, book 북, note 노트, text 텍스트, image 이미지,
   deep 딥, machine 머신, learning 러닝, robot 로봇, vitamin 비타민, virus 바이러스, energy 에너지, laser 레이저, radar 레이더,
   enter 엔터, shift 시프트, ctrl 컨트롤, alt 알트, tab 탭, markdown 마크다운, mr 미스터, mrs 미세스, dr 닥터,
-  sin 사인, cos 코사인, tan 탄젠트, log 로그, ln 엘엔, lim 리미트
+  sin 사인, cos 코사인, tan 탄젠트, log 로그, ln 엘엔, lim 리미트, season 시즌, vol 볼륨, j-pop 제이팝

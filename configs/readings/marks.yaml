@@ -13,4 +13,4 @@ operators: >-
 # Said as nouns, which a particle may follow.
 names: >-
   & 앤드, @ 골뱅이, # 샵, % 퍼센트, ∞ 무한대, ∅ 공집합, □ 네모, ○ 동그라미, ◯ 동그라미, △ 세모, ☆ 별, ★ 별, ♡ 하트, ♥ 하트,
-  ′ 프라임, * 별표
+  ′ 프라임, * 별표, ☎ 전화, ☏ 전화

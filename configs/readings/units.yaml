@@ -16,7 +16,34 @@ ko:
     Pa 파스칼, hPa 헥토파스칼, kPa 킬로파스칼, MPa 메가파스칼, atm 기압, bar 바, psi 피에스아이, mmHg 수은주밀리미터,
     ppm 피피엠, ppb 피피비, rad 라디안, lx 럭스, lm 루멘, Sv 시버트, mSv 밀리시버트,
     bit 비트, byte 바이트, KB 킬로바이트, kB 킬로바이트, MB 메가바이트, GB 기가바이트, gb 기가바이트, TB 테라바이트, bps 비피에스,
-    kbps 킬로비피에스, Mbps 메가비피에스, Gbps 기가비피에스, px 픽셀, pt 포인트, dpi 디피아이
+    kbps 킬로비피에스, Mbps 메가비피에스, Gbps 기가비피에스, px 픽셀, pt 포인트, dpi 디피아이,
+    ton 톤, kgf 킬로그램힘, gf 그램힘, tf 톤힘, tonf 톤힘, MN 메가뉴턴, dyn 다인, dyne 다인, Nm 뉴턴미터, Nm³ 노멀세제곱미터,
+    Nm3 노멀세제곱미터, Sm³ 표준세제곱미터, Sm3 표준세제곱미터, GPa 기가파스칼, Mpa 메가파스칼, kpa 킬로파스칼, mbar 밀리바, torr 토르,
+    Torr 토르, cmHg 수은주센티미터, mmAq 수주밀리미터, MJ 메가줄, GJ 기가줄, mJ 밀리줄, erg 에르그, keV 킬로전자볼트, MeV 메가전자볼트,
+    kmol 킬로몰, mM 밀리몰, μM 마이크로몰, ng 나노그램, um 마이크로미터, ug 마이크로그램, Å 옹스트롬, wt% 중량퍼센트, vol% 부피퍼센트,
+    VA 볼트암페어, kVA 킬로볼트암페어, MVA 메가볼트암페어, kVar 킬로바, kv 킬로볼트, kA 킬로암페어, μA 마이크로암페어, μV 마이크로볼트,
+    Ah 암페어시, TWh 테라와트시, MΩ 메가옴, mΩ 밀리옴, μF 마이크로패럿, uF 마이크로패럿, nF 나노패럿, pF 피코패럿, mH 밀리헨리,
+    μH 마이크로헨리, μC 마이크로쿨롬, Wb 웨버, Mhz 메가헤르츠, Ghz 기가헤르츠, HP 마력, Bq 베크렐, μSv 마이크로시버트, Gy 그레이,
+    lux 럭스, bp 비피, Gb 기가비트, Mb 메가비트
+  # Letters that are units only where nothing else would make sense: after 몇, or in square brackets after a number.
+  letters: C 쿨롬, F 패럿, H 헨리, T 테슬라, M 몰, S 지멘스, PS 마력
+  # What a letter in brackets must follow to be a unit, as in 전압(V).
+  measures:
+    m: 길이 두께 거리 높이 깊이 폭 너비 지름 직경 반경 수두 양정 간격 파장 수심 고도
+    g: 질량 무게 중량 양 량
+    L: 부피 체적 용적 양 량
+    V: 전압 전위 전위차 기전력
+    A: 전류
+    W: 전력 출력 일률 동력
+    J: 에너지 열량
+    N: 힘 하중 장력
+    K: 온도
+    s: 시간 주기
+    Ω: 저항 임피던스 리액턴스
+  # Units only after a slash.
+  per: >-
+    day 일, d 일, hour 시간, week 주, month 월, year 년, yr 년, rev 회전, ea 개, 일 일, 시간 시간, 시 시, 분 분, 초 초, 주 주, 월 월,
+    년 년, 인 인, 명 명, 개 개, 회 회, 대 대, 평 평, 톤 톤, 리터 리터, 가구 가구, 세대 세대, 배럴 배럴
   # The word before the number, and the unit after it.
   speeds: >-
     km/h 시속 킬로미터, Km/h 시속 킬로미터, km/hr 시속 킬로미터, kph 시속 킬로미터, mph 시속 마일, m/h 시속 미터,

@@ -21,4 +21,4 @@ def _mark(item: Item, text: str, cut_off: bool) -> Grade:
     return Grade(max(1 - characters.rate, 0.0), text, metrics=metrics)
 
 
-TRANSCRIPT = Scorer(_mark, budget=LONG, answers="transcript", right_or_wrong=False)
+TRANSCRIPT = Scorer(_mark, version=2, budget=LONG, answers="transcript", right_or_wrong=False)

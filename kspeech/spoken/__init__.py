@@ -12,10 +12,10 @@ from kspeech.records import Language, composed
 from kspeech.spoken.notation import plain_notation
 from kspeech.text.korean.hangul import is_syllable
 from kspeech.text.korean.particles import refitted_particle, with_particle
-from kspeech.text.korean.pronunciation import pronounced
+from kspeech.text.korean.pronunciation import pronunciations
 
 _NOT_SPOKEN = re.compile(r"[\W_]+")
-_STRAY_SPACE = re.compile(r" (?=[ ,.?!)]|$)|(?<=\() ", re.MULTILINE)
+_STRAY_SPACE = re.compile(r" (?:(?=[ ,.?!)]|$)|(?<=\( ))", re.MULTILINE)
 
 
 class SpokenForm(NamedTuple):
@@ -46,9 +46,11 @@ def letters_of(spoken: str) -> str:
 def sound_alike(options: Sequence[str], language: Language) -> list[tuple[str, str]]:
     """The pairs of options that a listener cannot tell apart, such as 같이 and 가치, or `3` and `Three`."""
     by_sound = defaultdict(list)
-    for option in options:
-        by_sound[pronounced(letters_of(spoken_form(option, language).text))].append(option)
-    return [pair for alike in by_sound.values() for pair in combinations(alike, 2)]
+    for position, option in enumerate(options):
+        for sound in pronunciations(letters_of(spoken_form(option, language).text)):
+            by_sound[sound].append(position)
+    pairs = {pair for alike in by_sound.values() for pair in combinations(alike, 2)}
+    return [(options[first], options[second]) for first, second in sorted(pairs)]
 
 
 def _with_readings(text: str, readings: Mapping[str, str]) -> str:

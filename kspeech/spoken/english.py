@@ -28,6 +28,41 @@ def _nouns(name: str) -> dict[str, tuple[str, str]]:
 
 
 _UNITS, _CURRENCIES = _nouns("units"), _nouns("currencies")
+_ABBREVIATED = re.compile(rf"(?<=\d)[ -]?({any_of(_UNITS)})(?![\w/'’])|([$€£₹])")
+_DETERMINER_PRECEDES = re.compile(
+    r"\b(?:an?|the|this|each|every|my|your|his|its|our|their)(?: [a-z]+(?<!s))? $", re.IGNORECASE
+)
+_NOUN_FOLLOWS = re.compile(
+    r" (?!(?:of|per|an?|the|and|or|but|in|on|at|to|by|for|from|with|as|than|that|which|is|are|was|were|has|had|will"
+    r"|I|s?he|it|we|you|they|each|ago|away|apart|more|less|[a-z]{3,}ed)\b)[A-Za-z]"
+)
+_PREPOSITION_PRECEDES = re.compile(r"\b(?:of|at|to|by|for|from|with|in|on|about|over|ran|cost|paid|[a-z]{3,}ed) $")
+
+
+def _modifies_a_noun(match: Match) -> bool:
+    """A unit is singular there: a twenty millimeter bolt."""
+    left = before(match)
+    return bool(
+        _NOUN_FOLLOWS.match(after(match))
+        and _DETERMINER_PRECEDES.search(left)
+        and not _PREPOSITION_PRECEDES.search(left)
+    )
+
+
+def unit_spellings(text: str) -> dict[str, str]:
+    """The plural and British words for each unit that the text abbreviates, each with the word that stands for all."""
+    spellings = {}
+    for unit, currency in set(_ABBREVIATED.findall(text)):
+        singular, plural = _UNITS.get(unit) or _CURRENCIES[currency]
+        for one, many in zip(singular.split(), plural.split(), strict=True):
+            british = re.sub("(?<=met|lit)er$", "re", one)
+            spellings |= dict.fromkeys((many, british, f"{british}s"), one)
+    return spellings
+
+
+def with_units_as_words(text: str) -> str:
+    """`20mm` as `20 millimeter`, so that the number can be spelled apart from its unit."""
+    return _ABBREVIATED.sub(lambda match: match[2] or f" {_UNITS[match[1]][0]}", text)
 
 
 def _spelled(number: int | str, kind: str = "cardinal") -> str:
@@ -54,6 +89,7 @@ def _apart(match: Match, words: str) -> str:
 def _money(match: Match, scan: Scan) -> str:
     (one, many), amount = _CURRENCIES[match[1]], match[2].removesuffix(".00")
     whole, _, cents = amount.partition(".")
+    many = one if _modifies_a_noun(match) else many
     if scale := match[3]:
         scale = {"k": " thousand", "m": " million", "b": " billion"}.get(scale.lower(), scale)
         return _apart(match, f"{_number(amount)}{scale} {many}")
@@ -112,12 +148,15 @@ def _year(match: Match, scan: Scan) -> str | None:
     return _apart(match, _spelled(match[0], "year"))
 
 
-@rule("0-9.", rf"({NUMBER}|(?<![\w.])\.\d+)(?: ?({any_of(_UNITS)})(?![\w/'’]))?")
+@rule("0-9.", rf"({NUMBER}|(?<![\w.])\.\d+)(?:[ -]?({any_of(_UNITS)})(?![\w/'’]))?")
 def _quantity(match: Match, scan: Scan) -> str:
     number = _number(match[1])
     if re.fullmatch(r"[1-9]|[12]\d|3[01]", match[0]) and re.search(f"(?:{_MONTHS}) $", before(match)):
         number = _spelled(match[0], "ordinal")
-    return _apart(match, f"{number} {_UNITS[match[2]][match[1] != '1']}" if match[2] else number)
+    if not match[2]:
+        return _apart(match, number)
+    is_singular = match[1] == "1" or "-" in match[0] or _modifies_a_noun(match)
+    return _apart(match, f"{number} {_UNITS[match[2]][not is_singular]}")
 
 
 @rule("-–~:*#/.", r".")

@@ -16,6 +16,7 @@ _SAME_AS = {
     **dict.fromkeys("、､", ", "),
     **dict.fromkeys("。｡", ". "),
     "∶": ":",
+    "⋯": "…",
     "µ": "μ",
     "º": "°",
     "˚": "°",
@@ -28,6 +29,8 @@ _UNUSUAL = re.compile(
     r"\x00-\x09\x0b-\x1f\x7f-\xa0\xad¼-¾\u2000-\u200f\u2028-\u202f\u205f-\u2064℃℉⅐-⅞\u3000\u3164㍱-㍺㎀-㏟"
     r"\ufe00-\ufe0f\ufeff！-～｢｣￠-￥\U0001d400-\U0001d7ff]|[₀-₉ₐ-ₜ]+"
 )
+# Elsewhere this letter stands in for a middle dot.
+_OLD_VOWEL = re.compile(r"(?<=[‘'])ㆍ[’']|(?<!\S)ㆍ[와는를가의] ")
 # Between dollar signs, with a mark that a price would not have.
 _LATEX = re.compile(
     r"\$\$?(?=[^$\n]{0,200}[\\^=_])(?!\d[\d,.]*[ 가-힣]{1,2}[가-힣a-z]{2})([^$\n가-힣]{1,200})\$\$?(?!\d)"
@@ -46,6 +49,8 @@ def plain_notation(text: str) -> str:
 
 def _usual(match: re.Match[str]) -> str:
     written = match[0]
+    if written == "ㆍ" and _OLD_VOWEL.match(match.string, match.start()):
+        return "아래아"
     if written in _SAME_AS:
         return _SAME_AS[written]
     plain = unicodedata.normalize("NFKC", written).replace("⁄", "/").replace("∕", "/")

@@ -47,3 +47,19 @@ def test_errors_are_counted(reference, heard, language, characters, words):
 
 def test_errors_pool():
     assert (Errors(1, 2) + Errors(0, 8)).rate == 0.1
+
+
+@pytest.mark.parametrize(
+    ("reference", "heard", "edits"),
+    [
+        ("a twenty millimeter bolt", "a 20mm bolt", 0),
+        ("twenty millimetre bolts", "20mm bolts", 0),
+        ("two 6 ft poles", "two six foot poles", 0),
+        ("twelve hundred kilowatt hours", "1200 kWh", 0),
+        ("five dollar bills", "$5 bills", 0),
+        ("a twenty centimeter bolt", "a 20mm bolt", 1),
+        ("twenty millimeters", "20 millimeter", 1),
+    ],
+)
+def test_an_abbreviated_unit_is_singular_or_plural(reference, heard, edits):
+    assert word_errors(reference, heard, "en").edits == edits

@@ -5,12 +5,16 @@ from functools import cache
 
 from kspeech.files import read_text
 from kspeech.settings import CONFIGS
-from kspeech.spoken.scan import Match, Scan, before, rule
+from kspeech.spoken.scan import Match, Scan, after, before, rule
 from kspeech.text.korean.hangul import is_syllable, join_syllable, split_syllable
 from kspeech.text.readings import any_of, pairs, table
 
 _HANJA = "㐀-䶿一-鿿\U00020000-\U0002fa1f"
 _RUN = re.compile(f"[{_HANJA}]+")
+_ABROAD_PRECEDES = re.compile("일본|중국|대만|홍콩|도쿄|베이징|상하이")
+_ABROAD_FOLLOWS = re.compile(
+    r"[성현](?:[에의은이을]|\b)| (?:전 )?(?:일본|중국|대만|총리|국가 ?주석|주석|외무상|관방|총통|외교부)"
+)
 _BEFORE_I = "ㅣㅑㅕㅖㅛㅠ"
 
 
@@ -77,14 +81,25 @@ def _spells(hanja: str, hangul: str) -> bool:
     return known and len(hanja) == len(hangul) and (misses <= len(hanja) // 3 or _read(hanja)[0] == hangul)
 
 
-@rule("([", rf"[(\[]([{_HANJA}][{_HANJA} ·]{{0,20}})(?:[)\]]|(, ?))")
+@rule("([", rf"[(\[]([{_HANJA}][{_HANJA} ·]{{0,20}})(?:[)\]]|(, ?|·(?![{_HANJA}])))")
 def _gloss(match: Match, scan: Scan) -> str | None:
     hanja, hangul = "".join(_RUN.findall(match[1])), re.sub("[^가-힣]", "", before(match))
     # The gloss may cover only the start of the word, as in 세종대왕(世宗).
     ends = range(len(hangul), max(len(hangul) - 4, 0) if len(hanja) > 1 else len(hangul) - 1, -1)
     if not any(_spells(hanja, hangul[max(end - len(hanja), 0) : end]) for end in ends):
-        return None
-    return match[0][0] if match[2] else ""
+        # Hanja that do not spell the word give a foreign name in its own script, or a native word's meaning.
+        word = re.search("([가-힣]+)[’'”]?( ?)$", before(match))
+        if not word:
+            return None
+        is_abroad = _ABROAD_FOLLOWS.match(after(match)) or (len(hanja) > 1 and _ABROAD_PRECEDES.search(before(match)))
+        if not is_abroad and len(hanja) == 1:
+            return None
+        if word[2] and not is_abroad:
+            scan.flag(word[0] + match[0], "read out: or only a gloss?")
+            return None
+        if not is_abroad:
+            scan.flag(word[0] + match[0], "left out as a gloss, though it does not spell the word")
+    return match[0][0] if match[2] else scan.attached("")
 
 
 @rule(_HANJA, rf"([{_HANJA}]{{1,40}})\(([가-힣]{{1,40}})\)")
@@ -94,6 +109,9 @@ def _glossed(match: Match, scan: Scan) -> str | None:
 
 @rule(_HANJA, f"[{_HANJA}]+")
 def _word(match: Match, scan: Scan) -> str:
+    # A gloss that has lost its brackets.
+    if len(match[0]) > 1 and _spells(match[0], before(match)[-len(match[0]) :]):
+        return ""
     spoken, sure = _read(match[0], starts_word=not before(match)[-1:].isdigit())
     if sure:
         return spoken

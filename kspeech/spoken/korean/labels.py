@@ -7,6 +7,7 @@ from kspeech.spoken.scan import Match, Scan, after, before, rule
 from kspeech.text.korean import numerals
 from kspeech.text.korean.hangul import VOWELS, join_syllable
 from kspeech.text.korean.particles import ENDING
+from kspeech.text.korean.words import TAIL
 from kspeech.text.readings import pairs, table
 
 _JAMO = pairs(table("marks")["consonants"]) | {vowel: join_syllable("ㅇ", vowel) for vowel in VOWELS}
@@ -36,6 +37,12 @@ def _circled_letter(match: Match, scan: Scan) -> str:
     return _as_label(match, scan.inner(unicodedata.normalize("NFKC", match[0]).strip("()")))
 
 
+@rule("(", rf"\((\d{{1,3}})\)(?= ?(?:씨|[군양옹]{TAIL}))")
+def _age(match: Match, scan: Scan) -> str | None:
+    """Newspapers put it between a name and its title: 박모(38)씨."""
+    return f" {numerals.sino(int(match[1]))} " if re.search("[가-힣A-Z] ?$", before(match)) else None
+
+
 @rule("0-9(", r"\((\d{1,2})\)(?:번)?|(\d{1,2})(?:\)|\.(?= +[^\s\d]| +\d+(?![\d.])))")
 def _numbered(match: Match, scan: Scan) -> str | None:
     """`1.` at the start of a line; `(1)` and `1)` after a space too, unless they belong to a sum or close a bracket."""
@@ -44,7 +51,13 @@ def _numbered(match: Match, scan: Scan) -> str | None:
     opens_an_option = match[0][-1] == ")" and after(match)[:1] == " " and not re.search(r"\([^)]*$|, $", left)
     if left.strip() and not (in_running_text and (match[1] or opens_an_option)):
         return None
-    return _as_label(match, f"{numerals.sino(int(match[1] or match[2]))} 번")
+    number = int(match[1] or match[2])
+    # Within a sentence, a high number that continues no list is an age or a count.
+    if left.strip() and number >= 10 and match[0][-1] == ")":
+        around = match.string[max(match.start() - _LONGEST_OPTION, 0) : match.end() + _LONGEST_OPTION]
+        if not re.search(rf"(?<!\d)(?:{number - 1}|{number + 1})\) ", around) or re.search("[씨모] $", left):
+            return None
+    return _as_label(match, f"{numerals.sino(number)} 번")
 
 
 @rule("A-J", r"([A-J])[.)] +(?=\S)")
@@ -66,8 +79,15 @@ def _emoticon(match: Match, scan: Scan) -> str:
     return scan.doubt(match[0], " " + "".join(_EMOTICONS[jamo] for jamo in match[0]), "laughter or tears, not words")
 
 
+@rule("ㅇO", r"ㅇ{2,}|(?<![A-Za-z])O{2,3}(?![A-Za-z\d])")
+def _withheld_name(match: Match, scan: Scan) -> str:
+    return scan.inner("○" * len(match[0]))
+
+
 @rule("ㄱ-ㆎᄀ-ᇿ", ".")
 def _jamo(match: Match, scan: Scan) -> str | None:
+    if match[0] in _JAMO:
+        return f" {_JAMO[match[0]]}"
     name = re.sub("CHOSEONG|JUNGSEONG|JONGSEONG", "LETTER", unicodedata.name(match[0], ""))
     spoken = _JAMO_BY_NAME.get(name)
     return spoken and f" {spoken}"
@@ -78,4 +98,4 @@ def _roman_numeral(match: Match, scan: Scan) -> str:
     return f" {numerals.sino(int(unicodedata.numeric(match[0])))}"
 
 
-RULES = [_circled_number, _circled_letter, _numbered, _lettered, _emoticon, _jamo, _roman_numeral]
+RULES = [_circled_number, _circled_letter, _age, _numbered, _lettered, _emoticon, _withheld_name, _jamo, _roman_numeral]

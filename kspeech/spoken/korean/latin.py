@@ -6,10 +6,11 @@ from functools import cache, lru_cache
 from typing import Any
 
 from kspeech.spoken.korean.equations import in_equation
-from kspeech.spoken.korean.units import CURRENCIES, UNIT, unit_name
-from kspeech.spoken.scan import Match, Scan, after, before, rule
+from kspeech.spoken.korean.units import CURRENCIES, MEASURES, UNIT, UNIT_LETTERS, unit_name
+from kspeech.spoken.scan import CONTEXT, Match, Scan, after, before, rule
 from kspeech.text.korean import numerals
 from kspeech.text.korean.counters import counter_at
+from kspeech.text.korean.words import TAIL
 from kspeech.text.readings import any_of, pairs, table
 
 _LETTERS, _GREEK, _ACRONYMS, _WORDS = (
@@ -36,7 +37,14 @@ _ELEMENT = (
 )
 _LATIN = "A-Za-zÀ-ÖØ-öø-ɏ"
 _WORD_PARTS = re.compile("[A-Z]+(?![a-z])|[A-Z]?[a-z']+")
-_PRONOUNCEABLE = re.compile("(?:[^AEIOU]{0,2}[AEIOU]{1,2}(?![AEIOU]))+[^AEIOU]{0,2}")
+_PRONOUNCEABLE = re.compile("(?:[^AEIOU]{0,2}[AEIOU]{1,2}(?![AEIOU]))+[^AEIOU]{0,2}Y?|(?=.{5}).*[AEIOU].*")
+_NAME_BEFORE_A_NUMBER = re.compile(rf"{any_of(table('latin')['before_english_numbers'].split())} ?$")
+_LABELS = tuple(table("latin")["before_labels"].split())
+_NUMBER_ENDS = re.compile(rf"(?! ?(?:[-~,·+=×÷] ?\d|{UNIT})){TAIL}")
+_AMOUNT_PRECEDES = re.compile(
+    r"(?:(?:몇|(?<![가-힣])수)[십백천만억]*|\d[십백천만억]*여|단위[는가:]|10(?:[⁻⁰¹²³⁴-⁹]+|\^-?\d+)) ?[(\[]?$"
+)
+_NEVER_VARIABLES = re.compile("kg|[kcm]m|ml|mol|ton|kgf|k?cal|sec|rpm|ppm|atm|rad")
 _LONGEST_WORD = 40
 
 
@@ -104,10 +112,27 @@ def _chemical_formula(match: Match, scan: Scan) -> str | None:
     return " " + "".join(_ENGLISH_NUMBERS[int(part)] if part.isdigit() else _spelled(part) for part in parts)
 
 
-@rule("a-zA-Zμ°", rf"(?=[A-Za-zμ]{{1,4}}[/²³]|°|μ[a-zL]){UNIT}")
+@rule("a-zA-Zμ°ΩÅ", rf"{UNIT}|{any_of(UNIT_LETTERS)}(?![A-Za-z\d])")
 def _unit_without_a_number(match: Match, scan: Scan) -> str | None:
-    is_variable = (len(match[0]) == 1 and match[0] != "°") or (len(match[0]) == 2 and in_equation(match))
-    return None if is_variable else f" {unit_name(match[0])}"
+    unit, left, right = match[0], before(match), after(match)
+    name = f" {UNIT_LETTERS.get(unit) or unit_name(unit)}"
+    in_brackets = left.endswith(("(", "[")) and right.startswith((")", "]"))
+    if _AMOUNT_PRECEDES.search(left) or (in_brackets and re.search(r"\d ?\[$", left)):
+        return name
+    if unit in UNIT_LETTERS:
+        return None
+    if len(unit) > 1 or unit in "°Å":
+        is_compound = re.search("[/·²³°μΩÅ%]|m[23]", unit) or (right[:1] == "/" and not unit.isupper())
+        is_variable = re.fullmatch("[a-z][²³]|[A-Za-z]·[A-Za-z]|μs", unit) and in_equation(match) and not in_brackets
+        return name if is_compound and not is_variable else None
+    if re.match("당(?![가-힣])| ?단위|/(?:day|[일인명개])", right) and unit in "mgtLl":
+        return name
+    if in_brackets and (measured := left[:-1].rstrip().removesuffix("은").removesuffix("는")):
+        if measured.endswith(MEASURES.get(unit, ())):
+            return name
+        if unit in "mgVWΩ" and re.search("[가-힣]$", measured):
+            scan.flag(unit, f"read as a letter: or the unit{name}?")
+    return None
 
 
 @rule(_LATIN, rf"[{_LATIN}]+(?:['’][a-z]{{1,2}}(?![a-z]))?")
@@ -115,13 +140,28 @@ def _word(match: Match, scan: Scan) -> str:
     word = match[0]
     if not word.isascii():
         word = "".join(c for c in unicodedata.normalize("NFD", word.replace("’", "'")) if not unicodedata.combining(c))
-    if re.fullmatch("[a-z]{2,4}", word) and word not in _WORDS and in_equation(match):
+    if (
+        re.fullmatch("[a-z]{2,4}", word)
+        and word not in _WORDS
+        and not _NEVER_VARIABLES.fullmatch(word)
+        and in_equation(match)
+    ):
         function = re.fullmatch("(sin|cos|tan|log|ln)([a-z])", word)
         return " " + " ".join([_WORDS[function[1]], _spelled(function[2])] if function else map(_spelled, word))
     spoken, doubt = _read_word(word)
     if not word.isascii():
         doubt = "it has letters with no Korean name"
+    elif not doubt and word not in _ACRONYMS and _could_be_a_unit(match):
+        doubt = "letters or a unit?"
     return scan.doubt(match[0], f" {spoken}", doubt) if doubt else f" {spoken}"
+
+
+def _could_be_a_unit(match: Match) -> bool:
+    """Capitals after a number that no rule took for a unit, as in `5F` and `0.1 M`."""
+    number = re.search(r"(?<![A-Za-z\d.])\d[\d,.]*(?<=\d)( ?)$", before(match))
+    if not (number and match[0].isupper() and re.match(rf"(?!\d){TAIL}", after(match))) or match[0] in _SPELLED:
+        return False
+    return match[0] in UNIT_LETTERS or (not number[1] and len(match[0]) > 1)
 
 
 @rule("(", r"\(([A-Za-z][A-Za-z ]{1,30})\)")
@@ -143,15 +183,37 @@ def _greek(match: Match, scan: Scan) -> str | None:
 def _digit_in_a_name(match: Match, scan: Scan) -> str | None:
     """MP3, A4, GPT-4 and 3D have English digits."""
     left, letter = before(match), match[1] or ""
-    if match[0] in _ACRONYMS:
+    if match[0] in _ACRONYMS and not (letter in MEASURES and _is_measured_nearby(match, letter)):
         return f" {_ACRONYMS[match[0]]}"
     number = _ENGLISH_NUMBERS[int(match[0].removesuffix(letter))]
     if letter in ("D", "G") and not left[-1:].isalpha():
         return f" {number}{_spelled(letter)}"
-    if not re.search(r"(?:[A-Z]\)?|[A-Z]{2}-|[A-Z][a-z]{2,}|mp)$", left) or counter_at(after(match)):
+    if not re.search(r"(?:[A-Z]\)?|(?:[A-Z]{2}|\b[A-CE-Z])-|[A-Z][a-z]{2,}|mp)$", left) or counter_at(after(match)):
+        return None
+    if left[-1] == "-" and in_equation(match):
         return None
     return None if re.match(UNIT, after(match)) else number + _spelled(letter)
 
 
-DIGIT_RULES = [_digit_in_a_name]
+def _is_measured_nearby(match: Match, unit: str) -> bool:
+    return any(word in match.string[max(match.start() - 100, 0) : match.end() + 100] for word in MEASURES[unit])
+
+
+@rule("0-9", r"(?:(?<=[A-Za-z가-힣])|(?<=[A-Za-z가-힣] ))(?:1[01]|[1-9])(?![.,:/]?\d|[년월일명개위])")
+def _number_of_a_name(match: Match, scan: Scan) -> str | None:
+    """톱10 and 시즌 2 have English numbers, 그림1 has not, and 아이언맨3 cannot be told by rule."""
+    left, right = before(match), after(match)
+    if not _NUMBER_ENDS.match(right) or counter_at(right):
+        return None
+    english, korean = _ENGLISH_NUMBERS[int(match[0])], numerals.sino(int(match[0]))
+    if _NAME_BEFORE_A_NUMBER.search("".join(part[-CONTEXT:] for part in scan.parts[-2:])):
+        return f" {english}"
+    name = re.search("[가-힣]+(?<![은는을를의에와과])$", left)
+    if not name or name[0] in _LABELS or (len(name[0]) > 2 and name[0][-2:] in _LABELS) or in_equation(match):
+        return None
+    likely, other = (english, korean) if len(name[0]) > 2 else (korean, english)
+    return scan.doubt(name[0] + match[0], f" {likely}", f"or {other}?")
+
+
+DIGIT_RULES = [_digit_in_a_name, _number_of_a_name]
 RULES = [_word_with_marks, _number_sign, _initials, _chemical_formula, _unit_without_a_number, _word, _gloss, _greek]

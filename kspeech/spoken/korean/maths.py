@@ -9,6 +9,7 @@ from kspeech.spoken.korean.units import UNIT, with_unit
 from kspeech.spoken.scan import Match, Scan, after, before, rule
 from kspeech.text.korean import numerals
 from kspeech.text.korean.particles import refitted_particle, starts_a_word, with_particle
+from kspeech.text.korean.words import TAIL
 from kspeech.text.readings import pairs, table
 
 _GROUP = r"\([^()가-힣\n]{1,60}\)"
@@ -19,6 +20,7 @@ _RELATION = "(?:<=|>=|!=|[<>≤≥≠])"
 _OPERAND_BEFORE = re.compile(r"[A-Za-z0-9α-ω)²³⁰-⁹ⁿ%°|!□] ?$")
 _SUBTRACTED_FROM = re.compile(r"(?<![A-Za-z])[a-z][²³]? $")
 _RATE = re.compile(rf"[\d.]*{UNIT}")
+_BYLINE = re.compile(r"^[(\[【][가-힣·]{2,12}$|(?:기자|특파원) $|[(\[/](?:사진|자료|그래픽|출처) ?$")
 _SUPERSCRIPTS = "⁰¹²³⁴-⁹ⁿ⁺⁻ˣ"
 
 _COMPARISONS = {"<": "작", ">": "크", "≤": "작거나 같", "≥": "크거나 같", "<=": "작거나 같", ">=": "크거나 같"}
@@ -96,6 +98,8 @@ def _inequality(match: Match, scan: Scan) -> str | None:
     spoken = _comparison(last, clause, match[4] or match[5])[1:]
     if re.match(rf" ?{_RELATION}", after(match)):
         scan.doubt(left[-8:] + match[0] + after(match)[:8], spoken, "a chain of comparisons")
+    elif re.match("[가-힣]", after(match)) and not (match[4] or match[5]):
+        scan.doubt(left[-8:] + match[0], spoken, "a comparison used as a noun")
     return scan.attached(spoken)
 
 
@@ -104,6 +108,8 @@ def _equals(match: Match, scan: Scan) -> str | None:
     last = scan.last_syllable()
     if not last:
         return None
+    if _BYLINE.search(before(match)) and not re.match("[^)\\]】]*[=+×÷/]", after(match)):
+        return scan.pause()
     return scan.attached(with_particle(last, "은/는")[1:] + " 약" * bool(match[1]) + (match[2] or " "))
 
 
@@ -125,19 +131,23 @@ def _power(match: Match, scan: Scan) -> str | None:
 @rule("fghP", r"(?<![A-Za-z])([fghP])(['′]?)\(([^(),가-힣\n]{1,20})\)")
 def _function(match: Match, scan: Scan) -> str:
     argument = scan.inner(match[3])
+    if re.search(f"{_RELATION}|=", match[3]):
+        scan.doubt(match[0], argument, "a condition inside brackets")
     if re.search("[-+]", match[3][1:]):
         argument = f"괄호 열고 {argument} 괄호 닫고"
     return f" {scan.inner(match[1])}{' 프라임' * bool(match[2])} {argument}"
 
 
-@rule("({", r"[({]((?:[^(){}가-힣\n,]|\([^(){}가-힣\n,]{1,40}\)){1,60})[)}]")
+@rule("({", r"[({](?=[^가-힣\n]{0,60}[-+×÷*/])((?:[^(){}가-힣\n,]|\([^(){}가-힣\n,]{1,40}\)){1,60})[)}]")
 def _brackets(match: Match, scan: Scan) -> str | None:
     """Spoken only where they change the meaning."""
-    touches_maths = re.search(r"[-+×÷*/√\d)a-z] ?$", before(match)) or re.match(r" ?[-+×÷*/^²³(]", after(match))
     has_operator = re.search(r"[\w)] ?[-+×÷*/] ?[\w(]", match[1]) or (
         match[1][0] == "-" and re.match("[²³^]", after(match))
     )
-    if not (touches_maths and has_operator and (in_equation(match) or re.search("(?<![a-z])[a-z](?![a-z])", match[1]))):
+    if not has_operator:
+        return None
+    touches_maths = re.search(r"[-+×÷*/√\d)a-z] ?$", before(match)) or re.match(r" ?[-+×÷*/^²³(]", after(match))
+    if not (touches_maths and (in_equation(match) or re.search("(?<![a-z])[a-z](?![a-z])", match[1]))):
         return None
     return f" 괄호 열고 {scan.inner(match[1])} 괄호 닫고"
 
@@ -148,9 +158,9 @@ def _absolute_value(match: Match, scan: Scan) -> str:
     return f" {inside}의 절댓값" if re.search("[-+]", match[1][1:]) else f" 절댓값 {inside}"
 
 
-@rule("0-9n", r"(\d{1,3}|(?<![A-Za-z])n)!(?= ?[=×÷/+]|[은는의을를])")
+@rule("0-9n", r"(\d{1,3}|(?<![A-Za-z])n)!(?= ?[=×÷/+]|[은는의을를])|(?<=[×÷/])(\d{1,3}|n)!")
 def _factorial(match: Match, scan: Scan) -> str:
-    return f" {scan.inner(match[1])} 팩토리얼"
+    return f" {scan.inner(match[1] or match[2])} 팩토리얼"
 
 
 @rule("+", r"\+")
@@ -162,6 +172,8 @@ def _plus(match: Match, scan: Scan) -> str:
     is_name = re.search("[A-Z]$", left) and not re.match("[A-Z0-9]", right)
     is_offer = re.search(r"(?<![\d.])[12]$", left) and re.match("1 ?(?:행사|이벤트|할인|상품|세일|쿠폰)", right)
     if has_operands and not (is_sign or is_name or is_offer):
+        if re.search(r"(?:^|[가-힣] |[‘'])\d$", left) and re.match(r"\d[’']? [가-힣]{2}", right):
+            scan.flag(f"{left[-1]}+{right[0]}", "read as a sum: or a name, with 플러스?")
         return " 더하기 "
     return " 플러스" if left[-1:].isalpha() and not is_offer else " 플러스 "
 
@@ -196,10 +208,17 @@ def _sign(match: Match, scan: Scan) -> str | None:
 
 @rule("×*xX", r"×|(?<=[\d)])[xX](?=\d)|(?<=[\dm] )[xX](?= \d)|(?<=[\w)])\*(?=[A-Za-z0-9(])|(?<=[\w)] )\*(?= [\w(])")
 def _times(match: Match, scan: Scan) -> str:
-    is_cross = match[0] == "×" and not (
-        re.match(r" ?[\w(√□-]", after(match)) and re.search(r"[\w)□%] ?$", before(match))
-    )
-    return " 엑스" if is_cross else " 곱하기 "
+    """× is also the cross that marks a wrong answer, and then has no operands."""
+    if match[0] != "×":
+        return " 곱하기 "
+    left, right = before(match), after(match)
+    has_left = re.search(r"[\w)\]}□%°!|…·.'′*] ?$", left) and not re.search(r"(?<![A-Za-z\d])O ?$", left)
+    has_right = re.match(r" ?(?:[\w(\[{√□|…·$₩*-]|\.[.\d])", right) and not re.match(f"표|(?=[가-힣]){TAIL}", right)
+    if has_left and has_right:
+        return " 곱하기 "
+    if re.search(r"[\d)] ?$", left) or re.match(r" ?\d", right):
+        return scan.doubt(left[-8:] + "×" + right[:8], " 곱하기 ", "times, a magnification or a cross?")
+    return " 엑스"
 
 
 @rule(":", r"(?<=(?<![A-Za-z])[a-z]):(?=[a-z\d](?![A-Za-z]))|(?<=\d):(?=[a-z](?![A-Za-z]))")

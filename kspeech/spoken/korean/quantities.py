@@ -10,7 +10,7 @@ from kspeech.text.korean import numerals
 from kspeech.text.korean.counters import Choice, Counter, choose_numerals, counter_at
 from kspeech.text.korean.particles import starts_a_word
 
-_SCALE = "(?:[십백천][만억조]?|[만억조])(?!큼)"
+_SCALE = "(?:[십백천][만억조]?|[만억조])(?![큼각])"
 _AMOUNT = rf"{NUMBER}(?:{_SCALE}(?:{NUMBER}{_SCALE}){{0,7}}(?:\d{{1,4}}(?![.,]?\d))?)?"
 _PART = re.compile(rf"({NUMBER})([가-힣]*)")
 _SCORE_FOLLOWS = re.compile(
@@ -95,8 +95,16 @@ def _hyphenated(match: Match, scan: Scan) -> str | None:
 
 
 @rule("0-9", r"(\d(?:\.\d+)?)[eE]\+?(-?\d{1,3})(?![\w.](?<![가-힣]))")
-def _scientific(match: Match, scan: Scan) -> str:
-    return " " + scan.inner(f"{match[1]}×10^{match[2]}")
+def _scientific(match: Match, scan: Scan) -> str | None:
+    return None if re.search("[A-Za-z]$", before(match)) else " " + scan.inner(f"{match[1]}×10^{match[2]}")
+
+
+@rule("1", r"(?:(?<=\d×)|(?<=\d × ))10(-\d{1,2}|[2-9])(?![.,]?\d)")
+def _flattened_power(match: Match, scan: Scan) -> str | None:
+    """Text copied from a page often has `5×10-3` for 5×10⁻³."""
+    if after(match).lstrip().startswith("="):
+        return None
+    return scan.doubt(match[0], " " + scan.inner(f"10^{match[1]}"), "a power that lost its superscript?")
 
 
 @rule("0-9", r"(\d{1,2})째")
@@ -123,7 +131,16 @@ def _neighbours(match: Match, scan: Scan) -> str | None:
 def _quantity(match: Match, scan: Scan) -> str | None:
     if match["dash"] not in (None, "~") and (in_equation(match) or not (match["unit"] or counter_at(after(match)))):
         return None
+    if match["unit"] and _begins_a_name(match):
+        return None
     return _read_quantity(match, scan, match["low"])
+
+
+def _begins_a_name(match: Match) -> bool:
+    """The capitals of `2011 K-POP`, `2024 KB금융` and `101A동` are not units."""
+    unit, right = match["unit"], after(match)
+    could_be_initials = unit.isupper() and unit.isalpha() and (" " in match[0] or unit in ("A", "K"))
+    return could_be_initials and bool(starts_a_word(right) or re.match("-[A-Za-z가-힣]", right))
 
 
 @rule("0-9", rf"(?P<high>{_AMOUNT})(?P<unit>)")
@@ -154,7 +171,14 @@ def _span(low: str | None, high: str) -> str:
 def _measured(match: Match, scan: Scan, low: str | None, high: str) -> str:
     unit = match["unit"]
     if len(unit) == 1 and unit.isalpha() and has_variables(match):
-        return f"{_span(low, high)} {scan.inner(unit)}"
+        as_variable = f"{_span(low, high)} {scan.inner(unit)}"
+        is_a_value = re.search("[=≒≈] ?$", before(match)) and not re.match(r" ?[-+×÷*/^²³(]", after(match))
+        if not is_a_value and " " not in match[0]:
+            return as_variable
+        if (len(high) == 1 or unit in "hlst") and " " not in match[0]:
+            return scan.doubt(match[0], as_variable, "a variable or a unit?")
+    if unit == "K" and len(high) < 3:
+        return scan.doubt(match[0], with_unit(_span(low, high), unit, ""), "kelvins or thousands?")
     if unit in ("h", "hr"):
         return scan.inner(match[0].removesuffix(unit).rstrip() + "시간")
     return with_unit(_span(low, high), unit, before(match))
@@ -185,4 +209,4 @@ def _is_noun(left: str, right: str) -> bool:
     return right[:1] == "과" and not re.match(r"과 ?[\d√]|과 같", right)
 
 
-RULES = [_money, _ratio, _hyphenated, _scientific, _ordinal, _neighbours, _quantity, _first_of_two]
+RULES = [_money, _flattened_power, _ratio, _hyphenated, _scientific, _ordinal, _neighbours, _quantity, _first_of_two]

@@ -4,13 +4,19 @@ import re
 
 from kspeech.text.readings import any_of, pairs, table
 
-UNITS, CURRENCIES, _SPEEDS = (pairs(table("units")["ko"][name]) for name in ("units", "currencies", "speeds"))
+UNITS, CURRENCIES, UNIT_LETTERS, PER, _SPEEDS = (
+    pairs(table("units")["ko"][name]) for name in ("units", "currencies", "letters", "per", "speeds")
+)
+# Kilo is often written with a capital.
+UNITS |= {f"K{unit[1:]}": name for unit, name in UNITS.items() if unit[0] == "k"}
+MEASURES = {unit: tuple(words.split()) for unit, words in table("units")["ko"]["measures"].items()}
 
 CURRENCY = any_of(CURRENCIES)
-_ONE_UNIT = rf"(?:[kcm]?m(?:[²³]|\^?[23](?![\d.]))|s(?:²|\^2)|{any_of(UNITS)})"
-UNIT = rf"(?:kph|mph|{CURRENCY}(?! ?\d)|{_ONE_UNIT}(?:/{_ONE_UNIT}){{0,2}})(?![A-Za-z])(?<![A-Z](?=\d))"
+_ONE_UNIT = rf"(?:(?:[kcm]?m|sec|s|ft|in)(?:[²³⁴]|\^?[234](?!\.?\d))|{any_of(UNITS)})"
+_JOINT = "[/·]|(?<=[²³])"
+UNIT = rf"(?:kph|mph|{CURRENCY}(?! ?\d)|{_ONE_UNIT}(?:(?:{_JOINT}){_ONE_UNIT}){{0,5}})(?![A-Za-z])(?<![A-Z](?=\d))"
 
-_POWERS = {"2": "제곱", "²": "제곱", "3": "세제곱", "³": "세제곱"}
+_POWERS = {"2": "제곱", "²": "제곱", "3": "세제곱", "³": "세제곱", "4": "네제곱", "⁴": "네제곱"}
 
 
 def with_unit(number: str, unit: str, left: str) -> str:
@@ -26,10 +32,11 @@ def with_unit(number: str, unit: str, left: str) -> str:
 def unit_name(unit: str) -> str:
     if unit in _SPEEDS:
         return " ".join(_SPEEDS[unit].split())
-    return CURRENCIES.get(unit) or " 퍼 ".join(map(_with_power, unit.split("/")))
+    products = (re.split("·|(?<=[²³])(?=[^·])", product) for product in unit.split("/"))
+    return CURRENCIES.get(unit) or " 퍼 ".join(" ".join(map(_with_power, factors)) for factors in products)
 
 
 def _with_power(unit: str) -> str:
-    if unit[-1] not in _POWERS:
+    if unit in UNITS:
         return UNITS[unit]
     return _POWERS[unit[-1]] + UNITS[unit[:-1].rstrip("^")]

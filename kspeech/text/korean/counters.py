@@ -16,7 +16,8 @@ _COUNTER = re.compile(f"( ?)({any_of([*NATIVE, *SINO, *TWO_WAY])})(?=(?P<ends>(?
 # Most one-syllable counters also begin other words, or are words of their own.
 _SURE_INSIDE_A_WORD = "명개살시번"
 _SURE_AFTER_A_SPACE = "명개살시번권장대잔병배달곳분년월일원초층세회도"
-_HIGHEST_NATIVE = {"시": 12, "시간": 20, "배": 20, "번": 20, "자": 20, "분": 20, "점": 20, "장": 30, "편": 30}
+_HIGHEST_NATIVE = {"시": 12, "시간": 20, "배": 20, "번": 20, "자": 20, "분": 20, "점": 20, "장": 30, "편": 30, "타": 20}
+_PARTS_OF_A_WORK = ("권", "편", "장")
 _NEXT_WORD = re.compile(" ([가-힣]+)")
 _VERB_END = re.compile("(?:[다요까죠고서면며라자니게]|[하되보가오먹읽치]는|[해봐])$")
 
@@ -54,15 +55,23 @@ def choose_numerals(number: int, counter: str, left: str, right: str) -> Choice:
     # 3장 16절 names a place in a book, and 3대 2 is a score.
     if counter in ("장", "권", "통", "편", "가구") and re.match(r" ?\d+(?:[절호반항쪽과]|주택)", right):
         return Choice(native=False)
+    if counter == "분" and (re.search("시간? ?$", left) or re.match(r"의 ?\d", right)):
+        return Choice(native=False)
+    if counter == "판" and re.match(r" ?\d선?승", right):
+        return Choice(native=False)
     if counter == "대" and re.match(r" ?\d", right):
         return Choice(native=False)
     return Choice(native=True) if counter in NATIVE else _by_context(number, counter, left, right)
 
 
 def _by_context(number: int, counter: str, left: str, right: str) -> Choice:
+    if counter in _PARTS_OF_A_WORK and (choice := _part_of_a_work(counter, left, right)):
+        return choice
+    # 께 is "at about" after minutes, and "to" after people.
+    if counter == "분" and re.match("께(?!서)", right) and not _has_cue(counter, "native", "before", left):
+        return Choice(native=False, sure=_has_cue(counter, "sino", "before", left))
     for system, side in (("sino", "after"), ("native", "before"), ("sino", "before"), ("native", "after")):
-        cue = _cue(counter, system, side)
-        if cue and cue.search(left if side == "before" else right):
+        if _has_cue(counter, system, side, left if side == "before" else right):
             is_age_group = (counter, side) == ("대", "after") and number % 10 == 0
             return Choice(native=system == "native" and not is_age_group)
     if counter == "번" and (
@@ -75,6 +84,23 @@ def _by_context(number: int, counter: str, left: str, right: str) -> Choice:
     entry = TWO_WAY[counter]
     is_bare_label = counter == "번" and not re.match(" ?[가-힣]", right)
     return Choice(entry["usual"] == "native", entry.get("sure", is_bare_label))
+
+
+def _part_of_a_work(counter: str, left: str, right: str) -> Choice | None:
+    """『토지』 1권 and 2권의 주인공 name a volume, where 책 2권 and 2권의 책 count books."""
+    if re.match(r" ?\d+[장권편]", right) or re.search(r"\d[권편부] ?$", left):
+        return Choice(native=False)
+    if re.search("[』」》〉>’”'\"] ?$", left):
+        return Choice(native=False, sure=False)
+    if right.startswith("의 ") and not _has_cue(counter, "native", "before", left):
+        is_counted = any(_has_cue(counter, "native", "before", word) for word in re.findall("[가-힣]+", right)[1:3])
+        return Choice(native=True) if is_counted else Choice(native=False, sure=False)
+    return None
+
+
+def _has_cue(counter: str, system: str, side: str, text: str) -> bool:
+    cue = _cue(counter, system, side)
+    return bool(cue and cue.search(text))
 
 
 @cache
