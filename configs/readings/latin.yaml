@@ -33,6 +33,7 @@ before_labels: >-
 # Spelled out, though they could be pronounced, or though written in small letters.
 spelled: >-
   OECD IAEA UNHCR UNDP IEEE ASAP UCLA ESTA IELT HDMI ADHD ASMR MBTI ICAO ROTC YMCA YWCA ISBN EPUB AWS
+  USA EPA IRA AMA ISA ISO IPO UFO SUV SOC SOS SOV LED BOD COD CES PER DEF GOP VIP VOD HIV DIY CIS BIS GIS NIH SAT FIS
   jpg png pdf gif txt csv doc docx ppt pptx xls xlsx hwp mp exe html css xml http https www url co kr jp uk de fr it cn us ac or
   re io ai pc cd dvd usb sns dna rna cpu gpu api id sms msn kbs mbc sbs lg sk kt ktx gpt pt dm qr ph abc xyz
 

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import combinations
 from types import MappingProxyType
 from typing import NamedTuple
@@ -30,12 +30,17 @@ def spoken_form(text: str, language: Language, *, readings: Mapping[str, str] = 
     if readings:
         text = _with_readings(text, readings)
     flags: list[str] = []
+    spoken = _STRAY_SPACE.sub("", _reader(language)(plain_notation(text), flags)).lstrip(" ")
+    return SpokenForm(spoken, tuple(dict.fromkeys(flags)))
+
+
+@cache
+def _reader(language: Language) -> Callable[[str, list[str]], str]:
     if language == "ko":
         from kspeech.spoken.korean import read_aloud
     else:
         from kspeech.spoken.english import read_aloud
-    spoken = _STRAY_SPACE.sub("", read_aloud(plain_notation(text), flags)).lstrip(" ")
-    return SpokenForm(spoken, tuple(dict.fromkeys(flags)))
+    return read_aloud
 
 
 def letters_of(spoken: str) -> str:

@@ -51,7 +51,7 @@ def _modifies_a_noun(match: Match) -> bool:
 
 def unit_spellings(text: str) -> dict[str, str]:
     """The plural and British words for each unit that the text abbreviates, each with the word that stands for all."""
-    spellings = {}
+    spellings: dict[str, str] = {}
     for unit, currency in set(_ABBREVIATED.findall(text)):
         singular, plural = _UNITS.get(unit) or _CURRENCIES[currency]
         for one, many in zip(singular.split(), plural.split(), strict=True):

@@ -78,6 +78,8 @@ def _code(match: Match, scan: Scan) -> str | None:
             scan.flag(digits, "read as a number: or 이공삼공?")
     if len(digits) > numerals.MAX_DIGITS:
         return scan.doubt(digits, _in_groups(digits), "too long to be read as one number")
+    if not digits.strip("0") and re.match(r"(?![분초]|시 ?\d)[가-힣]", right):
+        return scan.doubt(digits, _in_groups(digits), "zero, or something that is left out?")
     if digits[0] == "0":
         return None if len(digits) == 2 and counter_at(right) and right[0] != "년" else _in_groups(digits)
     return _in_groups(digits) if len(digits) > 2 and _CODE_PRECEDES.search(left) and not counter_at(right) else None

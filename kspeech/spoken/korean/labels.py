@@ -43,7 +43,7 @@ def _age(match: Match, scan: Scan) -> str | None:
     return f" {numerals.sino(int(match[1]))} " if re.search("[가-힣A-Z] ?$", before(match)) else None
 
 
-@rule("0-9(", r"\((\d{1,2})\)(?:번)?|(\d{1,2})(?:\)|\.(?= +[^\s\d]| +\d+(?![\d.])))")
+@rule("0-9(", r"\((\d{1,2})\)(?:번)?|(\d{1,2})(?:\)|\.(?=[가-힣]| +[^\s\d]| +\d+(?![\d.])))")
 def _numbered(match: Match, scan: Scan) -> str | None:
     """`1.` at the start of a line; `(1)` and `1)` after a space too, unless they belong to a sum or close a bracket."""
     left = before(match)
@@ -74,12 +74,22 @@ def _lettered(match: Match, scan: Scan) -> str | None:
     return scan.attached(f". {name}, ") if scan.last_syllable() else f" {name}, "
 
 
+@rule("oㅇ", "[oㅇ] (?=[가-힣]{2})")
+def _bullet(match: Match, scan: Scan) -> str | None:
+    """A letter typed for a circle."""
+    is_bullet = not before(match).strip() and not re.match(TAIL, after(match))
+    if not is_bullet:
+        return None
+    scan.flag(match[0][0], "not read: a bullet or a letter?")
+    return ""
+
+
 @rule("ㅋㅎㅠㅜ", r"ㅋ{2,}|ㅎ{2,}|[ㅠㅜ]{2,}")
 def _emoticon(match: Match, scan: Scan) -> str:
     return scan.doubt(match[0], " " + "".join(_EMOTICONS[jamo] for jamo in match[0]), "laughter or tears, not words")
 
 
-@rule("ㅇO", r"ㅇ{2,}|(?<![A-Za-z])O{2,3}(?![A-Za-z\d])")
+@rule("ㅇㅁO", r"ㅇ{2,}|ㅁ{2,}|(?<![A-Za-z])O{2,3}(?![A-Za-z\d])")
 def _withheld_name(match: Match, scan: Scan) -> str:
     return scan.inner("○" * len(match[0]))
 
@@ -98,4 +108,15 @@ def _roman_numeral(match: Match, scan: Scan) -> str:
     return f" {numerals.sino(int(unicodedata.numeric(match[0])))}"
 
 
-RULES = [_circled_number, _circled_letter, _age, _numbered, _lettered, _emoticon, _withheld_name, _jamo, _roman_numeral]
+RULES = [
+    _circled_number,
+    _circled_letter,
+    _age,
+    _numbered,
+    _lettered,
+    _bullet,
+    _emoticon,
+    _withheld_name,
+    _jamo,
+    _roman_numeral,
+]

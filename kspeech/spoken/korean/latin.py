@@ -38,6 +38,7 @@ _ELEMENT = (
 _LATIN = "A-Za-zÀ-ÖØ-öø-ɏ"
 _WORD_PARTS = re.compile("[A-Z]+(?![a-z])|[A-Z]?[a-z']+")
 _PRONOUNCEABLE = re.compile("(?:[^AEIOU]{0,2}[AEIOU]{1,2}(?![AEIOU]))+[^AEIOU]{0,2}Y?|(?=.{5}).*[AEIOU].*")
+_SHORT_NAME = re.compile("[AEIOU][B-DF-HJ-NP-TV-Z][AEIOU]|[B-DF-HJ-NP-TV-Z][AEIOU][B-DF-HJ-NP-TV-Z]")
 _NAME_BEFORE_A_NUMBER = re.compile(rf"{any_of(table('latin')['before_english_numbers'].split())} ?$")
 _LABELS = tuple(table("latin")["before_labels"].split())
 _NUMBER_ENDS = re.compile(rf"(?! ?(?:[-~,·+=×÷] ?\d|{UNIT})){TAIL}")
@@ -118,13 +119,14 @@ def _unit_without_a_number(match: Match, scan: Scan) -> str | None:
     name = f" {UNIT_LETTERS.get(unit) or unit_name(unit)}"
     in_brackets = left.endswith(("(", "[")) and right.startswith((")", "]"))
     if _AMOUNT_PRECEDES.search(left) or (in_brackets and re.search(r"\d ?\[$", left)):
-        return name
+        # 초속 would have to come before the amount.
+        return " " + " 퍼 ".join(map(unit_name, unit.split("/"))) if "/" in unit else name
     if unit in UNIT_LETTERS:
         return None
     if len(unit) > 1 or unit in "°Å":
         is_compound = re.search("[/·²³°μΩÅ%]|m[23]", unit) or (right[:1] == "/" and not unit.isupper())
         is_variable = re.fullmatch("[a-z][²³]|[A-Za-z]·[A-Za-z]|μs", unit) and in_equation(match) and not in_brackets
-        return name if is_compound and not is_variable else None
+        return name if (is_compound or (in_brackets and not unit.isupper())) and not is_variable else None
     if re.match("당(?![가-힣])| ?단위|/(?:day|[일인명개])", right) and unit in "mgtLl":
         return name
     if in_brackets and (measured := left[:-1].rstrip().removesuffix("은").removesuffix("는")):
@@ -153,6 +155,8 @@ def _word(match: Match, scan: Scan) -> str:
         doubt = "it has letters with no Korean name"
     elif not doubt and word not in _ACRONYMS and _could_be_a_unit(match):
         doubt = "letters or a unit?"
+    elif not doubt and _SHORT_NAME.fullmatch(word) and spoken == _spelled(word) and word not in _SPELLED:
+        doubt = None if re.search("(?:[(∠△]|각형? ?)$", before(match)) or in_equation(match) else "letters or a word?"
     return scan.doubt(match[0], f" {spoken}", doubt) if doubt else f" {spoken}"
 
 
@@ -209,6 +213,11 @@ def _number_of_a_name(match: Match, scan: Scan) -> str | None:
     if _NAME_BEFORE_A_NUMBER.search("".join(part[-CONTEXT:] for part in scan.parts[-2:])):
         return f" {english}"
     name = re.search("[가-힣]+(?<![은는을를의에와과])$", left)
+    # Across a space, only a word in two scripts or a quoted title is taken for a name.
+    if not name and left[-1] == " ":
+        name = re.search(
+            "(?:[A-Z][가-힣]{2,}|[가-힣]{2,}[A-Z]|(?<=[‘'“<〈《「『])[가-힣]{4,})(?<![은는을를의에와과이가로]) $", left
+        )
     if not name or name[0] in _LABELS or (len(name[0]) > 2 and name[0][-2:] in _LABELS) or in_equation(match):
         return None
     likely, other = (english, korean) if len(name[0]) > 2 else (korean, english)

@@ -169,7 +169,9 @@ def _plus(match: Match, scan: Scan) -> str:
     left, right = before(match), after(match)
     has_operands = re.search(r"[\w)²³%°□] ?$", left) and re.match(r" ?[\w(√□]", right)
     is_sign = re.search("[가-힣] $", left) and right[:1] != " "
-    is_name = re.search("[A-Z]$", left) and not re.match("[A-Z0-9]", right)
+    is_name = (re.search("[A-Z]$", left) and not re.match("[A-Z0-9]", right)) or (
+        re.search("[A-Za-z가-힣]{2}$", left) and re.match(f"(?=[가-힣]| [가-힣]){TAIL}(?![)\\]’'+])", right)
+    )
     is_offer = re.search(r"(?<![\d.])[12]$", left) and re.match("1 ?(?:행사|이벤트|할인|상품|세일|쿠폰)", right)
     if has_operands and not (is_sign or is_name or is_offer):
         if re.search(r"(?:^|[가-힣] |[‘'])\d$", left) and re.match(r"\d[’']? [가-힣]{2}", right):
@@ -184,6 +186,8 @@ def _minus(match: Match, scan: Scan) -> str | None:
     is_spaced = left[-1:] == " " == right[:1]
     if re.search("[가-힣] ?$", left) and "=" in left + right and (is_spaced or left[-1] not in " 은는이가"):
         return " 빼기 "
+    if left.endswith("[") and re.match(r"[가-힣]{2,8}\]", right):
+        return scan.doubt(f"[-{right.partition(']')[0]}]", " 마이너스 ", "a feature, or an ending?")
     if not re.match(r" ?[A-Za-z0-9α-ω(√□∞]|\.\d", right):
         return None
     if _OPERAND_BEFORE.search(left) and (is_spaced or left[-1] != " " or _SUBTRACTED_FROM.search(left)):

@@ -12,7 +12,7 @@ from kspeech.text.readings import any_of, pairs, table
 _NAMES = pairs(table("marks")["names"]) | {sign: name for sign, name in CURRENCIES.items() if len(sign) == 1}
 _IN_A_RANGE = r"\w①-ⓩ㈀-㉻"
 _MEASURE_PRECEDES = re.compile(
-    rf"(?:(?:(?<![A-Za-z])(?:{UNIT}(?<!\b[A-Z])|day)|\d ?[A-Z]"
+    rf"(?:(?:(?<![A-Za-z])(?:{UNIT}(?<!\b[A-Z])|day)|\d ?[AJKLNVW]"
     r"|\d[십백천만억]* ?[가-힣]{1,2}|[⁰¹⁴-⁹]|10-\d|\b[개명회톤인건])) ?$"
 )
 # Particles and endings (은/는, -아서/어서), a list set off by spaces, and initials (TCP/IP).
@@ -65,6 +65,8 @@ def _tilde(match: Match, scan: Scan) -> str:
     if re.search("[가-힣][요다용죠네야어아해]$", left) and not right[:1].isalnum():
         return ""
     if starts_here and ends_here and (right[0] != " " or left[-1] == " " or right[1].isdigit()):
+        if re.search("[가-힣][다라고니면서] $", left):
+            scan.flag(match[0], "read as a range: or between forms of a word?")
         return scan.attached("부터 " if re.match(r" ?\S+까지", right) else "에서 ")
     if re.search(r"\d[가-힣.]? ?$", left):
         return scan.attached("부터")
@@ -91,6 +93,8 @@ def _slash(match: Match, scan: Scan) -> str:
     if not (first and second):
         return scan.pause()
     written = f"{first[0]}/{second[0]}"
+    if _MEASURE_PRECEDES.search(left) and re.match(r"\(?[A-Za-z]{2}", right):
+        return scan.doubt(written, " 퍼 ", "an unknown unit")
     if re.search("[=≒≈×÷]", left + right):
         return " 나누기 " if in_equation(match) else scan.doubt(written, " 나누기 ", "a division or a pause?")
     if not _ALTERNATIVES.fullmatch(written):
@@ -125,7 +129,7 @@ def _named(match: Match, scan: Scan) -> str:
 @rule("-–_", r"(?<=[\w)])[-–_](?=\w)")
 def _joiner(match: Match, scan: Scan) -> str:
     left, right = before(match), after(match)
-    if match[0] != "_" and re.search("[Ⅰ-Ⅻ]$", left) and right[0].isdigit():
+    if match[0] != "_" and re.search(r"(?:[Ⅰ-Ⅻ]|\([가-힣]\))$", left) and right[0].isdigit():
         return " 다시 "
     if match[0] != "_" and re.search(r"(?<![A-Za-z\d])D$", left) and right[0].isdigit():
         return " 마이너스 "

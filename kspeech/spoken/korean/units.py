@@ -13,8 +13,12 @@ MEASURES = {unit: tuple(words.split()) for unit, words in table("units")["ko"]["
 
 CURRENCY = any_of(CURRENCIES)
 _ONE_UNIT = rf"(?:(?:[kcm]?m|sec|s|ft|in)(?:[²³⁴]|\^?[234](?!\.?\d))|{any_of(UNITS)})"
-_JOINT = "[/·]|(?<=[²³])"
-UNIT = rf"(?:kph|mph|{CURRENCY}(?! ?\d)|{_ONE_UNIT}(?:(?:{_JOINT}){_ONE_UNIT}){{0,5}})(?![A-Za-z])(?<![A-Z](?=\d))"
+_JOINT = "[/·.]|(?<=[²³])"
+# The first test spares most numbers a search of the whole list.
+UNIT = (
+    rf"(?=[^\s\d가-힣.,)])(?:kph|mph|{CURRENCY}(?! ?\d)|{_ONE_UNIT}(?:(?:{_JOINT}){_ONE_UNIT}){{0,5}})"
+    r"(?![A-Za-z])(?<![A-Z](?=\d))"
+)
 
 _POWERS = {"2": "제곱", "²": "제곱", "3": "세제곱", "³": "세제곱", "4": "네제곱", "⁴": "네제곱"}
 
@@ -32,7 +36,7 @@ def with_unit(number: str, unit: str, left: str) -> str:
 def unit_name(unit: str) -> str:
     if unit in _SPEEDS:
         return " ".join(_SPEEDS[unit].split())
-    products = (re.split("·|(?<=[²³])(?=[^·])", product) for product in unit.split("/"))
+    products = (re.split("[·.]|(?<=[²³])(?=[^·.])", product) for product in unit.split("/"))
     return CURRENCIES.get(unit) or " 퍼 ".join(" ".join(map(_with_power, factors)) for factors in products)
 
 

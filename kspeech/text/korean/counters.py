@@ -53,9 +53,12 @@ def choose_numerals(number: int, counter: str, left: str, right: str) -> Choice:
     if re.search("(?<![가-힣])제$" if counter in NATIVE else "(?<![가-힣])제 ?$", left):
         return Choice(native=False)
     # 3장 16절 names a place in a book, and 3대 2 is a score.
-    if counter in ("장", "권", "통", "편", "가구") and re.match(r" ?\d+(?:[절호반항쪽과]|주택)", right):
+    if counter in ("장", "권", "통", "편", "가구") and re.match(r" ?\d+(?:[절호반항쪽과책]|주택)", right):
         return Choice(native=False)
     if counter == "분" and (re.search("시간? ?$", left) or re.match(r"의 ?\d", right)):
+        return Choice(native=False)
+    # 중2 and 고3 are school years.
+    if number <= 3 and re.search("(?<![가-힣])[중고]$", left) and counter not in ("명", "개"):
         return Choice(native=False)
     if counter == "판" and re.match(r" ?\d선?승", right):
         return Choice(native=False)

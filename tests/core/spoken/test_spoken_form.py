@@ -68,6 +68,12 @@ def test_english(written, spoken):
             "오 곱하기 십의 마이너스 삼 제곱",
             "10-3 → 십의 마이너스 삼 제곱 (a power that lost its superscript?)",
         ),
+        ("K팝스타 3에", "케이팝스타 쓰리에", "K팝스타 3 → 쓰리 (or 삼?)"),
+        ("IVE는", "아이브이이는", "IVE → 아이브이이 (letters or a word?)"),
+        ("[-남성]", "[마이너스 남성]", "[-남성] → 마이너스 (a feature, or an ending?)"),
+        ("00월", "공공월", "00 → 공공 (zero, or something that is left out?)"),
+        ("짓고 ~ 지어", "짓고에서 지어", "~ (read as a range: or between forms of a word?)"),
+        ("o 파생어인 경우", "파생어인 경우", "o (not read: a bullet or a letter?)"),
         ("樂", "낙", "樂 → 낙 (it has other readings)"),
         ("3/4/2024", "이천이십사 년 삼월 사 일", "3/4/2024 → 이천이십사 년 삼월 사 일 (month first or day first?)"),
     ],
@@ -95,7 +101,7 @@ def test_a_number_of_any_length_is_read(language):
     assert len(spoken_form("7" * 6000, language).text) >= 6000
 
 
-@given(st.lists(st.sampled_from([*UNITS, "m2", "s^2", "cm³"]), min_size=1, max_size=3), st.sampled_from("/·"))
+@given(st.lists(st.sampled_from([*UNITS, "m2", "s^2", "cm³"]), min_size=1, max_size=3), st.sampled_from("/·."))
 def test_any_compound_of_units_is_read(units, joint):
     for text in (f"25{joint.join(units)}이다", f"몇 {joint.join(units)}인가"):
         assert not re.search(r"[^\W가-힣]", korean(text))
