@@ -10,7 +10,7 @@ from typing import Literal
 
 from kspeech.agents.agent import Agent
 from kspeech.agents.desk import Desk
-from kspeech.agents.drafts import Draft
+from kspeech.agents.drafts import Draft, Filter
 from kspeech.agents.nodes import Context
 from kspeech.agents.store import REVIEW_FOLDER, Entry, Store
 from kspeech.bench import LeftOut
@@ -92,6 +92,8 @@ class Drafter(Context):
                 if model.name not in (_UNNAMED, *earlier):
                     raise
                 say(f"{error} The earlier drafts are kept.", style="yellow")
+        if (due or outdated) and (unchecked := self.store.count(Filter(mark="unchecked"))):
+            say(f"Drafts whose meaning is unchecked, and which wait for a person: {unchecked:,}.", style="yellow")
         return sorted(failures)
 
     def reviewed(self, ids: Iterable[str]) -> Reviewed:
@@ -108,7 +110,7 @@ class Drafter(Context):
                 drafts.waiting.append(name)
                 if unreviewed:
                     failed = ", ".join(failure.name for failure in self.store.as_of(entry).failures)
-                    reason = f"waits for a person; fails {failed}"
+                    reason = f"waits for a person; {f'fails {failed}' if failed else 'its meaning is unchecked'}"
                     drafts.left_out.append(LeftOut(id=name, stage="gates", reason=reason))
         return drafts
 
@@ -156,7 +158,7 @@ class Drafter(Context):
 def _is_due(draft: Draft, entry: Entry | None) -> bool:
     if entry is None or entry.source_key != draft.source_key or entry.status.state in ("failed", "sent-back"):
         return True
-    return entry.rules_key != draft.rules_key and not entry.touched
+    return (entry.rules_key != draft.rules_key or entry.unchecked) and not entry.touched
 
 
 def left_out(draft: Draft) -> LeftOut:

@@ -19,21 +19,24 @@ State = Literal["waiting", "disputed", "sent-back", "approved", "rejected", "dro
 """People reject; agents and rules drop. `failed` means that the model or its server did."""
 
 Action = Literal["approve", "reject", "edit", "send-back", "settle", "confirm", "undo"]
-Flag = Literal["corrected", "doubted", "swapped", "redesigned", "flagged", "retried", "edited"]
+Flag = Literal["corrected", "doubted", "swapped", "redesigned", "flagged", "retried", "edited", "unchecked"]
 """The gold answer was corrected, or one auditor doubted it; the content was swapped or redesigned; the spoken
-form has flags; the agent needed more than one attempt; a person edited it."""
+form has flags; the agent needed more than one attempt; a person edited it; a critic gave no usable reply,
+or objected to text that was then edited."""
 
 type Fields = dict[str, str]
 """Text by field name. A field that holds a list, such as `choices`, has one entry on each line."""
 
 SHAPE = "shape"
 """The gate that no one can overrule: a draft that fails it cannot be made into an Item."""
+CRITIQUES = ("similar", "meaning", "solver")
+"""The results in `gates` that come from a model and not from code, and so are not made again after an edit."""
 SEPARATOR = "; "
 """Between several findings about one clip."""
 
 
 class GateResult(Record):
-    """The result of one check in code."""
+    """The result of one gate or critic."""
 
     name: str
     passed: bool
@@ -81,8 +84,11 @@ class Draft(Record):
     """What a reviewer may edit. `spoken`, where there is one, is the spoken form."""
     spoken_flags: list[str] = Field(default_factory=list)
     gates: list[GateResult] = Field(default_factory=list)
+    back_translation: Fields = Field(default_factory=dict)
+    similarity: float | None = None
+    """The Korean text put back into English, and the cosine of the twins' embeddings. Both go when the text changes."""
     reasons: Fields = Field(default_factory=dict)
-    """What each agent said: `reviewer`, `meta-reviewer`, `correction`, `agent`."""
+    """What each agent said: `reviewer`, `meta-reviewer`, `correction`, `agent`; and why it is `unchecked`."""
     rules: list[str] = Field(default_factory=list)
     """Ids of the rules that the agent cited or was given."""
     marks: list[Flag] = Field(default_factory=list)
@@ -132,6 +138,12 @@ class Draft(Record):
         others = [other for other in self.marks if other != mark]
         return self.having(marks=[*others, mark] if holds else others)
 
+    def without_critiques(self) -> Self:
+        """What critics said of a text does not hold for another."""
+        gates = [result for result in self.gates if result.name not in CRITIQUES]
+        reasons = {who: said for who, said in self.reasons.items() if who != "unchecked"}
+        return self.having(gates=gates, reasons=reasons, back_translation={}, similarity=None).marked("unchecked", False)
+
     def dropped(self, stage: str, problem: str) -> Self:
         return self.having(stopped="dropped", stage=stage, problem=problem)
 
@@ -152,7 +164,7 @@ class Draft(Record):
 
     @property
     def passed(self) -> bool:
-        return not self.stopped and not self.failures
+        return not self.stopped and not self.failures and "unchecked" not in self.marks
 
     @property
     def failures(self) -> list[GateResult]:
@@ -163,6 +175,7 @@ class Draft(Record):
         """From 0 to 1: an order for the queue, not a probability."""
         weights = [0.7 for _ in self.failures] + [_MARK_RISKS[mark] for mark in self.marks]
         weights += [_KIND_RISKS.get(self.kind, 0.0), min(sum(map(len, self.fields.values())) / 10_000, 0.1)]
+        weights += [] if self.similarity is None else [(1 - self.similarity) / 2]
         safe = 1.0
         for weight in weights:
             safe *= 1 - weight
@@ -171,6 +184,7 @@ class Draft(Record):
 
 _MARK_RISKS: dict[Flag, float] = {
     "corrected": 0.6,
+    "unchecked": 0.5,
     "doubted": 0.4,
     "redesigned": 0.4,
     "swapped": 0.3,

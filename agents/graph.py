@@ -27,6 +27,7 @@ from kspeech.agents.nodes.adapt import adapt, spoken_form
 from kspeech.agents.nodes.audit import audit, meta_audit
 from kspeech.agents.nodes.constraints import recover
 from kspeech.agents.nodes.gates import gates_of
+from kspeech.agents.nodes.meaning import CRITICS
 from kspeech.agents.nodes.questions import probe, write_question
 from kspeech.agents.nodes.rules import propose_rule
 from kspeech.agents.nodes.tags import tag
@@ -50,7 +51,7 @@ class Workflow:
 
 
 WORKFLOWS: dict[Kind, Workflow] = {
-    "transfer": Workflow(before=[audit, meta_audit], writer=adapt, after=[spoken_form]),
+    "transfer": Workflow(before=[audit, meta_audit], writer=adapt, critics=CRITICS, after=[spoken_form]),
     "question": Workflow(writer=write_question, after=[probe]),
     "written": Workflow(writer=write_question),
     "constraints": Workflow(writer=recover),

@@ -79,6 +79,7 @@ class Entry(NamedTuple):
     kind: Kind
     source_key: str
     rules_key: str
+    unchecked: bool
 
 
 def has_store(folder: Path) -> bool:
@@ -348,7 +349,7 @@ class Store:
     def _entries(self, where: str, *values: object) -> dict[str, Entry]:
         rows = self._rows(
             "SELECT id, version, revision, standing, passed, voters != '' OR instr(labels, ' edited '), kind,"
-            f" source_key, rules_key FROM drafts WHERE {where}",
+            f" source_key, rules_key, instr(labels, ' unchecked ') > 0 FROM drafts WHERE {where}",
             *values,
         )
         return {

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from kspeech.api.export import export as export
     from kspeech.api.filter import filter_items as filter_items
     from kspeech.api.normalize import normalize as normalize
+    from kspeech.api.plant import plant as plant
     from kspeech.api.report import report as report
     from kspeech.api.review import decisions_from_sheet as decisions_from_sheet
     from kspeech.api.review import drafts_to_sheet as drafts_to_sheet
@@ -45,6 +46,7 @@ _MODULES = {
     "export": "export",
     "filter_items": "filter",
     "normalize": "normalize",
+    "plant": "plant",
     "report": "report",
     "review": "review",
     "score": "score",

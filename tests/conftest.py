@@ -23,6 +23,7 @@ DATA = Path(os.environ.get("KSPEECH_TEST_DATA", Path(__file__).parents[2] / "sha
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("KSPEECH_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("KSPEECH_EMBEDDER", "none")
     for variable in ("KSPEECH_API_KEY", "KSPEECH_JUDGE_API_KEY", "OPENAI_API_KEY"):
         monkeypatch.delenv(variable, raising=False)
 

@@ -21,11 +21,21 @@ _IMPLIED: dict[str, Sequence[int]] = {
     "quarter": (4, 15, 25),
     **dict.fromkeys(("decade", "decades", "teen", "teens", "teenager", "teenagers"), (10,)),
     "dozen": (12,),
+    **dict.fromkeys(("fortnight", "fortnights", "fortnightly", "biweekly"), (2, 14)),
+    **dict.fromkeys(("millennium", "millennia"), (1000,)),
+    **dict.fromkeys(("centuries", "centennial", "centenary"), (100,)),
+    **dict.fromkeys(("week", "weekly"), (7,)),
     "noon": (12,),
     "midnight": (12,),
     "century": (100,),
     "covid": (19,),
 }
+# Korean words for an age or a number of days, which hold no numeral that a reader would find.
+_NAMED = {
+    **{2: "이틀", 3: "사흘", 4: "나흘", 5: "닷새", 6: "엿새", 7: "일주일", 10: "열흘", 15: "보름", 24: "하루|종일"},
+    **{60: "환갑|회갑|육순", 70: "칠순|고희", 80: "팔순", 90: "구순", 100: "백일|백세|백수연"},
+}
+_NOT_A_QUANTITY = re.compile(r"\b(?:24[/x-]7(?:[/x-]365)?|20/20|50[/-]50|9[- ]to[- ]5|(?:one|1)[- ]on[- ](?:one|1))\b(?![/.]?\d)")
 _UNITS = {
     r"miles?|mph": "마일|mph",
     r"feet|foot|ft": "피트|ft",
@@ -58,6 +68,9 @@ _NEGATIVE = re.compile(r"(?<![^\s(=])[-−]\$?\d")
 _NEGATION = re.compile(r"\b(?:not|never|except|cannot)\b(?! only)|n't\b", re.IGNORECASE)
 _KOREAN_NEGATION = re.compile(
     r"않|아[니닌닙닐님]|없|못|\b안\s|제외|빼고|말고|틀린|잘못|거짓|모[르릅른]|불가|부적|무관|싫"
+    # A Sino-Korean prefix negates as well: 부도체, 비금속, 무척추동물, 미성년자.
+    r"|(?<![가-힣])(?:부(?:도체|정확|족|재|당|동액)|비(?:금속|생물|재생|전도|활성|자성|공식|정상|영리|효율|극성|폭력)"
+    r"|무(?:척추|생물|독|해|색|취|관심|료|효)|미(?:성년|포함|완성|해당|사용)|불(?:용|연|투명|필요|포함|일치|법|변|완전))|절연"
 )
 
 
@@ -66,6 +79,8 @@ def changed_numbers(text: str, source: str) -> str | None:
     own, theirs = numbers_in(text, "ko"), numbers_in(source, "en")
     values = {abs(number.value) for number in own} | _digit_runs(text)
     needed = (n for n in theirs if _in_digits(source, n.start, n.end) or (n.value > 1 and not n.ordinal))
+    idioms = [range(*idiom.span()) for idiom in _NOT_A_QUANTITY.finditer(source)]
+    needed = (n for n in needed if not any(n.start in idiom for idiom in idioms))
     lost = [source[n.start : n.end] for n in needed if abs(n.value) not in values and not _in_a_word(n.value, text)]
     if lost:
         return f"These numbers are missing or changed: {', '.join(dict.fromkeys(lost))}. Write them in digits."
@@ -118,6 +133,8 @@ def _digit_runs(text: str) -> set[Fraction]:
 
 def _in_a_word(value: Fraction, text: str) -> bool:
     """Small counts turn up where no reader of numbers looks for them: 네 층, 사계절, 볼넷, 양쪽."""
+    if value in _NAMED and re.search(_NAMED[int(value)], text):
+        return True
     if value.denominator != 1 or not 2 <= value <= 10:
         return False
     count = int(value)

@@ -17,6 +17,13 @@ _QUOTED = re.compile(r"""["“'‘「<\[]([A-Za-z][A-Za-z'-]*(?: [A-Za-z'-]+)?)[
 _QUOTED_SENTENCE = re.compile(r'[?:.]\s+["“][^"“”\n]{12,400}["”]')
 _LATIN_WORD = re.compile(r"(?<![A-Za-z\d])[A-Za-z]{2,}(?![A-Za-z\d])")
 _SYMBOLS = re.compile("[kcmn]m|[km]g|ml|mol|kcal|mph|[rp]pm|ft|lbs?|oz|sin|cos|tan|log|ln|d[xyt]|vs", re.IGNORECASE)
+# Korean programmers write these as they are. A lower-case name cannot otherwise be told from a word left in English.
+_SOFTWARE_NAMES = (
+    "pandas numpy scipy matplotlib seaborn sklearn scikit pytorch tensorflow keras jupyter pip conda npm yarn webpack "
+    "git grep sed awk bash zsh vim emacs tmux ssh curl wget sudo cron nginx docker kubectl ffmpeg gcc cmake regex "
+    "json yaml csv html css sql sqlite mysql redis django jquery pytest"
+)
+_SOFTWARE = frozenset(_SOFTWARE_NAMES.split())
 
 _QUESTION_END = re.compile(r"\?|(?:[니을할일될볼]까요?|[나가]요|[는은인한]가|[는인]지요?|느냐|뭐[예에]요)\W*$")
 _REQUEST_END = re.compile(
@@ -151,6 +158,8 @@ def _is_quoted_in(source: str, words: str) -> bool:
 def _may_stay(word: str, source: str) -> bool:
     if _SYMBOLS.fullmatch(word) or (word.isupper() and len(word) <= 5):
         return True
+    if word in _SOFTWARE:
+        return word in source
     if word.islower() or word.lower() not in source.lower():
         return False
     return not word.istitle() or not (_ENGLISH_REQUEST.match(word) or spoken_form(word, "ko").flags)

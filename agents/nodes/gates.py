@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kspeech.agents.drafts import Draft, Kind
+from kspeech.agents.drafts import CRITIQUES, Draft, Kind
 from kspeech.agents.gates import Gate
 from kspeech.settings import look_up
 
@@ -21,7 +21,8 @@ def gates_of(kind: Kind) -> Sequence[Gate]:
 
 def gated(draft: Draft) -> Draft:
     """A reviewer's edit goes through the same gates as an agent's attempt does in the graph."""
+    critiques = [result for result in draft.gates if result.name in CRITIQUES]
     draft = draft.having(gates=[])
     for each in gates_of(draft.kind):
         draft = each.run(draft)
-    return draft
+    return draft.having(gates=[*draft.gates, *critiques])

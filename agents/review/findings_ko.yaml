@@ -26,6 +26,12 @@
 "this rule was proposed before": "이미 제안된 규칙입니다."
 "not particular to Korea": "한국 고유의 지식이 필요하지 않다고 보았습니다."
 
+# The critics
+"It is about something else than the English. Translate this item.": "원문과 다른 내용으로 보입니다."
+"Translated back, it says something else: {}": "영어로 다시 옮기면 뜻이 달라집니다: {0}"
+"Without the key, a solver answers “{}” in English and “{}” in Korean, and only one is accepted. Check the question and its answers, and add no hint.": "정답을 모르는 에이전트가 영어 문항에는 “{0}”, 한국어 문항에는 “{1}”(이)라고 답해 한쪽만 맞았습니다. 질문과 정답을 확인해 주세요."
+"the back-translation lacks options or answers.": "역번역에 선택지나 정답이 빠졌습니다."
+
 # The item's shape
 "The question is empty.": "질문이 비어 있습니다."
 "The option {} is there twice.": "선택지 ‘{0}’이(가) 두 번 나옵니다."

@@ -26,6 +26,7 @@ _NAMES = {
         "meta-reviewer": ("Meta-reviewer", "재검토 에이전트"),
         "correction": ("Corrected answer", "정답 수정"),
         "agent": ("Drafting agent", "작성 에이전트"),
+        "unchecked": ("Why the meaning was not checked", "뜻을 검사하지 못한 이유"),
     },
     "gate": {
         "shape": ("Makes a valid item", "문항 형식이 올바름"),
@@ -43,6 +44,9 @@ _NAMES = {
         "leak": ("Does not give the answer away", "정답이 드러나지 않음"),
         "constraints": ("Constraints match the question", "제약 조건이 질문과 맞음"),
         "spoken": ("The spoken form matches the text", "읽는 형태가 글과 맞음"),
+        "similar": ("Is about the same thing", "원문과 같은 내용을 다룸"),
+        "meaning": ("Means the same when translated back", "역번역해도 뜻이 같음"),
+        "solver": ("Is solved alike in both languages", "두 언어로 푼 결과가 같음"),
         "span": ("The transcript supports the answer", "전사에 정답의 근거가 있음"),
         "evidence": ("Follows from the cases", "사례에 근거함"),
         "examples": ("Has an example", "예시가 있음"),
@@ -55,6 +59,7 @@ _NAMES = {
         "redesigned": ("Redesigned", "새로 설계됨"),
         "flagged": ("Unsure reading", "읽는 법 불확실"),
         "retried": ("Drafted more than once", "다시 작성됨"),
+        "unchecked": ("Meaning not checked", "뜻 검사 안 됨"),
         "edited": ("Edited", "사람이 고침"),
     },
     "kind": {
@@ -69,6 +74,9 @@ _NAMES = {
     "stage": {
         "audit": ("Checking the answer", "정답 검토"),
         "adapt": ("Adapting", "번안"),
+        "back_translate": ("Translating back", "역번역"),
+        "compare": ("Comparing meanings", "뜻 비교"),
+        "solve": ("Solving both twins", "두 문항 풀어 보기"),
         "draft": ("Drafting", "작성"),
         "probe": ("Asking without the clip", "음성 없이 풀어 보기"),
         "recover": ("Recovering constraints", "제약 조건 복원"),

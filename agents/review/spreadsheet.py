@@ -27,9 +27,10 @@ _OWN_HEADINGS = {
     "comment": "의견",
     "reviewer": "검토자",
     "source": "원문",
+    "back-translation": "역번역",
     "notes": "검사 결과와 근거",
 }
-_NOT_EDITED = ("id", "revision", "source", "notes")
+_NOT_EDITED = ("id", "revision", "source", "back-translation", "notes")
 _ROWS_AT_ONCE = 100
 """In one transaction: each waits for the disk, and keeps other reviewers waiting."""
 _KOREAN_HEADINGS = {**LABELS["ko"]["field"], **_OWN_HEADINGS}
@@ -59,7 +60,8 @@ def write_sheet(store: Store, path: Path, which: Filter, language: Language) -> 
         raise BadInput("this file exists, and may hold someone's decisions. Name a new one.", path)
     drafts = [_cells(draft, language) for draft in store.drafts(which) if draft.kind != "clip" and not draft.stopped]
     fields = list(dict.fromkeys(name for cells in drafts for name in cells if name not in _NOT_EDITED))
-    columns = ["id", "revision", "decision", "comment", "source", *fields, "notes", "reviewer"]
+    back = ["back-translation"] * any(cells["back-translation"] for cells in drafts)
+    columns = ["id", "revision", "decision", "comment", "source", *back, *fields, "notes", "reviewer"]
     headings = [_KOREAN_HEADINGS.get(name, name) if language == "ko" else name for name in columns]
     rows = ([printable(cells.get(name, "")) for name in columns] for cells in drafts)
     with replacing(path) as unfinished:
@@ -94,10 +96,14 @@ def _cells(draft: Draft, language: Language) -> dict[str, str]:
     labels, said = LABELS[language], partial(finding_in, language)
     notes = [labels["kind"][draft.kind]]
     notes += [f"✗ {labels['gate'].get(gate.name, gate.name)}: {said(gate.reason)}" for gate in draft.failures]
+    notes += [f"? {labels['mark']['unchecked']}"] * ("unchecked" in draft.marks)
     notes += [f"? {said(flag)}" for flag in draft.spoken_flags]
     notes += [f"{labels['reason'].get(name, name)}: {said(reason)}" for name, reason in draft.reasons.items()]
-    source = "\n\n".join(f"[{labels['field'].get(name, name)}]\n{text}" for name, text in draft.source.items())
-    return {**draft.fields, "id": draft.id, "revision": _stamp(draft), "source": source, "notes": "\n".join(notes)}
+    beside = {
+        column: "\n\n".join(f"[{labels['field'].get(name, name)}]\n{text}" for name, text in fields.items())
+        for column, fields in {"source": draft.source, "back-translation": draft.back_translation}.items()
+    }
+    return {**draft.fields, **beside, "id": draft.id, "revision": _stamp(draft), "notes": "\n".join(notes)}
 
 
 def _stamp(draft: Draft) -> str:

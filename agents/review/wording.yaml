@@ -97,6 +97,9 @@ source:
 draft:
   en: Draft
   ko: 초안
+back-translation:
+  en: The draft, put back into English by an agent that did not see the source
+  ko: 역번역 (원문을 보지 않은 에이전트가 초안을 영어로 옮긴 것)
 empty-field:
   en: (empty)
   ko: (비어 있음)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import partial
 
-from kspeech.agents.drafts import Draft, lines_of
+from kspeech.agents.drafts import CRITIQUES, Draft, lines_of
 from kspeech.agents.gates import Gate, shape_gate
 from kspeech.agents.gates.constraints import changed_constraints, require_usable
 from kspeech.agents.gates.options import leaks, not_a_grammar_pair, not_distinct, repeats_options
@@ -37,6 +37,10 @@ def after_edit(before: Draft, after: Draft, readings: Mapping[str, str]) -> Draf
     """A spoken form that the reviewer typed is kept. Otherwise it follows the text."""
     after = after.having(fields=following_edit(before.fields, after.fields))
     after = after.marked("corrected", after.fields.get("gold", "").casefold() != gold_of(after.source_item).casefold())
+    if any(text != before.fields[name] for name, text in after.fields.items() if name != "spoken"):
+        # No critic reads an edit, so one that they doubted still needs a look of its own.
+        doubted = "unchecked" in before.marks or any(failure.name in CRITIQUES for failure in before.failures)
+        after = after.without_critiques().marked("unchecked", doubted)
     typed = after.fields["spoken"] != before.fields["spoken"]
     if not after.fields["spoken"] or (not typed and asked_aloud(after.fields) != asked_aloud(before.fields)):
         after = with_spoken_form(after, readings)

@@ -19,6 +19,7 @@ COMMANDS = (
     "build",
     "review",
     "status",
+    "plant",
     "eval",
     "score",
     "report",

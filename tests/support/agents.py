@@ -4,6 +4,7 @@
 """
 
 import json
+import os
 import re
 from collections import Counter
 from pathlib import Path
@@ -85,6 +86,7 @@ BOOK = {
     ),
 }
 _ADAPTED = {row["question"]: reply for row, reply in BOOK.values()}
+_ORIGINALS = {reply["question"]: question for question, reply in _ADAPTED.items() if reply}
 
 
 def numbered_row(number):
@@ -97,6 +99,10 @@ def numbered_row(number):
 def given(request):
     """The item in an agent's prompt."""
     return next(json.loads(line) for line in request.json["messages"][-1]["content"].split("\n") if line[:1] == "{")
+
+
+def request_schema(request):
+    return request.json["response_format"]["json_schema"]["schema"]
 
 
 def role_of(request):
@@ -128,6 +134,17 @@ class ScriptedAgent:
         else:
             reply = {"question": f"{re.search('[0-9]+', question)[0]}호실을 묘사해 주세요."}
         return {"rule": "translate", **reply, "reason": "Direct."}
+
+    def _backtranslation(self, request):
+        korean = given(request)
+        return korean | {"question": _ORIGINALS.get(korean["question"], "A question.")}
+
+    def _comparison(self, request):
+        return {"reason": "They match.", "verdict": "same"}
+
+    def _solution(self, request):
+        """The same in both languages."""
+        return {"working": "", "answer": request_schema(request)["properties"]["answer"].get("enum", ["unknown"])[0]}
 
     def _proposal(self, request):
         return {"rule": "", "when": [], "examples": []}
@@ -226,5 +243,6 @@ class ForGood:
 if __name__ == "__main__":
     from kspeech.cli import main
 
+    os.environ.setdefault("KSPEECH_EMBEDDER", "none")
     use_scripted_voice(ForGood)
     main()

@@ -12,7 +12,7 @@ export function draftView(draft, typed, onConfirm) {
     hint && element("p", { className: "hint" }, word(hint)),
     draft.problem && element("p", { className: "failure" }, `${label("stage", draft.stage)}: ${finding(draft, draft.problem)}`),
     ...draft.gates.filter((gate) => !gate.passed).map((gate) => failure(draft, gate)),
-    element("div", { className: "pair" }, sourceCard(draft), fieldsCard(draft, typed)),
+    element("div", { className: "pair" }, sourceCard(draft), fieldsCard(draft, typed), backTranslationCard(draft)),
     element("div", { className: "pair" }, clips.map((clip) => clipCard(draft, clip, onConfirm))),
     element("div", { className: "pair" }, reasonsCard(draft), gatesCard(draft)),
     historyCard(draft),
@@ -55,6 +55,11 @@ function fieldsCard(draft, typed) {
   );
   const flags = draft.spoken_flags.map((flag) => element("p", { className: "flag" }, `${label("mark", "flagged")}: ${finding(draft, flag)}`));
   return fields.length > 0 && card(word("draft"), element("dl", {}, fields), flags);
+}
+
+function backTranslationCard(draft) {
+  const fields = Object.entries(draft.back_translation).map(([name, text]) => entry(label("field", name), fieldText(name, text)));
+  return fields.length > 0 && card(word("back-translation"), element("dl", {}, fields));
 }
 
 function editor(name, text, typed) {
