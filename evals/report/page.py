@@ -24,6 +24,7 @@ _SECTIONS = {
     "comparison": ("heat-map", "leaderboard", "ranking_changes", "tests"),
     "gaps": ("dumbbell", "gaps", "scores", "transcription"),
     "caveats": (),
+    "suspects": ("suspect_gaps", "suspects"),
     "inputs": ("split", "splits", "speech_drop", "silence", "robustness"),
     "items": ("korean_specific", "breakdowns", "points", "difficulty"),
     "rotations": ("rotations",),
@@ -72,7 +73,7 @@ def page_template() -> Template:
 
 def _is_folded(table: Table) -> bool:
     """Long tables that few readers want open at first."""
-    long = table.key == "tests" or (table.key == "breakdowns" and len(table.rows) > _LONG_TABLE)
+    long = table.key == "tests" or (table.key in ("breakdowns", "suspects") and len(table.rows) > _LONG_TABLE)
     return long or (table.key != "robustness" and table.input not in (None, "audio", "text"))
 
 
