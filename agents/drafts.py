@@ -143,7 +143,9 @@ class Draft(Record):
         """What critics said of a text does not hold for another."""
         gates = [result for result in self.gates if result.name not in CRITIQUES]
         reasons = {who: said for who, said in self.reasons.items() if who != "unchecked"}
-        return self.having(gates=gates, reasons=reasons, back_translation={}, similarity=None).marked("unchecked", False)
+        return self.having(gates=gates, reasons=reasons, back_translation={}, similarity=None).marked(
+            "unchecked", False
+        )
 
     def dropped(self, stage: str, problem: str) -> Self:
         return self.having(stopped="dropped", stage=stage, problem=problem)

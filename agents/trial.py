@@ -32,7 +32,11 @@ class Outcome(NamedTuple):
     @property
     def columns(self) -> set[str]:
         found = {_COLUMN_OF.get(failure.name, "gates") for failure in self.draft.failures}
-        held = {"agent": found & {"back-translation", "solver"}, "any": found, "unchecked": "unchecked" in self.draft.marks}
+        held = {
+            "agent": found & {"back-translation", "solver"},
+            "any": found,
+            "unchecked": "unchecked" in self.draft.marks,
+        }
         return {"twins", *found, *(column for column, holds in held.items() if holds)}
 
 
@@ -42,6 +46,10 @@ class Trial:
     outcomes: list[Outcome] = field(default_factory=list)
     failed: list[str] = field(default_factory=list)
     """One line for each case that the server failed on, which no count includes."""
+
+    @property
+    def embedded(self) -> bool:
+        return any(outcome.draft.similarity is not None for outcome in self.outcomes)
 
     @property
     def counts(self) -> dict[str, Counter[str]]:

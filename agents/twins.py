@@ -10,6 +10,7 @@ import yaml
 from kspeech.agents.drafting import DraftOptions, agent_models, open_drafter
 from kspeech.agents.drafts import Draft
 from kspeech.agents.nodes.adapt import blank_draft
+from kspeech.agents.nodes.meaning import unchecked_notes
 from kspeech.agents.nodes.tags import with_approved_tags
 from kspeech.agents.proposals import apply_readings, propose_rules
 from kspeech.agents.store import Entry, Store
@@ -79,10 +80,11 @@ def draft_twins(
         made.waiting += len(drafts.waiting) + store.undecided("rule")
         made.items, rejected = without_rejected(store, made.items)
         made.left_out = drafts.left_out + made.left_out + rejected
+        unchecked = unchecked_notes(map(store.as_of, drafts.accepted.values()))
         made.items = with_approved_tags(folder, made.items)
         store.release_audio([item.audio for item in made.items if item.audio])
     made.models = agent_models(item for item in made.items if item.language == "ko") | made.models
-    made.rulebooks, made.notes = rulebook.versions, _notes(made.items)
+    made.rulebooks, made.notes = rulebook.versions, _notes(made.items) + unchecked
     write_text(folder / RULEBOOK_FILE, yaml.safe_dump(rulebook.as_document(), allow_unicode=True, sort_keys=False))
     return made
 

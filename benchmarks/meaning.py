@@ -24,7 +24,7 @@ def without_agent(context: Context) -> None:
             checked = [gated(embed(draft, context)) for draft in drafts]
             similarities = sorted(draft.similarity or 0 for draft in checked)
             stopped = sum(not draft.passed for draft in checked)
-            print(f"{half}, {name}: {stopped} of {len(drafts)} stopped; lowest {similarities[:3]}, highest {similarities[-3:]}")
+            print(f"{half}, {name}: {stopped} of {len(drafts)} stopped; cosine {similarities[0]} to {similarities[-1]}")
 
 
 def with_agent(context: Context, seconds: float) -> None:

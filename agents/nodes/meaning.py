@@ -16,7 +16,7 @@ from kspeech.records import OPTION_LABELS, AnyCase, Item
 from kspeech.scorers.reading.short import find_alias
 from kspeech.sources.options import question_of, with_options, yes_or_no
 
-LEAST_SIMILARITY = 0.5
+LEAST_SIMILARITY = 0.45
 """For the default embedding. docs/meaning.md says how it was chosen."""
 
 BACK_TRANSLATOR = (
@@ -158,7 +158,10 @@ def _allowed(draft: Draft, context: Context) -> list[str]:
 
 def _answer(item: Item, context: Context) -> str:
     allowed = ["yes", "no"] if _is_yes_or_no(item) else list(OPTION_LABELS[: len(item.choices)])
-    fields: dict[str, Any] = {"working": {"maxLength": 400}, "answer": {"enum": allowed} if allowed else {"maxLength": 100}}
+    fields: dict[str, Any] = {
+        "working": {"maxLength": 400},
+        "answer": {"enum": allowed} if allowed else {"maxLength": 100},
+    }
     user = as_data(question=with_options(question_of(item), item.choices))
     return context.agent.ask(Solution, SOLVER, user, max_tokens=600, fields=fields).answer
 

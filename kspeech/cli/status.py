@@ -33,7 +33,7 @@ def _drafts(found: Status) -> Iterator[str]:
         name = f"{task} ({kind}s)" if kind in ("tag", "clip", "rule") else task
         rendered = found.rendered[task] if kind == "transfer" else "-"
         rows.append([name, counts.total(), *(counts[state] for state in states), rendered])
-    yield from _table(rows)
+    yield from table(rows)
     if found.failing:
         yield f"Gates that waiting drafts fail: {_listed(found.failing)}"
     if found.approvals:
@@ -65,13 +65,13 @@ def _items(found: Status) -> Iterator[str]:
     tasks = dict.fromkeys(task for task, _ in found.items)
     if tasks:
         counts = ([task, found.items[task, "ko"], found.items[task, "en"]] for task in tasks)
-        yield from _table([["Task", "Korean", "English"], *counts])
+        yield from table([["Task", "Korean", "English"], *counts])
     yield f"Done: {found.items.total()} items in the bench"
     if found.review:
         yield f"Model-written: {_listed({_REVIEWS[how]: count for how, count in found.review.items()})}"
 
 
-def _table(rows: list[list[object]]) -> Iterator[str]:
+def table(rows: list[list[object]]) -> Iterator[str]:
     from rich.cells import cell_len
 
     widths = [max(cell_len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]

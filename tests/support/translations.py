@@ -22,7 +22,16 @@ def source_of(row):
     else:
         scorer, answers = {"": "rating", "yes": "yes_no"}.get(answer, "short"), answer.split("|") if answer else []
     said = with_options(english["question"], choices)
-    return Item(id=row["id"], task="t", family="f", language="en", scorer=scorer, transcript=said, choices=choices, answers=answers)
+    return Item(
+        id=row["id"],
+        task="t",
+        family="f",
+        language="en",
+        scorer=scorer,
+        transcript=said,
+        choices=choices,
+        answers=answers,
+    )
 
 
 def draft_of(row, korean):
