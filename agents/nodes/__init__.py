@@ -4,7 +4,7 @@ import os
 import threading
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from kspeech.agents.agent import Agent, as_data
 from kspeech.agents.drafts import Draft, Fields
@@ -26,6 +26,7 @@ class Context:
 
     agent: Agent
     store: Store
+    review: Literal["human", "none"] = "human"
 
     @cached_property
     def rulebook(self) -> Rulebook:
