@@ -152,7 +152,7 @@ def _aliases(draft: Draft, field: str) -> list[str]:
 def _allowed(draft: Draft, context: Context) -> list[str]:
     """What may make a twin differ on purpose: a swap, the user's own rules, and what reviewers asked for."""
     faithful = {rule.line for rule in open_rulebook().rules if rule.action != "swap"}
-    rules = (rule.line for rule in context.rulebook.rules if rule.id in draft.rules)
+    rules = (rule.line for rule in context.rulebook.rules_for(draft.source_item) if rule.id in draft.rules)
     return [*(line for line in rules if line not in faithful), *draft.comments]
 
 

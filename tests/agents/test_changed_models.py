@@ -38,7 +38,7 @@ def test_another_model_drafts_again_what_no_reviewer_has_worked_on(shop, capsys,
     options = change_of_model(shop, how)
     for _ in range(2):
         shop.build(**options)
-        assert shop.agent.calls == {"Adaptation": 1}
+        assert shop.agent.calls == {"Adaptation": 1, "BackTranslation": 1, "Comparison": 1}
         assert "(scripted) that reviewers have worked on are kept: 3" in " ".join(capsys.readouterr().err.split())
     assert shop.draft("tea").fields["question"] == OTHER_WORDS["question"]
     assert [shop.desk.store.get(draft.id).version for draft in kept] == [draft.version for draft in kept]

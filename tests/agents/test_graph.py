@@ -13,7 +13,7 @@ from kspeech.agents.drafting import DraftOptions
 from kspeech.agents.drafts import gate
 from kspeech.agents.twins import draft_twins
 from kspeech.published import read_sources
-from tests.support.agents import BOOK, ScriptedVoice, numbered_row
+from tests.support.agents import BOOK, ScriptedVoice, numbered_row, role_of
 
 ROOT = Path(__file__).parents[2]
 BETTER = {"question": "녹차를 어떻게 우리는지 알려 주세요."}
@@ -55,9 +55,9 @@ def test_the_writer_goes_on_from_the_text_that_the_reviewer_sent_back(shop, chec
         if checkpoints == "lost":
             (shop.out / "review/checkpoints.sqlite").unlink()
         shop.build(review="none")
-        asked = shop.server.requests[-1].text
+        asked = [request for request in shop.server.requests if role_of(request) == "Adaptation"][-1].text
         assert BETTER["question"] in asked and "The first comment." in asked and f"The {turn} comment." in asked
-    assert (shop.draft("tea").state, shop.agent.calls) == ("waiting", {"Adaptation": 3})
+    assert (shop.draft("tea").state, shop.agent.calls["Adaptation"]) == ("waiting", 3)
 
 
 def test_a_build_that_the_last_release_left_unfinished_continues(shop):

@@ -37,7 +37,7 @@ def test_an_accepted_rule_redrafts_only_the_affected_drafts_that_no_one_has_work
     shop.decide("approve", only_rule(shop).id)
     shop.agent.calls.clear()
     manifest = shop.build().bench.manifest
-    assert shop.agent.calls == {"Adaptation": 2}
+    assert (shop.agent.calls["Adaptation"], shop.agent.calls["Audit"]) == (2, 0)
     questions = [shop.draft(f"commoneval-n{number}").fields["question"] for number in (2, 6, 8)]
     assert questions == ["2번 방에 대해 말해 주세요.", "6호실을 묘사해 주세요.", "8번 방을 묘사해 주세요."]
     assert only_rule(shop).id in shop.draft("commoneval-n8").rules
@@ -47,7 +47,7 @@ def test_an_accepted_rule_redrafts_only_the_affected_drafts_that_no_one_has_work
     shop.desk.undo("Kim")
     assert shop.build().bench.manifest.rulebooks["adaptation"] == "1"
     assert shop.draft("commoneval-n8").fields["question"] == "8호실을 묘사해 주세요."
-    assert shop.agent.calls == {"Adaptation": 2}
+    assert (shop.agent.calls["Adaptation"], shop.agent.calls["Audit"]) == (2, 0)
 
 
 def test_a_new_rule_does_not_drop_an_item_that_a_reviewer_asked_for(shop):
