@@ -9,7 +9,7 @@ from kspeech.spoken import with_spoken_particle
 from kspeech.text.korean.morphemes import kiwi, morphemes
 from kspeech.text.sentences import sentences
 
-_OPPOSITES = {"있는 ": "없는 ", "없는 ": "있는 ", "있나요": "없나요", "없나요": "있나요"}
+_OPPOSITES = {"있는 ": "없는 ", "없는 ": "있는 "}
 _PARTICLE_PAIRS = ("이/가", "은/는", "을/를", "과/와", "으로/로")
 _CONDITION = re.compile(r"\A.{4,}?(?:[으하되이라다]면|[ ]때|[ ]경우|에서|동안),? (?=\S+ \S)")
 
@@ -41,9 +41,9 @@ def _negation(draft: Draft, names: Sequence[str]) -> Fields | None:
         return _spliced(question, *found.span(), _OPPOSITES[found[0]])
     for stem, ending in pairwise(morphemes(question)):
         if (
-            stem.tag.startswith(("VV", "VA", "XSV", "XSA"))
+            stem.tag.startswith(("VV", "VA", "VX", "XSV", "XSA"))
             and ending.tag == "ETM"
-            and stem.form not in ("대하", "위하")
+            and stem.form not in ("대하", "위하", "않", "못하")
         ):
             negated = kiwi().join([(stem.form, stem.tag), ("지", "EC"), ("않", "VX"), (ending.form, "ETM")])
             return _spliced(question, stem.start, ending.end, negated)

@@ -167,7 +167,7 @@ def test_without_the_embedding_a_build_says_so_once_and_records_it(shop, monkeyp
 
 def test_no_gate_stops_a_good_twin_and_those_that_stopped_a_wrong_one_still_do():
     assert [draft.id for draft in translations.good() if not gated(draft).passed] == []
-    assert [draft.id for draft in translations.wrong() if not gated(draft).passed] == ["m03", "m11", "o02"]
+    assert [draft.id for draft in translations.wrong() if not gated(draft).passed] == ["m03", "m11", "s07"]
 
 
 @pytest.mark.parametrize(

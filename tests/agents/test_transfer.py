@@ -12,7 +12,7 @@ from kspeech.audio.attributes import meter
 from kspeech.bench import open_bench
 from kspeech.errors import BadInput, ModelUnavailable
 from kspeech.records import REDESIGNED
-from tests.support.agents import BOOK, ScriptedVoice, given, numbered_row
+from tests.support.agents import BOOK, ScriptedVoice, given, numbered_row, role_of
 from tests.support.benches import tone
 from tests.support.server import Response, chat_response
 
@@ -216,7 +216,7 @@ def test_a_malformed_reply_fails_that_item_alone_and_is_asked_for_again(shop, ma
     shop.agent.overrides.clear()
     result = shop.build(review="none")
     assert (result.failed, len(result.bench.items)) == ([], 4)
-    [again] = shop.server.requests[len(asked) :]
+    [again] = (request for request in shop.server.requests[len(asked) :] if role_of(request) == "Adaptation")
     assert again.text not in asked
 
 

@@ -132,3 +132,20 @@ def test_a_sheet_goes_out_and_comes_back_through_the_page(shop, app, page, tmp_p
     page.set_input_files("#sheet-file", tmp_path / "sheet.xlsx")
     expect(page.locator("#notice")).to_contain_text("1 decisions")
     assert shop.draft("ice").approved_by == ["김하나"]
+
+
+def test_the_back_translation_stands_beside_the_draft_until_it_is_edited(shop, app, page):
+    shop.agent.overrides["BackTranslation"] = lambda request: (
+        given(request) | {"question": "Which animal has <6> legs?"}
+    )
+    shop.agent.overrides["Comparison"] = lambda request: {"reason": "Six for eight.", "verdict": "different"}
+    shop.write("legs").build()
+    sign_in(page, app())
+    expect(page.locator("main")).to_contain_text("Which animal has <6> legs?")
+    page.get_by_role("button", name="한국어").click()
+    expect(page.locator("main > .failure")).to_contain_text("영어로 다시 옮기면 뜻이 달라집니다: Six for eight.")
+    page.keyboard.press("e")
+    page.fill("textarea[name=question]", "다리가 8개 달린 동물은 무엇인가요?")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".heading")).to_contain_text("뜻 검사 안 됨")
+    expect(page.locator("main")).not_to_contain_text("<6>")
