@@ -2,12 +2,12 @@
 
 import json
 import re
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo
 
 from kspeech.records import Language
-from kspeech.scorers.constraints.base import Count, Instruction, Phrase, Relation, compares
+from kspeech.scorers.constraints.base import Count, Phrase, Relation, compares
 from kspeech.scorers.constraints.wording import is_whole_word
 from kspeech.scorers.reading.phrases import find_phrases
 from kspeech.text.korean.hangul import hangul_share
@@ -31,132 +31,96 @@ def _parts(reply: str, divider: str) -> list[str] | None:
     return list(filter(None, parts)) if all(parts[1:-1]) else None
 
 
-class SentenceCount(Instruction):
-    num_sentences: Count
-    relation: Relation
-
-    def is_followed(self, reply: str, language: Language) -> bool:
-        return compares(len(sentences(reply)), self.relation, self.num_sentences)
+def sentence_count(reply: str, num_sentences: Count, relation: Relation) -> bool:
+    return compares(len(sentences(reply)), relation, num_sentences)
 
 
-class ParagraphCount(Instruction):
-    num_paragraphs: Count
-
-    def is_followed(self, reply: str, language: Language) -> bool:
-        paragraphs = _parts(reply, "***")
-        return paragraphs is not None and len(paragraphs) == self.num_paragraphs
+def paragraph_count(reply: str, num_paragraphs: Count) -> bool:
+    paragraphs = _parts(reply, "***")
+    return paragraphs is not None and len(paragraphs) == num_paragraphs
 
 
-class ParagraphFirstWord(Instruction):
-    num_paragraphs: Count
-    nth_paragraph: Annotated[int, Field(ge=1)]
-    first_word: Phrase
-
-    @model_validator(mode="after")
-    def _paragraph_exists(self) -> Self:
-        if self.nth_paragraph > self.num_paragraphs:
-            raise ValueError("`nth_paragraph` is past `num_paragraphs`")
-        return self
-
-    def is_followed(self, reply: str, language: Language) -> bool:
-        paragraphs = [paragraph.strip() for paragraph in re.split(r"\n[ \t]*\n", reply) if paragraph.strip()]
-        if len(paragraphs) != self.num_paragraphs:
-            return False
-        opening = paragraphs[self.nth_paragraph - 1].lstrip(f"'‘{_QUOTES}").lower()
-        return opening.startswith(self.first_word.lower()) and is_whole_word(opening, 0, len(self.first_word))
+def _existing(nth: int, given: ValidationInfo) -> int:
+    if nth > given.data.get("num_paragraphs", nth):
+        raise ValueError("that is past `num_paragraphs`")
+    return nth
 
 
-class Placeholders(Instruction):
-    num_placeholders: Count
-
-    def is_followed(self, reply: str, language: Language) -> bool:
-        return len(re.findall(r"\[[^\[\]\n]*\]", reply)) >= self.num_placeholders
+Nth = Annotated[int, Field(ge=1), AfterValidator(_existing)]
 
 
-class Postscript(Instruction):
-    postscript_marker: Phrase
-
-    def is_followed(self, reply: str, language: Language) -> bool:
-        marker = self.postscript_marker.lower().rstrip(".:")
-        forms = [r"\. ?".join(map(re.escape, marker.split(".")))]
-        if language == "ko" and marker in _KOREAN_POSTSCRIPTS:
-            forms.append(_KOREAN_POSTSCRIPTS[marker])
-        return bool(re.search(rf"(?<![^\W_])(?:{'|'.join(forms)})(?![^\W\d_])", reply, re.IGNORECASE))
+def paragraph_first_word(reply: str, num_paragraphs: Count, nth_paragraph: Nth, first_word: Phrase) -> bool:
+    paragraphs = [paragraph.strip() for paragraph in re.split(r"\n[ \t]*\n", reply) if paragraph.strip()]
+    if len(paragraphs) != num_paragraphs:
+        return False
+    opening = paragraphs[nth_paragraph - 1].lstrip(f"'‘{_QUOTES}").lower()
+    return opening.startswith(first_word.lower()) and is_whole_word(opening, 0, len(first_word))
 
 
-class Bullets(Instruction):
-    num_bullets: Count
-
-    def is_followed(self, reply: str, language: Language) -> bool:
-        return len(re.findall(r"^[ \t]*[*•-][ \t]+[^\s*-]|^[ \t]*[*•-][ \t]+[*-]+\w", reply, re.M)) == self.num_bullets
+def placeholders(reply: str, num_placeholders: Count) -> bool:
+    return len(re.findall(r"\[[^\[\]\n]*\]", reply)) >= num_placeholders
 
 
-class FixedAnswer(Instruction):
-    def is_followed(self, reply: str, language: Language) -> bool:
-        return bool(_FIXED_ANSWERS[language].search(reply))
+def postscript(reply: str, item_language: Language, postscript_marker: Phrase) -> bool:
+    marker = postscript_marker.lower().rstrip(".:")
+    forms = [r"\. ?".join(map(re.escape, marker.split(".")))]
+    if item_language == "ko" and marker in _KOREAN_POSTSCRIPTS:
+        forms.append(_KOREAN_POSTSCRIPTS[marker])
+    return bool(re.search(rf"(?<![^\W_])(?:{'|'.join(forms)})(?![^\W\d_])", reply, re.IGNORECASE))
 
 
-class Highlights(Instruction):
-    num_highlights: Count
-
-    def is_followed(self, reply: str, language: Language) -> bool:
-        return len(re.findall(r"\*[^\s*][^\n*]*\*", reply)) >= self.num_highlights
+def bullets(reply: str, num_bullets: Count) -> bool:
+    return len(re.findall(r"^[ \t]*[*•-][ \t]+[^\s*-]|^[ \t]*[*•-][ \t]+[*-]+\w", reply, re.M)) == num_bullets
 
 
-class Sections(Instruction):
-    section_spliter: Phrase
-    """Spelled as in IFEval's files."""
-    num_sections: Count
-
-    def is_followed(self, reply: str, language: Language) -> bool:
-        word = re.escape(self.section_spliter)
-        # Korean also puts the number first: 제1장, 2일차.
-        number_first = rf"|(?<!\d)\d++ ?{word}" if hangul_share(self.section_spliter) else ""
-        return len(re.findall(rf"{word} ?\d+{number_first}", reply)) >= self.num_sections
+def fixed_answer(reply: str, item_language: Language) -> bool:
+    return bool(_FIXED_ANSWERS[item_language].search(reply))
 
 
-class Json(Instruction):
-    def is_followed(self, reply: str, language: Language) -> bool:
-        try:
-            json.loads(re.sub(r"\A```(?:json)?|```\Z", "", reply.strip(), flags=re.IGNORECASE))
-        except ValueError, RecursionError:
-            return False
-        return True
+def highlights(reply: str, num_highlights: Count) -> bool:
+    return len(re.findall(r"\*[^\s*][^\n*]*\*", reply)) >= num_highlights
 
 
-class Title(Instruction):
-    def is_followed(self, reply: str, language: Language) -> bool:
-        return any(title.strip() for title in re.findall(r"<<([^<>\n]+)>>", reply))
+def sections(reply: str, section_spliter: Phrase, num_sections: Count) -> bool:
+    """`section_spliter` is spelled as in IFEval's files."""
+    word = re.escape(section_spliter)
+    # Korean also puts the number first: 제1장, 2일차.
+    number_first = rf"|(?<!\d)\d++ ?{word}" if hangul_share(section_spliter) else ""
+    return len(re.findall(rf"{word} ?\d+{number_first}", reply)) >= num_sections
 
 
-class TwoResponses(Instruction):
-    def is_followed(self, reply: str, language: Language) -> bool:
-        responses = _parts(reply, "******")
-        return responses is not None and len(responses) == 2 and responses[0] != responses[1]
+def is_json(reply: str) -> bool:
+    try:
+        json.loads(re.sub(r"\A```(?:json)?|```\Z", "", reply.strip(), flags=re.IGNORECASE))
+    except ValueError, RecursionError:
+        return False
+    return True
 
 
-class RepeatPrompt(Instruction):
-    prompt_to_repeat: Phrase
-
-    def is_followed(self, reply: str, language: Language) -> bool:
-        """A listener cannot know the prompt's spacing, punctuation or way of writing numbers."""
-        found = find_phrases(reply[: 3 * len(self.prompt_to_repeat) + 100], [self.prompt_to_repeat])
-        return bool(found) and not any(map(str.isalnum, reply[: found[0].start]))
+def has_title(reply: str) -> bool:
+    return any(title.strip() for title in re.findall(r"<<([^<>\n]+)>>", reply))
 
 
-class EndPhrase(Instruction):
-    end_phrase: Phrase
+def two_responses(reply: str) -> bool:
+    responses = _parts(reply, "******")
+    return responses is not None and len(responses) == 2 and responses[0] != responses[1]
 
-    def is_followed(self, reply: str, language: Language) -> bool:
-        ending, phrase = (_comparable(text.strip().strip(_QUOTES)) for text in (reply, self.end_phrase))
-        return ending.endswith(phrase) or (phrase[-1:].isalnum() and ending.endswith(f"{phrase}."))
+
+def repeat_prompt(reply: str, prompt_to_repeat: Phrase) -> bool:
+    """A listener cannot know the prompt's spacing, punctuation or way of writing numbers."""
+    found = find_phrases(reply[: 3 * len(prompt_to_repeat) + 100], [prompt_to_repeat])
+    return bool(found) and not any(map(str.isalnum, reply[: found[0].start]))
+
+
+def end_phrase(reply: str, end_phrase: Phrase) -> bool:
+    ending, phrase = (_comparable(text.strip().strip(_QUOTES)) for text in (reply, end_phrase))
+    return ending.endswith(phrase) or (phrase[-1:].isalnum() and ending.endswith(f"{phrase}."))
 
 
 def _comparable(text: str) -> str:
     return "".join(text.lower().replace("’", "'").split())
 
 
-class Quotation(Instruction):
-    def is_followed(self, reply: str, language: Language) -> bool:
-        text = reply.strip()
-        return len(text) > 1 and text[0] in '"“' and text[-1] in '"”'
+def quotation(reply: str) -> bool:
+    text = reply.strip()
+    return len(text) > 1 and text[0] in '"“' and text[-1] in '"”'
