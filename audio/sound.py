@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from functools import lru_cache, partial, reduce
-from itertools import batched, chain, islice
+from functools import partial, reduce
+from itertools import batched
 from pathlib import Path
 from typing import Any, Literal
 
@@ -23,8 +23,6 @@ type Seconds = float
 SPEECH_RATE = 16_000
 MAX_SECONDS = 4 * 3600
 
-_BLOCK = 2**17
-"""Few enough samples for the processor's cache, and enough that threads seldom trade the interpreter."""
 _FRAMES_AT_ONCE = 2**20
 _MOST_SAMPLES = 100_000_000
 """35 minutes at 48 kHz, which take 400 MB."""
@@ -61,18 +59,8 @@ class Sound:
     def encoded(self, container: Literal["WAV", "FLAC"] = "WAV") -> bytes:
         """As a 16-bit file."""
         buffer = io.BytesIO()
-        samples = _as_pcm(self.samples) if container == "WAV" else np.clip(self.samples, -1, 1)
-        soundfile.write(buffer, samples, self.rate, format=container, subtype="PCM_16")
+        soundfile.write(buffer, np.clip(self.samples, -1, 1), self.rate, format=container, subtype="PCM_16")
         return buffer.getvalue()
-
-
-def _as_pcm(samples: Samples) -> NDArray[np.int16]:
-    """The very values that libsndfile would write to a WAV file, five times as fast."""
-    pcm = np.empty(len(samples), np.int16)
-    for start in range(0, len(samples), _BLOCK):
-        scaled = np.clip(samples[start : start + _BLOCK], -1, 1 - 2**-24) * 2**31
-        pcm[start : start + _BLOCK] = np.rint(scaled).astype(np.int32) >> 16
-    return pcm
 
 
 @dataclass(frozen=True)
@@ -125,11 +113,8 @@ def read_header(source: Path | bytes) -> Header:
 
 def joined(blocks: Iterator[Samples]) -> Samples:
     """Unlike `np.concatenate`, this never holds the samples twice."""
-    opening = list(islice(blocks, 2))
-    if len(opening) == 1:
-        return opening[0]
     data = bytearray()
-    for block in chain(opening, blocks):
+    for block in blocks:
         data += np.ascontiguousarray(block).data
     return np.frombuffer(data, np.float32)
 
@@ -171,18 +156,13 @@ def _broken(source: Path | bytes, why: str) -> BrokenAudio:
     return BrokenAudio(f"the audio cannot be used: {why.rstrip('.')}.", source if isinstance(source, Path) else None)
 
 
-def _is_mp4(source: Path | bytes) -> bool:
-    if isinstance(source, bytes):
-        return source[4:8] == b"ftyp"
+def _opened(source: Path | bytes) -> AbstractContextManager[_Recording]:
     try:
-        with source.open("rb") as file:
-            return file.read(8)[4:] == b"ftyp"
+        with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
+            is_mp4 = file.read(8)[4:] == b"ftyp"
     except OSError as error:
         raise _broken(source, str(error.strerror).lower()) from error
-
-
-def _opened(source: Path | bytes) -> AbstractContextManager[_Recording]:
-    return _opened_mp4(source) if _is_mp4(source) else _opened_by_libsndfile(source)
+    return _opened_mp4(source) if is_mp4 else _opened_by_libsndfile(source)
 
 
 class _Stream(soundfile.SoundFile):  # type: ignore[misc]
@@ -213,11 +193,8 @@ def _libsndfile_blocks(file: _Stream, source: Path | bytes, first: int, stop: in
     stop = file.frames if stop is None else min(stop, file.frames)
     if 0 < first < stop:
         file.seek(first)
-    # NumPy scales 16-bit samples several times as fast as libsndfile.
-    is_pcm = file.subtype == "PCM_16"
     for at in range(first, stop, _FRAMES_AT_ONCE):
-        frames = file.read(min(_FRAMES_AT_ONCE, stop - at), dtype="int16" if is_pcm else "float32", always_2d=True)
-        yield _mixed((frames * np.float32(2**-15) if is_pcm else frames).T)
+        yield _mixed(file.read(min(_FRAMES_AT_ONCE, stop - at), dtype="float32", always_2d=True).T)
 
 
 def _ends_inside_a_frame(source: Path | bytes) -> bool:
@@ -229,7 +206,6 @@ def _ends_inside_a_frame(source: Path | bytes) -> bool:
     return position > len(data)
 
 
-@lru_cache(maxsize=1024)
 def _frame_size(header: bytes) -> int:
     """Of the Layer III frame that starts with these three bytes. 0 for anything else, such as a closing tag."""
     version, rate_code = header[1] >> 3 & 3, header[2] >> 2 & 3
@@ -257,9 +233,8 @@ def _opened_mp4(source: Path | bytes) -> Iterator[_Recording]:
             stream: Any = file.streams.audio[0]
             if not (rate := stream.cctx and stream.cctx.sample_rate):
                 raise _broken(source, "it is a damaged M4A file")
-            yield _Recording(
-                rate, round((stream.duration or 0) * stream.time_base * rate), partial(_mp4_blocks, stream)
-            )
+            frames = round((stream.duration or 0) * stream.time_base * rate)
+            yield _Recording(rate, frames, partial(_mp4_blocks, stream))
     except (av.FFmpegError, IndexError, ValueError) as error:
         raise _broken(source, "it is a damaged M4A file") from error
 

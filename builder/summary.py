@@ -22,7 +22,8 @@ def print_summary(result: BuildResult) -> None:
     folder = bench.folder.relative_to(Path.cwd()) if bench.folder.is_relative_to(Path.cwd()) else bench.folder
     if bench.items or manifest.tasks:
         console.print(_counts(bench, manifest))
-    lines = [f"{_named(task)}: {task.shortfall}" for task in manifest.tasks if task.shortfall]
+    short = (task for task in manifest.tasks if task.shortfall)
+    lines = [f"{task.task}, {LANGUAGE_NAMES[task.language]}: {task.shortfall}" for task in short]
     lines += _left_out(manifest, folder) + manifest.notes
     if retries := [f"{count} in {LANGUAGE_NAMES[language]}" for language, count in manifest.retries.items() if count]:
         lines.append(f"Extra takes: {', '.join(retries)}.")
@@ -53,10 +54,6 @@ def _cell(count: int, summary: TaskSummary | None) -> str:
     wanted = f" of {summary.wanted}" if summary.wanted and count < summary.wanted else ""
     speakers = ", ".join(f"{name}: {number}" for name, number in summary.speakers_per_class.items())
     return f"{count}{wanted}" + (f" (speakers {speakers})" if speakers else "")
-
-
-def _named(task: TaskSummary) -> str:
-    return f"{task.task}, {LANGUAGE_NAMES[task.language]}"
 
 
 def _left_out(manifest: Manifest, folder: Path) -> list[str]:

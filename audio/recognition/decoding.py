@@ -5,6 +5,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from tokenizers import Tokenizer
+
 from kspeech.audio.recognition.speech import Heard
 from kspeech.errors import BadInput
 from kspeech.files.tables import read_json
@@ -23,8 +25,6 @@ def token_budget(seconds: float) -> int:
 
 class Vocabulary:
     def __init__(self, folder: Path) -> None:
-        from tokenizers import Tokenizer
-
         self._tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._generation = read_json(folder / "generation_config.json")
         if not self._generation.get("is_multilingual"):

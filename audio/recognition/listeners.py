@@ -1,17 +1,15 @@
-"""The engine that a profile names, in this process or with a copy on each worker."""
+"""The engine that a profile names, loaded at its first clip."""
 
 import pkgutil
 import threading
 from collections.abc import Sequence
 from functools import cached_property
-from operator import methodcaller
 
 from kspeech.audio.recognition.speech import Heard, Listener, Speech
-from kspeech.errors import BadInput, CallFailed, ModelUnavailable, needs_extra, unknown_name
+from kspeech.errors import BadInput, needs_extra, unknown_name
 from kspeech.records import Device
 from kspeech.runtime.local.weights import Weights
 from kspeech.settings import Engine, Settings
-from kspeech.workers import Remote
 
 ENGINES = {
     "onnx": "kspeech.audio.recognition.onnx_whisper:OnnxWhisper",
@@ -51,20 +49,3 @@ class LocalListener:
         with needs_extra("gpu" if self._device == "cuda" else "cpu", "Speech recognition"):
             listener: Listener = pkgutil.resolve_name(ENGINES[self._engine])(self._weights, self._device)
         return listener
-
-
-class RemoteListener:
-    def __init__(self, remote: Remote[LocalListener]) -> None:
-        self._remote, self.concurrency = remote, remote.copies
-
-    @property
-    def identity(self) -> str:
-        return self._remote.local.identity
-
-    def listen(self, windows: Sequence[Speech]) -> list[Heard]:
-        try:
-            heard: list[Heard] = self._remote.call(methodcaller("listen", windows))
-        except CallFailed as failure:
-            # A clip that nobody heard has no verdict, so the work stops.
-            raise ModelUnavailable(f"Speech recognition stopped: {failure}") from failure
-        return heard

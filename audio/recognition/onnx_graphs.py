@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+from transformers.audio_utils import mel_filter_bank
 
 from kspeech.runtime.local.checkpoint import Checkpoint, Floats
 from kspeech.runtime.local.graph import Graph, Int8Rows, Value
@@ -11,8 +12,6 @@ from kspeech.runtime.local.weights import Weights
 
 
 def write_whisper(weights: Weights, target: Path) -> None:
-    from transformers.audio_utils import mel_filter_bank
-
     config, tensors = weights.config, Checkpoint(weights.folder)
     for part, write in (("encoder", _Writer.encoder), ("decoder", _Writer.decoder)):
         with Graph(target / f"{part}.onnx") as graph:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import log_softmax
 
 from kspeech.audio.recognition.decoding import Vocabulary, token_budget
 from kspeech.audio.recognition.onnx_encoder import Encoder, Tensors, choose_stand_ins
@@ -39,13 +40,13 @@ class OnnxWhisper:
     def _decode(self, window: Speech, encoded: Tensors) -> Heard:
         vocabulary, state = self._vocabulary, encoded | self._nothing_said
         opening = [self._step(state, token, at) for at, token in enumerate(vocabulary.opening(window.language))]
-        no_speech = float(np.exp(_log_softmax(opening[0])[vocabulary.no_speech]))
+        no_speech = float(np.exp(log_softmax(opening[0])[vocabulary.no_speech]))
         logits = opening[-1]
         logits[vocabulary.never_first] = -np.inf
         said = []
         for position in range(len(opening), len(opening) + token_budget(window.sound.seconds)):
             logits[vocabulary.never] = -np.inf
-            chances = _log_softmax(logits[: vocabulary.end + 1])
+            chances = log_softmax(logits[: vocabulary.end + 1])
             token = int(chances.argmax())
             said.append((token, float(chances[token])))
             if token == vocabulary.end:
@@ -58,11 +59,6 @@ class OnnxWhisper:
         logits, *said = self._decoder.run(["logits", *(f"next_{name}" for name in self._nothing_said)], feed)
         state.update(zip(self._nothing_said, said, strict=True))
         return np.asarray(logits[0])
-
-
-def _log_softmax(logits: NDArray[np.float32]) -> NDArray[np.float32]:
-    shifted = logits - logits.max()
-    return np.asarray(shifted - np.log(np.exp(shifted).sum()))
 
 
 def _convert(weights: Weights, target: Path) -> None:

@@ -1,6 +1,6 @@
 """What a recognizer takes and gives."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -28,21 +28,6 @@ class Heard:
     """Mean log-probability of the tokens. Clear speech is above -0.5; Whisper itself gives up below -1."""
     no_speech: float = 0.0
     """Whisper's probability that nobody speaks. large-v3-turbo gives almost 0 even for silence."""
-
-
-class Recognizer(Protocol):
-    """Cheap to create: weights load at the first clip that is not in the cache."""
-
-    @property
-    def name(self) -> str:
-        """The hub id of the weights."""
-
-    @property
-    def identity(self) -> str:
-        """Changes with anything that changes the transcripts."""
-
-    def transcribe(self, clips: Iterable[Speech]) -> Iterator[Heard]:
-        """In order. A clip may have any length and rate, and its transcript does not depend on the other clips."""
 
 
 class Listener(Protocol):

@@ -28,9 +28,7 @@ class TorchWhisper:
         heard, by_length = {}, sorted(windows, key=lambda window: window.sound.seconds)
         for window, outcome in in_batches(self._hear, by_length, _BATCH_SIZE):
             if isinstance(outcome, CallFailed):
-                raise ModelUnavailable(
-                    "Whisper runs out of memory on a single clip. Free the GPU, or use --profile cpu."
-                )
+                raise ModelUnavailable("Whisper runs out of memory on one clip. Free the GPU, or use --profile cpu.")
             heard[window] = outcome
         return [heard[window] for window in windows]
 

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from kspeech.errors import BadInput
@@ -22,11 +23,9 @@ class Folder:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._names: set[str] = set()
-        for name in files_below(root):
-            self._names.add(name)
-            if len(self._names) > MAX_FILES:
-                raise BadInput(f"there are over {MAX_FILES:,} files here. Name the corpus's own folder.", root)
+        self._names = set(islice(files_below(root), MAX_FILES + 1))
+        if len(self._names) > MAX_FILES:
+            raise BadInput(f"there are over {MAX_FILES:,} files here. Name the corpus's own folder.", root)
         self._documents = sorted(name for name in self._names if not name.lower().endswith(AUDIO_SUFFIXES))
 
     def documents(self, pattern: str) -> list[str]:

@@ -2,7 +2,6 @@
 
 import gzip
 import re
-import tempfile
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,8 +10,8 @@ from typing import Any
 from kspeech.builder.corpora.folder import Folder
 from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.errors import BadInput
-from kspeech.files import MAX_TEXT_BYTES
-from kspeech.files.tables import Row, read_rows
+from kspeech.files import MAX_TEXT_BYTES, decode_text
+from kspeech.files.tables import Row, json_rows, read_rows
 
 type Entry = dict[str, Any]
 
@@ -49,18 +48,15 @@ def _recordings_beside(folder: Folder, name: str) -> dict[str, Entry]:
 
 def _rows(path: Path, required: Sequence[str] = ()) -> Iterator[Row]:
     if path.suffix.lower() != ".gz":
-        yield from read_rows(path, required)
-        return
-    with tempfile.TemporaryDirectory() as scratch:
-        unpacked = Path(scratch, path.stem)
-        try:
-            with gzip.open(path) as file:
-                unpacked.write_bytes(file.read(MAX_TEXT_BYTES + 1))
-            yield from (Row(path, row.line, row.values) for row in read_rows(unpacked, required))
-        except (OSError, EOFError, zlib.error) as error:
-            raise BadInput(f"cannot be unpacked: {error}.", path) from error
-        except BadInput as error:
-            raise BadInput(str(error).replace(str(unpacked), str(path))) from error
+        return read_rows(path, required)
+    try:
+        with gzip.open(path) as file:
+            data = file.read(MAX_TEXT_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise BadInput(f"cannot be unpacked: {error}.", path) from error
+    if len(data) > MAX_TEXT_BYTES:
+        raise BadInput(f"unpacked, it is over the limit of {MAX_TEXT_BYTES // 2**30} GiB. Split it.", path)
+    return json_rows(path, decode_text(data, path), required)
 
 
 def _add(

@@ -27,16 +27,11 @@ def merged(subcorpora: Sequence[Subcorpus], language: Language) -> Corpus:
     utterances = _with_overlaps_marked(utterances)
     if len(skipped) > _MOST_LISTED:
         notes.append(f"{len(skipped):,} clips of the corpus were skipped. The first {_MOST_LISTED:,} are listed.")
-    return Corpus(
-        language,
-        sorted(utterances, key=_spoken_order),
-        list({name: subcorpus.licence.model_copy(update={"source": name}) for name, subcorpus in named}.values()),
-        [
-            LeftOut(id=name, stage="corpus", reason=why, language=language)
-            for name, why in sorted(skipped)[:_MOST_LISTED]
-        ],
-        list(dict.fromkeys(notes)),
-    )
+    listed = sorted(skipped)[:_MOST_LISTED]
+    left_out = [LeftOut(id=name, stage="corpus", reason=why, language=language) for name, why in listed]
+    licences = {name: subcorpus.licence.model_copy(update={"source": name}) for name, subcorpus in named}
+    utterances.sort(key=_spoken_order)
+    return Corpus(language, utterances, list(licences.values()), left_out, list(dict.fromkeys(notes)))
 
 
 def _named(subcorpora: Sequence[Subcorpus], language: Language) -> list[tuple[str, Subcorpus]]:
@@ -100,10 +95,8 @@ def _told_apart(stem: str, corpus_of: dict[Any, str]) -> dict[Any, str]:
         names = {audio: composed("/".join((*steps[-depth:], stem))) for audio, steps in folders.items()}
         if len(set(names.values())) == len(corpus_of):
             return names
-    return {
-        audio: f"{stem}#{number}"
-        for number, audio in enumerate(sorted(folders) if len(folders) == len(corpus_of) else corpus_of, 1)
-    }
+    ordered = sorted(folders) if len(folders) == len(corpus_of) else corpus_of
+    return {audio: f"{stem}#{number}" for number, audio in enumerate(ordered, 1)}
 
 
 def _with_agreed_labels(utterances: list[Utterance], notes: list[str]) -> list[Utterance]:

@@ -1,12 +1,9 @@
 """Hub data sets with audio in Parquet files, on the hub or in a local copy."""
 
-import tempfile
-import weakref
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import IO
 
 from kspeech.audio.sound import BrokenAudio
 from kspeech.builder.corpora.folder import Folder, in_language_folders, stem_of
@@ -15,6 +12,7 @@ from kspeech.builder.corpora.subcorpus import Subcorpus, hashed_id
 from kspeech.errors import BadInput
 from kspeech.progress import tracked
 from kspeech.records import Language
+from kspeech.runtime.cache import Cache
 from kspeech.sources.data_set import DataSet, Media, read_media
 from kspeech.sources.hub import HubDataSet
 from kspeech.sources.local import LocalDataSet
@@ -23,8 +21,7 @@ _NAME_COLUMNS = ("path", "file_name", "file")
 
 
 def read(folder: Folder, files: Sequence[str]) -> Subcorpus | None:
-    data_set, subcorpus = LocalDataSet(folder.root), Subcorpus.of_unknown_terms("Parquet data set")
-    return _read(data_set, files, subcorpus)
+    return _read(LocalDataSet(folder.root), files, Subcorpus.of_unknown_terms("Parquet data set"))
 
 
 def read_hub(name: str, language: Language) -> Subcorpus:
@@ -46,7 +43,7 @@ def read_hub(name: str, language: Language) -> Subcorpus:
 
 
 def _read(data_set: DataSet, files: Sequence[str], subcorpus: Subcorpus) -> Subcorpus | None:
-    spool = _Spool()
+    spool = Cache(None)
     for file in tracked(files, "Indexing Parquet files", len(files)):
         rows = list(data_set.rows(file))
         columns = rows[0].values if rows else {}
@@ -58,58 +55,34 @@ def _read(data_set: DataSet, files: Sequence[str], subcorpus: Subcorpus) -> Subc
         for row in rows:
             cells = {label: row.values[column] for label, column in labels.items()}
             given = next((row.values[column] for column in _NAME_COLUMNS if row.values.get(column)), None)
-            name = (
-                given
-                or getattr(row.values["audio"], "name", None)
-                or f"{stem_of(file).removesuffix('.parquet')}-{row.line}"
-            )
+            unnamed = f"{stem_of(file).removesuffix('.parquet')}-{row.line}"
+            name = given or getattr(row.values["audio"], "name", None) or unnamed
             subcorpus.add(str(name), _Cell(shard.identity, row.line, shard), str(row.values[text] or ""), **cells)
     return subcorpus if subcorpus.utterances else None
-
-
-class _Spool:
-    """Bytes in a temporary file, which is made on first use."""
-
-    def __init__(self) -> None:
-        self._file: IO[bytes] | None = None
-        self.places: dict[object, tuple[int, int]] = {}
-
-    def put(self, key: object, data: bytes) -> None:
-        if not self._file:
-            self._file = tempfile.TemporaryFile()  # noqa: SIM115
-            weakref.finalize(self, self._file.close)
-        self.places[key] = self._file.seek(0, 2), self._file.write(data)
-
-    def get(self, key: object) -> bytes:
-        assert self._file
-        start, size = self.places[key]
-        self._file.seek(start)
-        return self._file.read(size)
 
 
 class _Shard:
     """A row is reached only through its row group, so a group that is needed twice is set aside whole."""
 
-    def __init__(self, data_set: DataSet, file: str, spool: _Spool) -> None:
+    def __init__(self, data_set: DataSet, file: str, spool: Cache) -> None:
         import pyarrow.parquet
 
         self._data_set, self._file, self._spool = data_set, file, spool
         self.identity = hashed_id(*data_set.digests([file]))
         with data_set.open(file) as stream:
-            parquet = pyarrow.parquet.ParquetFile(stream)
-            about = parquet.metadata
+            about = pyarrow.parquet.read_metadata(stream)
             self._ends = list(accumulate(about.row_group(group).num_rows for group in range(about.num_row_groups)))
         self._touched: set[int] = set()
 
     def audio(self, line: int) -> bytes:
-        if (self.identity, line) not in self._spool.places:
+        if (known := self._spool.get(f"{self.identity} {line}")) is None:
             group = bisect_left(self._ends, line)
             whole = range(self._ends[group - 1] + 1 if group else 1, self._ends[group] + 1)
             lines = whole if group in self._touched else [line]
             self._touched.add(group)
-            for found, data in read_media((each, Media(self._data_set, self._file, "audio", each)) for each in lines):
-                self._spool.put((self.identity, found), data or b"")
-        return self._spool.get((self.identity, line))
+            found = read_media((each, Media(self._data_set, self._file, "audio", each)) for each in lines)
+            self._spool.put_all((f"{self.identity} {each}", data or b"") for each, data in found)
+        return known or self._spool.get(f"{self.identity} {line}") or b""
 
 
 @dataclass(frozen=True, slots=True)

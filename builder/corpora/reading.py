@@ -6,16 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kspeech.builder.corpora import metadata
+from kspeech.builder.corpora import metadata, parquet
 from kspeech.builder.corpora.folder import Folder, in_language_folders
 from kspeech.builder.corpora.merging import merged
 from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.builder.corpora.utterance import Corpus
 from kspeech.errors import BadInput
 from kspeech.records import LANGUAGE_NAMES, Language
+from kspeech.sources.hub import HUB_PREFIX
 from kspeech.text.language import language_of
-
-HUB_PREFIX = "hf:"
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ def refuse_output_inside(out: Path, sources: Iterable[str | Path]) -> None:
 
 def _read(source: str, language: Language) -> list[Subcorpus]:
     if source.startswith(HUB_PREFIX):
-        found = [pkgutil.resolve_name(f"{__package__}.parquet:read_hub")(source.removeprefix(HUB_PREFIX), language)]
+        found = [parquet.read_hub(source.removeprefix(HUB_PREFIX), language)]
     else:
         found = _read_path(Path(source).expanduser(), language)
     if not any(subcorpus.utterances for subcorpus in found):

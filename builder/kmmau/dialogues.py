@@ -1,21 +1,19 @@
 """The synthetic corpus that stands in when none is named: the bundled dialogues, rendered."""
 
-import csv
-import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from pathlib import Path
 
 from kspeech.audio.render import Clip, Renderer, Script, render_all
 from kspeech.audio.voices import Voice
-from kspeech.builder.corpora import Corpus, read_corpora
+from kspeech.builder.corpora import Corpus
+from kspeech.builder.corpora.merging import merged
+from kspeech.builder.corpora.subcorpus import Subcorpus
 from kspeech.builder.work import Work
 from kspeech.errors import BadInput, ModelUnavailable
-from kspeech.files import write_text
 from kspeech.progress import say
 from kspeech.records import LANGUAGES, Language, Rendering
-from kspeech.runtime.cache import cache_folder, content_key
+from kspeech.runtime.cache import cache_folder
 from kspeech.settings import CONFIGS, read_yaml
 
 _NO_AGE = "left out: a synthetic voice has no true age."
@@ -49,7 +47,7 @@ def render_dialogues(work: Work) -> tuple[dict[Language, Corpus], dict[str, Rend
         if not (passed := [(line, rendered.passed[line.name]) for line in own if line.name in rendered.passed]):
             first = "; ".join(rendered.reasons(own[0].name))
             raise ModelUnavailable(f"No line of the sample dialogues could be rendered in '{language}': {first}")
-        said = read_corpora([_corpus_folder(passed)], language).utterances
+        said = merged([_subcorpus(passed)], language).utterances
         corpora[language] = Corpus(language, [replace(each, licence=renderer.licence.source) for each in said], [])
     source.stated["sample"] = True
     source.notes.append(_SAMPLE_NOTE)
@@ -89,17 +87,13 @@ def _cast(speaker: str, voices: Sequence[Voice]) -> Voice:
     return fitting[int(number) - 1]
 
 
-def _corpus_folder(rendered: Sequence[tuple[_Line, Clip]]) -> Path:
+def _subcorpus(rendered: Sequence[tuple[_Line, Clip]]) -> Subcorpus:
     """It has no ages: a synthetic voice has no true one."""
-    table = io.StringIO()
-    rows = csv.writer(table, lineterminator="\n")
-    rows.writerow(["file_name", "text", "speaker", "gender", "session", "topic"])
-    for line, _ in rendered:
-        rows.writerow(
-            [f"{line.name}.wav", line.script.text, line.voice.name, line.voice.gender, line.dialogue, line.topic]
-        )
-    folder = cache_folder("dialogues", content_key(table.getvalue(), [clip.path.name for _, clip in rendered]))
+    subcorpus = Subcorpus.of_unknown_terms("Corpus folder")
     for line, clip in rendered:
-        clip.copy_to(folder / f"{line.name}.wav")
-    write_text(folder / "metadata.csv", table.getvalue())
-    return folder
+        clip.copy_to(path := cache_folder("dialogues", clip.path.stem) / f"{line.name}.wav")
+        voice, text = line.voice, line.script.text
+        subcorpus.add(
+            line.name, path, text, speaker=voice.name, gender=voice.gender, session=line.dialogue, topic=line.topic
+        )
+    return subcorpus

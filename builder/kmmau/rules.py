@@ -8,7 +8,7 @@ from kspeech.bench import TaskSummary, seeded
 from kspeech.builder.corpora import Corpus
 from kspeech.builder.corpora.utterance import recording_keys
 from kspeech.builder.kmmau import age, gender, speaker_count, word_count, word_order
-from kspeech.builder.kmmau.clips import Clips, Speech, joined
+from kspeech.builder.kmmau.clips import Clips
 from kspeech.builder.kmmau.question import Exhausted, Generator, Question, Round, TaskInput, item_id, origin_of
 from kspeech.builder.kmmau.wording import Wording
 from kspeech.builder.work import Work
@@ -16,7 +16,6 @@ from kspeech.files import write_bytes
 from kspeech.progress import tracked
 from kspeech.records import LANGUAGE_NAMES, Item, Language
 from kspeech.runtime.cache import content_key
-from kspeech.runtime.calls import in_order
 from kspeech.sources.benchmark import Task
 
 GENERATORS: dict[str, Generator] = {
@@ -40,88 +39,68 @@ def add_rule_items(work: Work, corpora: Mapping[Language, Corpus], tasks: Sequen
             rng = seeded(work.request.seed, task.name, language)
             inputs[language] = TaskInput(language, corpus.utterances, clips[language], wording, rng, limit)
         for language, rounds in GENERATORS[str(task.name)](inputs).items():
-            _TaskWriter(work, task, inputs[language]).write(rounds)
+            _add_task(work, task, inputs[language], rounds)
     work.source.left_out += (each.broken[name] for each in clips.values() for name in sorted(each.broken))
 
 
-class _TaskWriter:
-    """Of one task in one language."""
+def _add_task(work: Work, task: Task, given: TaskInput, rounds: Iterator[Round]) -> None:
+    name, notes, where = str(task.name), work.source.notes, f"{task.name}, {LANGUAGE_NAMES[given.language]}"
+    items, long, speakers = list[Item](), 0, defaultdict[str, set[str]](set)
+    asked, shortfall = _within_limit(rounds, given, work.request.seed, name), None
+    try:
+        for question, length in tracked(asked, where, min(given.limit, len(given.utterances))):
+            items.append(item := _written(question, length, work, task, given))
+            speakers[question.label].update(item.speakers)
+            long += length > _LONG_ITEM_SECONDS * SPEECH_RATE
+    except Exhausted as reason:
+        shortfall = f"{reason}."
+    # Ids are hashes, so neither they nor this order follow the classes.
+    work.items += sorted(items, key=lambda item: item.id)
+    summary = TaskSummary(
+        task=name,
+        language=given.language,
+        items=len(items),
+        wanted=given.limit,
+        shortfall=shortfall if items else f"left out: {shortfall}",
+        speakers_per_class={label: len(found) for label, found in sorted(speakers.items()) if found},
+    )
+    work.summaries.append(summary)
+    notes += given.notes
+    if long:
+        notes.append(f"{where}: {long} items last over {_LONG_ITEM_SECONDS} s, too long for some models.")
+    if unknown := sum(not item.speakers for item in items):
+        notes.append(f"{where}: the corpus names no speaker for {unknown} items, so one may dominate them.")
 
-    def __init__(self, work: Work, task: Task, given: TaskInput) -> None:
-        self._work, self._task, self._family, self._given = work, str(task.name), task.fields["family"], given
-        self._seed, self._out = work.request.seed, work.request.out
-        self._shortfall: str | None = None
-        self._long_items = 0
 
-    def write(self, rounds: Iterator[Round]) -> None:
-        work, notes = self._work, self._work.source.notes
-        where = f"{self._task}, {LANGUAGE_NAMES[self._given.language]}"
-        # Clips are joined and written on a second thread, while the next are decoded.
-        saved = in_order(lambda job: self._save(*job), self._within_limit(rounds), threads=1, ahead=8)
-        written = list(tracked(saved, where, min(self._given.limit, len(self._given.utterances))))
-        keys = iter(recording_keys([each for question, _ in written for each in question.utterances]))
-        items = [self._item(question, audio, keys) for question, audio in written]
-        # Ids are hashes, so neither they nor this order follow the classes.
-        work.items += sorted(items, key=lambda item: item.id)
-        work.summaries.append(self._summary([question for question, _ in written]))
-        notes += self._given.notes
-        if self._long_items:
-            notes.append(
-                f"{where}: {self._long_items} items last over {_LONG_ITEM_SECONDS} s, too long for some models."
-            )
-        if unknown := sum(not item.speakers for item in items):
-            notes.append(f"{where}: the corpus names no speaker for {unknown} items, so one may dominate them.")
+def _within_limit(rounds: Iterator[Round], given: TaskInput, seed: int, task: str) -> Iterator[tuple[Question, int]]:
+    """The questions of whole rounds, each with the length in samples that its round shares."""
+    count = 0
+    for classes in rounds:
+        length = max(given.clips.length(question.utterances) for question in classes)
+        # A limit below the number of classes gets the same classes in both languages.
+        questions = seeded(seed, task).sample(classes, min(len(classes), given.limit))
+        yield from ((question, length) for question in given.rng.sample(questions, len(questions)))
+        if (count := count + len(questions)) == given.limit:
+            return
+        if count + len(classes) > given.limit:
+            raise Exhausted(f"its {len(classes)} classes are kept equal")
 
-    def _within_limit(self, rounds: Iterator[Round]) -> Iterator[tuple[Question, list[Speech], int]]:
-        """The questions of whole rounds, each with its speech and the length in samples that its round shares."""
-        clips, limit, count = self._given.clips, self._given.limit, 0
-        try:
-            for classes in rounds:
-                length = max(clips.length(question.utterances) for question in classes)
-                # A limit below the number of classes gets the same classes in both languages.
-                questions = seeded(self._seed, self._task).sample(classes, min(len(classes), limit))
-                count += len(questions)
-                self._long_items += len(questions) * (length > _LONG_ITEM_SECONDS * SPEECH_RATE)
-                for question in self._given.rng.sample(questions, len(questions)):
-                    yield question, clips.pieces(question.utterances), length
-                if count + len(classes) > limit:
-                    self._shortfall = f"its {len(classes)} classes are kept equal" if count < limit else None
-                    return
-        except Exhausted as reason:
-            self._shortfall = str(reason)
 
-    def _save(self, question: Question, pieces: Sequence[Speech], length: int) -> tuple[Question, str]:
-        heard = [each.id for each in question.utterances]
-        key = content_key(self._seed, self._task, self._given.language, question.prompt, heard, length)
-        write_bytes(self._out / (name := f"audio/clip-{key[:20]}.wav"), joined(pieces, length).encoded())
-        return question, name
-
-    def _item(self, question: Question, audio: str, keys: Iterator[str]) -> Item:
-        heard, language = question.utterances, self._given.language
-        return Item(
-            id=item_id(self._task, language, question.prompt, question.choices, [next(keys) for _ in heard]),
-            language=language,
-            task=self._task,
-            family=self._family,
-            scorer="choice",
-            audio=audio,
-            transcript=" ".join(each.text for each in heard),
-            prompt=question.prompt,
-            choices=list(question.choices),
-            answers=[question.answer],
-            attributes=heard[0].attributes if len(heard) == 1 else None,
-            **origin_of(heard),
-        )
-
-    def _summary(self, questions: Sequence[Question]) -> TaskSummary:
-        speakers: dict[str, set[str]] = defaultdict(set)
-        for question in questions:
-            speakers[question.label] |= {each.speaker for each in question.utterances if each.speaker}
-        return TaskSummary(
-            task=self._task,
-            language=self._given.language,
-            items=len(questions),
-            wanted=self._given.limit,
-            shortfall=self._shortfall and f"{self._shortfall}." if questions else f"left out: {self._shortfall}.",
-            speakers_per_class={label: len(found) for label, found in sorted(speakers.items()) if found},
-        )
+def _written(question: Question, length: int, work: Work, task: Task, given: TaskInput) -> Item:
+    heard, name, language = question.utterances, str(task.name), given.language
+    key = content_key(work.request.seed, name, language, question.prompt, [each.id for each in heard], length)
+    write_bytes(work.request.out / (audio := f"audio/clip-{key[:20]}.wav"), given.clips.joined(heard, length).encoded())
+    return Item(
+        id=item_id(name, language, question.prompt, question.choices, recording_keys(heard)),
+        language=language,
+        task=name,
+        family=task.fields["family"],
+        scorer="choice",
+        audio=audio,
+        transcript=" ".join(each.text for each in heard),
+        prompt=question.prompt,
+        choices=list(question.choices),
+        answers=[question.answer],
+        attributes=heard[0].attributes if len(heard) == 1 else None,
+        **origin_of(heard),
+    )

@@ -35,8 +35,7 @@ class SpeakerSampler:
 
     def __init__(self, utterances: Iterable[Utterance], rng: random.Random, seconds: Seconds) -> None:
         shuffled = sorted(utterances, key=lambda _: rng.random())
-        self._guesses = {id(each): likely_seconds(each) for each in shuffled}
-        shuffled.sort(key=lambda each: abs(self._guesses[id(each)] - seconds) // _SAME_LENGTH, reverse=True)
+        shuffled.sort(key=lambda each: abs(likely_seconds(each) - seconds) // _SAME_LENGTH, reverse=True)
         queues: dict[str, list[Utterance]] = {}
         for each in shuffled:
             queues.setdefault(voice_of(each), []).append(each)
@@ -86,7 +85,7 @@ class SpeakerSampler:
         queue = self._queues[voice]
 
         def misfit(each: Utterance) -> Seconds:
-            return abs(self._guesses[id(each)] * pace - seconds)
+            return abs(likely_seconds(each) * pace - seconds)
 
         queue[-_COMPARED:] = sorted(queue[-_COMPARED:], key=misfit, reverse=True)
         return sum(map(misfit, queue[-number:]))

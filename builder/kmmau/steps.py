@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from kspeech.agents.nodes.tags import tag_draft
 from kspeech.agents.store import Store, has_store
 from kspeech.builder.corpora import Corpus, read_corpora
+from kspeech.builder.kmmau.dialogues import mark_synthetic, render_dialogues
 from kspeech.builder.kmmau.rules import GENERATORS, add_rule_items
+from kspeech.builder.kmmau.written import add_written_items
 from kspeech.builder.work import Work
 from kspeech.errors import BadInput, unknown_name
 from kspeech.progress import say
@@ -39,8 +41,6 @@ def read(work: Work) -> None:
         named = zip(LANGUAGES, (request.corpus, request.english_corpus), strict=True)
         source.by_language = {language: read_corpora(paths, language) for language, paths in named if paths}
     else:
-        from kspeech.builder.kmmau.dialogues import render_dialogues
-
         source.by_language, source.renderings = render_dialogues(work)
     for language, corpus in source.by_language.items():
         source.notes += (f"{LANGUAGE_NAMES[language]}: {note}" for note in corpus.notes)
@@ -57,12 +57,8 @@ def draft(work: Work) -> None:
     source, out = work.source, work.request.out
     assert isinstance(source, _Corpora)
     if tasks := [task for task in work.benchmark.tasks if task.name in source.versions and task.name not in GENERATORS]:
-        from kspeech.builder.kmmau.written import add_written_items
-
         add_written_items(work, source.by_language, tasks, work.request.limit or DEFAULT_WRITTEN_LIMIT)
     if source.renderings:
-        from kspeech.builder.kmmau.dialogues import mark_synthetic
-
         mark_synthetic(work, source.renderings)
     if not (work.items or work.waiting or source.failed):
         reasons = [f"  {each.task}, {LANGUAGE_NAMES[each.language]}: {each.shortfall}" for each in work.summaries]

@@ -52,9 +52,8 @@ def _frequent_words(pool: Sequence[Utterance], given: TaskInput) -> list[tuple[s
     for each in pool:
         for word in WORDS[given.language].guesses(each.text):
             found[word].append(each)
-    frequent = [(word, sentences) for word, sentences in found.items() if len(sentences) >= max(_COUNTS)]
     # A single syllable is too easily heard inside other words.
-    frequent = [(word, sentences) for word, sentences in frequent if len(word) > 1]
+    frequent = [(word, said) for word, said in found.items() if len(said) >= max(_COUNTS) and len(word) > 1]
     given.rng.shuffle(frequent)
     return sorted(frequent, key=lambda entry: (entry[0] in FUNCTION_WORDS, -min(len(entry[1]), sum(_COUNTS))))
 

@@ -1,7 +1,7 @@
 """Prompts and options, from `configs/benches/kmmau.yaml`."""
 
 import re
-from functools import cache, cached_property
+from functools import cache
 
 from pydantic import Field
 
@@ -18,13 +18,9 @@ class Wording(Settings):
     options: dict[str, str] = Field(default_factory=dict)
     gives_away: str = "(?!)"
 
-    @cached_property
-    def _giveaway(self) -> re.Pattern[str]:
-        return re.compile(self.gives_away, re.IGNORECASE)
-
     def keeps_secret(self, text: str) -> bool:
         """Whether a clip with this text is free of words that state or suggest an answer."""
-        return not self._giveaway.search(text)
+        return not re.search(self.gives_away, text, re.IGNORECASE)
 
     def prompt_about(self, word: str) -> str:
         fitted = re.sub(

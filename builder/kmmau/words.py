@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from functools import lru_cache
-from typing import Protocol
 
 from kspeech.builder.corpora import Utterance
 from kspeech.builder.kmmau.nouns import free_nouns
@@ -34,20 +33,6 @@ _ADVERBIAL = frozenset(
 """Nouns that mostly open a sentence, and whose part of speech is open to argument."""
 
 
-class Words(Protocol):
-    def is_verbatim(self, utterance: Utterance) -> bool:
-        """Whether every word heard is spelled out in the text: no digits, symbols or marks."""
-
-    def guesses(self, text: str) -> list[str]:
-        """Words that may turn out to be countable, found without analysis."""
-
-    def askable(self, text: str) -> list[str]:
-        """The content words, in the order said."""
-
-    def count(self, word: str, text: str) -> int | None:
-        """None when counting by substring, by token and by lemma do not agree."""
-
-
 class Korean:
     """Asks about common nouns that stand alone or before a particle. One of a single syllable needs the particle."""
 
@@ -59,15 +44,19 @@ class Korean:
     )
 
     def is_verbatim(self, utterance: Utterance) -> bool:
+        """Whether every word heard is spelled out in the text: no digits, symbols or marks."""
         return utterance.exact and bool(self._SPELLED_OUT.fullmatch(utterance.text))
 
     def guesses(self, text: str) -> list[str]:
+        """Words that may turn out to be countable, found without analysis."""
         return [stem for stem in self._LIKE_A_NOUN.findall(text) if stem not in _ADVERBIAL]
 
     def askable(self, text: str) -> list[str]:
+        """The content words, in the order said."""
         return [noun for noun in free_nouns(text) if noun not in _ADVERBIAL]
 
     def count(self, word: str, text: str) -> int | None:
+        """None when counting by substring, by token and by lemma do not agree."""
         # Spacing cannot be heard, so a word that appears across a space is in doubt too.
         heard = re.sub(rf"[{_PUNCTUATION}]", "", text).count(word)
         return heard if not heard or heard == free_nouns(text).count(word) else None
@@ -129,11 +118,8 @@ def _is_content_word(word: str) -> bool:
     if len(word) < 3 or not word.isalpha() or _NOT_CONTENT.fullmatch(word):
         return False
     kinds = _dictionary_entry(word).keys()
-    return (
-        bool(kinds & {"NOUN", "VERB", "ADJ"})
-        and not kinds & {"AUX", "ADV"}
-        and not _lemmas(word) & {"be", "do", "have"}
-    )
+    is_content = kinds & {"NOUN", "VERB", "ADJ"} and not kinds & {"AUX", "ADV"}
+    return bool(is_content) and not _lemmas(word) & {"be", "do", "have"}
 
 
-WORDS: dict[Language, Words] = {"ko": Korean(), "en": English()}
+WORDS: dict[Language, Korean | English] = {"ko": Korean(), "en": English()}

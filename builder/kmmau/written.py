@@ -15,7 +15,7 @@ from kspeech.audio.sound import Seconds, Sound, read_sound
 from kspeech.bench import TaskSummary
 from kspeech.builder.corpora import Corpus, Utterance
 from kspeech.builder.corpora.utterance import recording_keys
-from kspeech.builder.kmmau.clips import Clips, joined
+from kspeech.builder.kmmau.clips import Clips
 from kspeech.builder.kmmau.question import item_id, origin_of
 from kspeech.builder.kmmau.sampling import likely_seconds, voice_of
 from kspeech.builder.steps.drafting import start_drafting
@@ -86,10 +86,9 @@ def _blank_drafts(listed: Task, corpus: Corpus, clips: Clips, seed: int, folder:
     for passage in _in_turn(_passages(corpus.utterances, one_speaker=task == "role_profession"), task, seed):
         if not all(map(clips.usable, passage)):
             continue
-        sound = joined(clips.pieces(passage))
-        key = _key_by_size(passage, sound, folder) or content_key(
-            [(each.text, each.role) for each in passage], recording_keys(passage)
-        )
+        sound = clips.joined(passage)
+        said = [(each.text, each.role) for each in passage]
+        key = _key_by_size(passage, sound, folder) or content_key(said, recording_keys(passage))
         audio = f"audio/{key}.wav"
         if not is_file(folder / REVIEW_FOLDER / audio):
             write_bytes(folder / REVIEW_FOLDER / audio, sound.encoded())

@@ -67,8 +67,7 @@ def open_model(entry: ModelEntry, model_options: ModelOptions, workers: Workers 
     open_backend = partial(look_up(BACKENDS, entry.backend, "model back end"), entry, model_options)
     # The cascade's two engines go to the workers each by itself, through its profile.
     if workers and entry.backend != "cascade":
-        return RemoteModel(
-            Remote(open_backend, workers, model_options.device), shares_a_server=entry.backend == "served"
-        )
+        remote = Remote(open_backend, workers, model_options.device)
+        return RemoteModel(remote, shares_a_server=entry.backend == "served")
     model: SpeechModel = open_backend()
     return model

@@ -12,7 +12,7 @@ from kspeech.evals.models.interface import Answered, ModelEntry, ModelOptions
 from kspeech.records import Language
 from kspeech.runtime.calls import in_parallel
 from kspeech.runtime.text_models import Completion, Request, open_text_model
-from kspeech.settings import Engine, load_profile
+from kspeech.settings import load_profile
 
 _ROLE: dict[Language, str] = {"en": "You are a helpful assistant.", "ko": "당신은 유용한 도우미입니다."}
 _ABOUT_TRANSCRIPTS: dict[Language, str] = {
@@ -34,9 +34,10 @@ class Cascade:
             )
         profile = model_options.profile or load_profile()
         self._recognizer = open_recognizer(profile.recognizer, profile.device, profile.workers)
-        self._text_model = open_text_model(
-            _with_batch_size(profile.text_model, model_options.batch_size), profile.device, profile.workers
-        )
+        engine = profile.text_model
+        if model_options.batch_size is not None and not engine.base_url:
+            engine = engine.model_copy(update={"options": engine.options | {"batch_size": model_options.batch_size}})
+        self._text_model = open_text_model(engine, profile.device, profile.workers)
 
     @property
     def identity(self) -> dict[str, Any]:
@@ -89,9 +90,3 @@ def text_request(request: Request, heard: str | None) -> Request:
     else:
         user = heard or request.text or ""
     return replace(request, text=user, system=system, sound=None)
-
-
-def _with_batch_size(engine: Engine, batch_size: int | None) -> Engine:
-    if batch_size is None or engine.base_url:
-        return engine
-    return engine.model_copy(update={"options": {**engine.options, "batch_size": batch_size}})

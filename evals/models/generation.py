@@ -67,10 +67,9 @@ class LoadedModel:
     def encode(self, request: Request) -> Encoded:
         """Each question alone, so that its features cannot depend on its batch."""
         sound = request.sound().at_rate(self._family.rate) if request.sound else None
-        if sound and not _SHORTEST_SECONDS <= sound.seconds <= self._family.longest_seconds:
-            limit = (
-                f"less than {_SHORTEST_SECONDS}" if sound.seconds < 1 else f"more than {self._family.longest_seconds:g}"
-            )
+        longest = self._family.longest_seconds
+        if sound and not _SHORTEST_SECONDS <= sound.seconds <= longest:
+            limit = f"less than {_SHORTEST_SECONDS}" if sound.seconds < 1 else f"more than {longest:g}"
             raise CallFailed(f"The clip lasts {sound.seconds:.2f} s, and {self._name} cannot hear {limit} s.")
         images = [_read_image(path) for path in request.images]
         try:

@@ -20,12 +20,8 @@ class InProcessModel:
                 "Read that code, then add --trust-remote-code."
             )
         files = (*MODEL_FILES, "*.py") if model_options.trust_remote_code else MODEL_FILES
-        self._entry, self._model_options, self._weights = (
-            entry,
-            model_options,
-            Weights(entry.model, entry.revision, files),
-        )
-        self._device = model_options.device
+        self._entry, self._model_options, self._device = entry, model_options, model_options.device
+        self._weights = Weights(entry.model, entry.revision, files)
 
     @property
     def identity(self) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """A speech model that transformers runs, batched by length."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import batched, groupby
 from typing import TYPE_CHECKING
@@ -29,12 +29,20 @@ class NativeModel(InProcessModel):
     def ask(self, requests: Iterable[Request]) -> Iterator[Answered]:
         model, requests = self._loaded, list(requests)
         model.load(vision=any(request.images for request in requests))
+        failed: list[Answered] = []
+
+        def encode(request: Request) -> Encoded | None:
+            try:
+                return model.encode(request)
+            except CallFailed as failure:
+                failed.append((request, failure))
+                return None
+
         for alike in _by_kind_and_length(requests):
-            failed: list[Answered] = []
-            encoded = _encoded_ahead(model.encode, alike, self._batch_size, failed)
-            for job, outcome in in_batches(model.reply, encoded, self._batch_size):
-                yield job.request, outcome
-            yield from failed
+            # The next batch's audio is decoded on another thread while the model works on this one.
+            encoded = filter(None, in_order(encode, alike, 1, self._batch_size))
+            yield from ((job.request, outcome) for job, outcome in in_batches(model.reply, encoded, self._batch_size))
+        yield from failed
 
     def batches(self, requests: Iterable[Request]) -> Iterator[Sequence[Request]]:
         for alike in _by_kind_and_length(requests):
@@ -45,9 +53,8 @@ class NativeModel(InProcessModel):
         with needs_extra("gpu" if self._device == "cuda" else "cpu", f"The model '{self._entry.name}'"):
             from kspeech.evals.models.generation import LoadedModel
 
-        return LoadedModel(
-            self._entry, self._weights, self._device, trust_remote_code=self._model_options.trust_remote_code
-        )
+        trust = self._model_options.trust_remote_code
+        return LoadedModel(self._entry, self._weights, self._device, trust_remote_code=trust)
 
 
 def _by_kind_and_length(requests: Iterable[Request]) -> Iterator[list[Request]]:
@@ -58,18 +65,3 @@ def _by_kind_and_length(requests: Iterable[Request]) -> Iterator[list[Request]]:
 def _kind(request: Request) -> tuple[int, bool, bool]:
     """A batch holds one kind: some models corrupt a row when only part of a batch has audio."""
     return request.max_tokens, request.sound is not None, bool(request.images)
-
-
-def _encoded_ahead(
-    encode: Callable[[Request], Encoded], requests: list[Request], ahead: int, failed: list[Answered]
-) -> Iterator[Encoded]:
-    """The next batch's audio is decoded on another thread while the model works on this one."""
-
-    def attempt(request: Request) -> Encoded | None:
-        try:
-            return encode(request)
-        except CallFailed as failure:
-            failed.append((request, failure))
-            return None
-
-    return filter(None, in_order(attempt, requests, 1, ahead))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
 from kspeech.errors import CallFailed
 from kspeech.evals.models.interface import Answered, SpeechModel
@@ -25,16 +25,13 @@ class BatchedModel(SpeechModel, Protocol):
 class RemoteModel:
     def __init__(self, remote: Remote[BatchedModel], *, shares_a_server: bool) -> None:
         self._remote, concurrency = remote, remote.local.concurrency
+        self.order = remote.local.order
         # One batch more than it can take is on its way to each copy, so that none waits.
         self._at_once = concurrency if shares_a_server else (concurrency + 1) * remote.copies
 
     @property
     def identity(self) -> dict[str, Any]:
         return self._remote.local.identity
-
-    @property
-    def order(self) -> Literal["shuffled", "by-length"]:
-        return self._remote.local.order
 
     def ask(self, requests: Iterable[Request]) -> Iterator[Answered]:
         for batch, outcome in in_parallel(self._send, self._remote.local.batches(requests), self._at_once):

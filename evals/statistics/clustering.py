@@ -46,12 +46,8 @@ def measure_clustering(samples: Sequence[Sample], spreads: Floats) -> Clustering
     scale = np.abs(weights) * spreads / sizes
     loads = np.bincount(cells.cluster, scale[cells.sample] * cells.count).astype(float)
     neighbours = np.bincount(cells.sample, cells.count * (loads[cells.cluster] - scale[cells.sample]), len(samples))
-    return Clustering(
-        _excess(samples, weights, cells),
-        neighbours / (scale * sizes),
-        lone_exposure,
-        _freedom(cells, scale, loads),
-    )
+    exposure = neighbours / (scale * sizes)
+    return Clustering(_excess(samples, weights, cells), exposure, lone_exposure, _freedom(cells, scale, loads))
 
 
 class _Cells:

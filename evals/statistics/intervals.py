@@ -104,15 +104,8 @@ def _summary(sample: Sample) -> tuple[float, ...]:
     graded = np.count_nonzero(values != np.rint(values)) / size
     # A difference of two differences can pass 1.
     reach = math.ceil(max(np.abs(values).max(), 1))
-    return (
-        sample.weight,
-        size,
-        values.sum() / size,
-        float(values @ values) / size,
-        graded,
-        -reach * sample.paired,
-        reach,
-    )
+    mean, square = values.sum() / size, float(values @ values) / size
+    return sample.weight, size, mean, square, graded, -reach * sample.paired, reach
 
 
 def _correlations(moments: _Moments, clustering: Clustering) -> tuple[float, float]:

@@ -24,6 +24,7 @@ from kspeech.files import is_file, status_of, write_records
 from kspeech.files.tables import Row
 from kspeech.progress import say, tracked
 from kspeech.records import Check, Item, Language, Record
+from kspeech.scorers import scorer_named
 from kspeech.settings import load_profile
 from kspeech.sources.options import split_options
 from kspeech.text.language import language_of
@@ -145,7 +146,8 @@ def _in_bench(bench: Bench) -> Iterator[_Listed]:
 
 def _said(item: Item) -> str:
     """The spoken form holds a reviewer's readings, but may be left over from before the transcript was edited."""
-    written = item.transcript or (item.answers[0] if item.scorer == "transcript" and item.answers else "")
+    transcripts = item.answers if scorer_named(item.scorer).answers == "transcript" else []
+    written = item.transcript or next(iter(transcripts), "")
     use_spoken = item.spoken and (not written or is_a_reading_of(written, item.spoken, item.language))
     return item.spoken if item.spoken and use_spoken else written
 

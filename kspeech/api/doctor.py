@@ -54,16 +54,12 @@ def _gpus() -> list[str]:
 
 def _missing_by_extra() -> dict[str, list[str]]:
     package = importlib.metadata.distribution("kspeech")
-    optional = [
-        requirement
-        for requirement in map(Requirement, package.requires or ())
-        if requirement.marker and not requirement.marker.evaluate({"extra": ""})
-    ]
+    optional = [(each, each.marker) for each in map(Requirement, package.requires or ()) if each.marker]
 
     def missing(extra: str) -> list[str]:
         names = []
-        for requirement in optional:
-            if requirement.marker and requirement.marker.evaluate({"extra": extra}):
+        for requirement, marker in optional:
+            if marker.evaluate({"extra": extra}) and not marker.evaluate({"extra": ""}):
                 if requirement.name == "kspeech":
                     names += [name for included in requirement.extras for name in missing(included)]
                 elif not any(importlib.metadata.distributions(name=requirement.name)):

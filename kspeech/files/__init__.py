@@ -65,23 +65,11 @@ def file_inside(folder: Path, name: str) -> Path:
     relative = name.replace("\\", "/")
     # An archive made on macOS spells its Hangul file names in jamo.
     spellings = (relative, unicodedata.normalize("NFC", relative), unicodedata.normalize("NFD", relative))
-    paths = [os.path.join(folder, spelling) for spelling in dict.fromkeys(spellings)]  # noqa: PTH118
-    found = paths[0] if len(paths) == 1 else next(filter(os.path.exists, paths), paths[0])
-    inside = f"{folder}{os.sep}"
-    if "\0" in found or not (real := _resolved(found, inside)).startswith(inside):
+    paths = [folder / spelling for spelling in dict.fromkeys(spellings)]
+    found = next(filter(Path.exists, paths), paths[0])
+    if "\0" in name or not (real := found.resolve()).is_relative_to(folder) or real == folder:
         raise BadInput(f"the path {name!r} leads outside {folder}.")
-    return Path(real)
-
-
-def _resolved(path: str, resolved_start: str) -> str:
-    """`realpath`, which is slow, is needed only where the rest of the path has a link or a step back."""
-    step = path
-    while len(step) > len(resolved_start) and step.startswith(resolved_start):
-        above, _, last = step.rpartition(os.sep)
-        if last in ("", ".", "..") or os.path.islink(step):  # noqa: PTH114
-            break
-        step = above
-    return path if step + os.sep == resolved_start and os.sep == "/" else os.path.realpath(path)
+    return real
 
 
 @contextmanager

@@ -91,7 +91,8 @@ class _Workbook:
         self.root, self._links = self._xml("xl/workbook.xml"), self._xml("xl/_rels/workbook.xml.rels")
         self._from_1904 = self._flag("workbookPr", "date1904")
         self._not_computed = self._flag("calcPr", "fullCalcOnLoad")
-        self._texts = [text for part in self.parts("sharedStrings").values() for text in self._shared_texts(part)]
+        shared = map(self._archive.read, self.parts("sharedStrings").values())
+        self._texts = [_text(string) for xml in shared for string in _each(xml, "si")]
         self._formats = [code for part in self.parts("styles").values() for code in _formats(self._xml(part))]
 
     def parts(self, kind: str) -> dict[str, str]:
@@ -156,9 +157,6 @@ class _Workbook:
 
     def _flag(self, tag: str, name: str) -> bool:
         return any(element.get(name) in ("1", "true") for element in self.root.iterfind(f"{{*}}{tag}"))
-
-    def _shared_texts(self, part: str) -> Iterator[str]:
-        return map(_text, _each(self._archive.read(part), "si"))
 
 
 def _each(xml: bytes, tag: str) -> Iterator[Element]:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, islice, pairwise
@@ -59,6 +59,10 @@ _SYNONYMS = [
 """Names for one thing. The first that a reader uses is the right one."""
 
 
+type _Naming = Callable[[str], str]
+"""From a heading to the caller's name for its column."""
+
+
 @dataclass(frozen=True, slots=True)
 class Row:
     """One row, keyed by `column_name`. Cells of CSV and Excel files are stripped, composed text."""
@@ -104,8 +108,6 @@ def mistaken_names(given: Iterable[str], used: Collection[str]) -> dict[str, str
     It looks meant when it is a usual synonym, a slip of the keys, or one of these with a number or letter (`option_1`).
     """
     unused = [name for name in given if name not in used]
-    if not unused:
-        return {}
     meanings = {name: name for name in used}
     for synonyms in _SYNONYMS:
         if right := next((name for name in synonyms if name in used), None):
@@ -119,10 +121,13 @@ def rename_hint(given: Iterable[str], missing: Collection[str]) -> str:
     return "".join(f" Is `{name}` meant as `{right}`?" for name, right in mistaken_names(given, missing).items())
 
 
+def unused_note(meant: Mapping[str, str], table: Path | str) -> str:
+    return f"{table}: not used: {', '.join(f'`{name}` (meant as `{right}`?)' for name, right in meant.items())}."
+
+
 def say_mistaken(meant: Mapping[str, str], path: Path) -> None:
     if meant:
-        named = ", ".join(f"`{name}` (meant as `{right}`?)" for name, right in meant.items())
-        _say_once(f"{path}: not used: {named}.")
+        _say_once(unused_note(meant, path))
 
 
 @cache
@@ -157,13 +162,13 @@ def read_rows(
     `required` columns locate the header below any title rows. `aliases` maps other column names to the
     caller's. With `quoted` false, quotation marks are ordinary characters unless a spreadsheet added them.
     """
-    names = _ColumnNames(aliases or {})
+    names = cache(lambda heading: (aliases or {}).get(name := column_name(heading), name))
     suffix = path.suffix.lower()
     if suffix == ".xlsx":
         return _workbook_rows(path, required, names)
     text = read_text(path)
     if suffix in JSON_SUFFIXES:
-        return _json_rows(path, text, required, names)
+        return json_rows(path, text, required, names)
     top = text[:100_000].split("\n")[:_HEADER_SEARCH_ROWS]
     delimiter = max(_DELIMITERS, key=lambda mark: _header_fit(top, mark, required, names))
     return _rows_below_header(path, _csv_cells(path, text, delimiter, quoted), required, names)
@@ -172,16 +177,6 @@ def read_rows(
 def read_json(path: Path) -> Any:
     """A whole JSON document that is not a list of rows."""
     return _parse_json(composed(read_text(path)), path)
-
-
-class _ColumnNames(dict[str, str]):
-    def __init__(self, aliases: Mapping[str, str]) -> None:
-        self._aliases = aliases
-
-    def __missing__(self, heading: str) -> str:
-        name = column_name(heading)
-        self[heading] = self._aliases.get(name, name)
-        return self[heading]
 
 
 def _parse_json(text: str, path: Path, line: int | None = None) -> Any:
@@ -205,7 +200,7 @@ def _is_too_deep(value: Any) -> bool:
     return bool(level)
 
 
-def _json_rows(path: Path, text: str, required: Sequence[str], names: _ColumnNames) -> Iterator[Row]:
+def json_rows(path: Path, text: str, required: Sequence[str], names: _Naming = column_name) -> Iterator[Row]:
     text = composed(text)
     numbered: Iterable[tuple[int, Any]]
     if re.match(r"\s*\[", text):
@@ -216,7 +211,7 @@ def _json_rows(path: Path, text: str, required: Sequence[str], names: _ColumnNam
     for line, value in numbered:
         if not isinstance(value, dict):
             raise BadInput("each row must be a JSON object.", path, line)
-        row = Row(path, line, {names[key]: cell for key, cell in value.items()})
+        row = Row(path, line, {names(key): cell for key, cell in value.items()})
         if len(row.values) < len(value):
             raise row.error(f"two of these keys mean the same column: {', '.join(value)}.")
         for column in required:
@@ -243,8 +238,8 @@ def _tokens(text: str) -> Iterator[tuple[int, int, str]]:
         yield line, depth, token
 
 
-def _header_fit(top: list[str], delimiter: str, required: Sequence[str], names: _ColumnNames) -> tuple[int, int]:
-    headers = ([names[cell.strip().strip('"')] for cell in line.split(delimiter)] for line in top)
+def _header_fit(top: list[str], delimiter: str, required: Sequence[str], names: _Naming) -> tuple[int, int]:
+    headers = ([names(cell.strip().strip('"')) for cell in line.split(delimiter)] for line in top)
     return max((len(set(required) & set(header)), len(header) if not required else 0) for header in headers)
 
 
@@ -272,7 +267,7 @@ def _unquoted(cell: str) -> str:
     return cell
 
 
-def _workbook_rows(path: Path, required: Sequence[str], names: _ColumnNames) -> Iterator[Row]:
+def _workbook_rows(path: Path, required: Sequence[str], names: _Naming) -> Iterator[Row]:
     sheet, top, rest = _sheet_with_table(path, required, names)
     headed = [_heads(cells, required, names) for _, cells in top]
     start = headed.index(True)
@@ -280,9 +275,8 @@ def _workbook_rows(path: Path, required: Sequence[str], names: _ColumnNames) -> 
     if required and headed[start + 1 : start + 2] == [True]:
         start += 1
     line, headings = top[start]
-    columns = dict(
-        zip(headings, _find_header(path, iter([(line, [*headings.values()])]), required, names), strict=True)
-    )
+    header = _find_header(path, iter([(line, [*headings.values()])]), required, names)
+    columns = dict(zip(headings, header, strict=True))
     unheaded: dict[str, int] = {}
     for line, cells in chain(top[start + 1 :], rest):
         values = dict.fromkeys(columns.values(), "")
@@ -301,7 +295,7 @@ def _workbook_rows(path: Path, required: Sequence[str], names: _ColumnNames) -> 
 
 
 def _sheet_with_table(
-    path: Path, required: Sequence[str], names: _ColumnNames
+    path: Path, required: Sequence[str], names: _Naming
 ) -> tuple[str, list[tuple[int, Cells]], Iterator[tuple[int, Cells]]]:
     """The name, the top rows and the other rows of the one visible sheet that has the columns."""
     from kspeech.files.excel import read_sheets
@@ -314,7 +308,7 @@ def _sheet_with_table(
         raise BadInput(f"only the hidden sheet {filled[0][0].name!r} holds anything. Unhide it.", path)
     fitting = [(sheet, top) for sheet, top in shown if any(_heads(cells, required, names) for _, cells in top)]
     if not fitting:
-        tried = [[names[text] for text in cells.values()] for _, top in shown for _, cells in top]
+        tried = [[names(text) for text in cells.values()] for _, top in shown for _, cells in top]
         raise _no_header(path, tried, required)
     if len(fitting) > 1:
         # One may as well be an old copy of the other as its continuation.
@@ -326,32 +320,29 @@ def _sheet_with_table(
     return chosen.name, top, chosen.rows
 
 
-def _heads(cells: Cells, required: Sequence[str], names: _ColumnNames) -> bool:
-    return set(required) <= {names[text] for text in cells.values()}
+def _heads(cells: Cells, required: Sequence[str], names: _Naming) -> bool:
+    return set(required) <= {names(text) for text in cells.values()}
 
 
 def _rows_below_header(
-    path: Path, numbered: Iterator[tuple[int, list[str]]], required: Sequence[str], names: _ColumnNames
+    path: Path, numbered: Iterator[tuple[int, list[str]]], required: Sequence[str], names: _Naming
 ) -> Iterator[Row]:
     filled = ((line, cells) for line, cells in numbered if any(map(str.strip, cells)))
     header = _find_header(path, filled, required, names)
     for line, cells in filled:
         if any(map(str.strip, cells[len(header) :])):
-            raise BadInput(
-                f"{len(cells)} cells under {len(header)} headings. Quote any cell that holds the separator.",
-                path,
-                line,
-            )
+            problem = f"{len(cells)} cells under {len(header)} headings. Quote any cell that holds the separator."
+            raise BadInput(problem, path, line)
         cells += [""] * (len(header) - len(cells))
         yield Row(path, line, {name: cell.strip() for name, cell in zip(header, cells, strict=False) if name})
 
 
 def _find_header(
-    path: Path, filled: Iterator[tuple[int, list[str]]], required: Sequence[str], names: _ColumnNames
+    path: Path, filled: Iterator[tuple[int, list[str]]], required: Sequence[str], names: _Naming
 ) -> list[str]:
     tried = []
     for line, cells in islice(filled, _HEADER_SEARCH_ROWS):
-        header = [names[cell] for cell in cells]
+        header = [names(cell) for cell in cells]
         if set(required) <= set(header):
             if repeated := [name for name, count in Counter(header).items() if name and count > 1]:
                 raise BadInput(f"two columns mean `{repeated[0]}`. Keep one.", path, line)

@@ -12,6 +12,9 @@ from typing import Any
 import orjson
 import platformdirs
 
+from kspeech.progress import say
+
+_SLOW_TO_READ_BYTES = 2**31
 _SETTLED_SECONDS = 2
 """Some file systems keep times so coarsely that a file can change again within this without showing it."""
 
@@ -49,15 +52,9 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
-def file_state(path: Path | str, status: os.stat_result) -> str:
-    """Changes when the file does."""
-    # Unlike the modification time, the change time cannot be set back by a copying tool.
-    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {str(path)!r}"
-
-
 def file_digests(paths: Iterable[Path]) -> list[str | None]:
     """Each file's digest, or None where there is no file. Only those that are new or changed are read."""
-    known = FileFacts("digests", lambda path: file_digest(path).encode())
+    known = FileFacts("digests", _announced_digest)
 
     def digest(path: Path) -> str | None:
         try:
@@ -70,6 +67,12 @@ def file_digests(paths: Iterable[Path]) -> list[str | None]:
     return digests
 
 
+def _announced_digest(path: Path) -> bytes:
+    if path.stat().st_size > _SLOW_TO_READ_BYTES:
+        say(f"Reading {path} to identify it. This is repeated only when the file changes.")
+    return file_digest(path).encode()
+
+
 class FileFacts:
     """What `measure` found in a file, remembered until the file changes, so that gigabytes are not read again."""
 
@@ -80,7 +83,8 @@ class FileFacts:
     def of(self, path: Path) -> bytes:
         """Raises OSError."""
         status = path.stat()
-        state = file_state(path, status)
+        # Unlike the modification time, the change time cannot be set back by a copying tool.
+        state = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {str(path)!r}"
         if known := self._fresh.get(state) or self._cache.get(state):
             return known
         settled = status.st_ctime < time.time() - _SETTLED_SECONDS
@@ -95,11 +99,12 @@ class FileFacts:
 
 
 class Cache:
-    """Bytes by key in one SQLite file. Safe across threads, processes and kill -9."""
+    """Bytes by key in one SQLite file. Safe across threads, processes and kill -9. Without a name, it is temporary."""
 
-    def __init__(self, name: str, folder: Path | None = None) -> None:
+    def __init__(self, name: str | None, folder: Path | None = None) -> None:
         self._lock = threading.Lock()
-        self._db = sqlite3.connect((folder or cache_folder()) / f"{name}.sqlite", timeout=60, check_same_thread=False)
+        path = (folder or cache_folder()) / f"{name}.sqlite" if name else ""
+        self._db = sqlite3.connect(path, timeout=60, check_same_thread=False)
         self._db.executescript(
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
             "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value BLOB NOT NULL)"

@@ -4,6 +4,7 @@ import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count, islice
 
 from kspeech.errors import CallFailed, ModelUnavailable
 
@@ -14,7 +15,7 @@ _FAILURES_IN_A_ROW = 48
 def in_parallel[Job, Result](
     call: Callable[[Job], Result], jobs: Iterable[Job], concurrency: int
 ) -> Iterator[tuple[Job, Result | CallFailed]]:
-    """Each job with its result or failure, as they finish. Only one job is drawn before a thread is free.
+    """Each job with its result or failure, as they finish. A job is drawn only when there is room for it.
 
     Raises ModelUnavailable after the first jobs, or a long stretch of later ones, have all failed.
     """
@@ -28,28 +29,22 @@ def in_parallel[Job, Result](
             except BaseException as error:
                 finished.put((position, job, error))
 
-    numbered, failures = enumerate(jobs), _FailureStretches()
-    threads = running = 0
+    numbered, failed, threads = enumerate(jobs), set[int](), 0
     try:
-        upcoming = next(numbered, None)
-        while True:
-            while running < concurrency and upcoming:
-                waiting.put(upcoming)
-                running += 1
-                if threads < running:
-                    # Daemon threads, unlike an executor's, let Ctrl-C end a call that hangs.
-                    threading.Thread(target=work, daemon=True).start()
-                    threads += 1
-                upcoming = next(numbered, None)
-            if not running:
-                return
+        for first in islice(numbered, concurrency):
+            # Daemon threads, unlike an executor's, let Ctrl-C end a call that hangs.
+            threading.Thread(target=work, daemon=True).start()
+            threads += 1
+            waiting.put(first)
+        while threads:
             position, job, outcome = finished.get()
-            running -= 1
             if isinstance(outcome, BaseException) and not isinstance(outcome, CallFailed):
                 raise outcome
             yield job, outcome
             if isinstance(outcome, CallFailed):
-                failures.add(position, outcome)
+                _count_failure(failed, position, outcome)
+            waiting.put(upcoming := next(numbered, None))
+            threads -= upcoming is None
     finally:
         for _ in range(threads):
             waiting.put(None)
@@ -66,19 +61,9 @@ def in_order[Job, Result](
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-class _FailureStretches:
+def _count_failure(failed: set[int], position: int, failure: CallFailed) -> None:
     """Counts by the order of asking, because failures come back sooner than successes."""
-
-    def __init__(self) -> None:
-        self._failed: set[int] = set()
-
-    def add(self, position: int, failure: CallFailed) -> None:
-        self._failed.add(position)
-        first = last = position
-        while first - 1 in self._failed:
-            first -= 1
-        while last + 1 in self._failed:
-            last += 1
-        length = last - first + 1
-        if length >= (_FAILURES_IN_A_ROW if first else _FAILURES_FROM_THE_START):
-            raise ModelUnavailable(f"Stopped after {length} calls in a row failed: {failure}")
+    failed.add(position)
+    before, after = (next(at for at in count(position, step) if at not in failed) for step in (-1, 1))
+    if (length := after - before - 1) >= (_FAILURES_FROM_THE_START if before < 0 else _FAILURES_IN_A_ROW):
+        raise ModelUnavailable(f"Stopped after {length} calls in a row failed: {failure}")

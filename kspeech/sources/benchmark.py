@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
+from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError
 
 from kspeech.bench import Averaging, Licence
@@ -40,8 +41,6 @@ def _listed(value: object) -> object:
 
 
 def _spdx_id(name: str) -> str:
-    from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
-
     try:
         return name if name == NO_LICENCE else canonicalize_license_expression(name.strip().replace(" ", "-"))
     except InvalidLicenseExpression:

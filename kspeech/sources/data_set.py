@@ -6,7 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -55,9 +55,8 @@ class Media:
         """Changes when the content does."""
         # A cell may hold only the name of its file.
         named = _named_file(self.data_set, self.file, self.name) if self.column else None
-        return content_key(
-            self.data_set.digests([self.file, *filter(None, [named])]), self.column, self.line, self.place
-        )
+        digests = self.data_set.digests([self.file, named] if named else [self.file])
+        return content_key(digests, self.column, self.line, self.place)
 
 
 class DataSet(ABC):
@@ -91,10 +90,8 @@ class DataSet(ABC):
     def place(self, name: str = "") -> Path:
         """The file as its rows and messages name it."""
 
-    @contextmanager
-    def open(self, name: str) -> Iterator[BinaryIO]:
-        with self.path(name).open("rb") as file:
-            yield file
+    def open(self, name: str) -> AbstractContextManager[BinaryIO]:
+        return self.path(name).open("rb")
 
     def matching(self, pattern: str) -> list[str]:
         """The files that fit a glob pattern, in any letter case and below any folder."""
@@ -198,9 +195,8 @@ def read_media[Key](wanted: Iterable[tuple[Key, Media]]) -> Iterator[tuple[Key, 
     """Each key with its undecoded bytes, file by file. None where the row holds none."""
     files: dict[tuple[DataSet, str, str | None], dict[int, list[tuple[Key, int | None]]]] = {}
     for key, media in wanted:
-        files.setdefault((media.data_set, media.file, media.column), defaultdict(list))[media.line].append(
-            (key, media.place)
-        )
+        by_line = files.setdefault((media.data_set, media.file, media.column), defaultdict(list))
+        by_line[media.line].append((key, media.place))
     for (data_set, name, column), by_line in files.items():
         for line, cell in data_set.cells(name, column, by_line) if column else [(0, data_set.path(name).read_bytes())]:
             for key, place in by_line[line]:

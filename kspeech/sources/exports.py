@@ -1,8 +1,8 @@
 """What `kspeech export` wrote, in a folder or on the hub, as items again."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import orjson
 
@@ -14,6 +14,7 @@ from kspeech.records import Item
 from kspeech.runtime.user_code import code_file
 from kspeech.scorers import item_problem
 from kspeech.settings import validated
+from kspeech.sources.columns import MEDIA_FIELDS
 from kspeech.sources.data_set import DataSet
 from kspeech.sources.local import LocalDataSet
 from kspeech.sources.source import Source
@@ -86,14 +87,10 @@ def _item(row: Row) -> Item:
         details, constraints = (orjson.loads(row.values.get(name) or "null") for name in ("details", "constraints"))
     except orjson.JSONDecodeError as error:
         raise row.error("`details` and `constraints` must be JSON.") from error
-    fields: dict[str, Any] = {
-        name: row.values.get(name) for name in Item.model_fields if name not in ("audio", "images")
-    }
+    fields = {name: row.values.get(name) for name in Item.model_fields if name not in MEDIA_FIELDS}
     fields |= (details or {}) | {"constraints": constraints}
-    if isinstance(fields.get("provenance"), dict):
-        fields["provenance"].setdefault("drafted_by", "a person")
+    if isinstance(provenance := fields.get("provenance"), dict):
+        provenance.setdefault("drafted_by", "a person")
     if withheld := row.values["withheld"]:
         fields["skip"] = fields.get("skip") or _WITHHELD.get(withheld, _WITHHELD["content"])
-    return type(row)(row.path, row.line, {name: value for name, value in fields.items() if value is not None}).parsed(
-        Item
-    )
+    return replace(row, values={name: value for name, value in fields.items() if value is not None}).parsed(Item)

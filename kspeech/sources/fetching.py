@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -15,7 +15,7 @@ from kspeech.records import Item
 from kspeech.runtime.cache import Cache, cache_folder, content_key, digest_of
 from kspeech.runtime.calls import in_order
 from kspeech.sources.benchmark import Benchmark
-from kspeech.sources.data_set import DataSet, Media, read_media
+from kspeech.sources.data_set import Media, read_media
 from kspeech.sources.images import ImageLost, Picture, store_image
 from kspeech.sources.local import LocalDataSet
 from kspeech.sources.prompts import in_writing
@@ -78,11 +78,8 @@ def _image(load: Callable[[], bytes], folder: Path) -> str | ImageLost:
 
 def _stored(wanted: Sequence[Media], folder: Path, kind: str) -> Iterator[tuple[Media, str]]:
     """Each one's path in `folder`, or "" where there is nothing to store. What was stored before is not read again."""
-    files: dict[DataSet, list[str]] = defaultdict(list)
-    for media in wanted:
-        files[media.data_set].append(media.file)
-    for data_set, names in files.items():
-        data_set.digests(names)
+    for data_set in {media.data_set for media in wanted}:
+        data_set.digests([media.file for media in wanted if media.data_set is data_set])
     cache, missing = Cache("source-media"), []
     for media in wanted:
         known = cache.get(key := content_key(kind, media.key))

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO, ClassVar, NamedTuple, cast
 
+import huggingface_hub
 import orjson
 
 from kspeech.errors import BadInput, KspeechError
@@ -79,19 +80,15 @@ class HubDataSet(DataSet):
         return cast(dict[str, list[str]], orjson.loads(self._once(find, "splits", revision, config)))
 
     def path(self, name: str) -> Path:
-        from huggingface_hub import hf_hub_download
-
         where: dict[str, Any] = {"repo_type": "dataset", "revision": self.revision, "endpoint": self._endpoint}
         with _explained(self.name):
-            return Path(hf_hub_download(self.name, self._listed(name), cache_dir=self._folder, **where))
+            return Path(huggingface_hub.hf_hub_download(self.name, self._listed(name), cache_dir=self._folder, **where))
 
     @contextmanager
     def open(self, name: str) -> Iterator[BinaryIO]:
         """Each read is one range request, with no reading ahead into columns that nobody wants."""
-        from huggingface_hub import HfFileSystem
-
         path = f"datasets/{self.name}@{self.revision}/{self._listed(name)}"
-        hub = HfFileSystem(endpoint=self._endpoint)
+        hub = huggingface_hub.HfFileSystem(endpoint=self._endpoint)
         with _explained(self.name), hub.open(path, cache_type="none", size=self.files[name]) as file:
             yield cast(BinaryIO, file)
 
@@ -118,9 +115,8 @@ class HubDataSet(DataSet):
     @cached_property
     def _listing(self) -> dict[str, Any]:
         def fetch() -> bytes:
-            from huggingface_hub import HfApi
-
-            info = HfApi(self._endpoint).dataset_info(self.name, revision=self._asked, files_metadata=True, timeout=60)
+            api = huggingface_hub.HfApi(self._endpoint)
+            info = api.dataset_info(self.name, revision=self._asked, files_metadata=True, timeout=60)
             sizes = sorted((file.rfilename, file.size or 0) for file in info.siblings or ())
             return orjson.dumps({"commit": info.sha, "files": dict(sizes)})
 

@@ -160,11 +160,7 @@ def _take_apart(question: _Question, task: Task) -> None:
     if len(text) > MAX_QUESTION_CHARACTERS:
         raise row.error(f"the question is over the limit of {MAX_QUESTION_CHARACTERS:,} characters.")
     # A reader may know of an answer without its question.
-    unasked = (
-        task.reader
-        and not {"prompt", "transcript"} & row.values.keys()
-        and not task.columns.keys() & {"prompt", "transcript"}
-    )
+    unasked = task.reader and {"prompt", "transcript"}.isdisjoint([*row.values, *task.columns])
     if not (text or unasked or any(question.media.values())):
         raise row.error("the question is empty: there is no prompt, transcript, audio or image.")
     if not text and fields.get("choices") and task.columns.get("prompt"):
@@ -209,11 +205,8 @@ def _name(questions: Sequence[_Question], task: Task) -> None:
     unique, lines = UniqueIds(), dict[object, int]()
     for question in questions:
         fields = question.fields
-        name, task_name = text_of(fields.get("id")), text_of(fields.get("task"))
-        given, name = (
-            bool(name),
-            name or content_key(" ".join(question.wording.split()), *_beyond_wording(question))[:12],
-        )
+        given, task_name = text_of(fields.get("id")), text_of(fields.get("task"))
+        name = given or content_key(" ".join(question.wording.split()), *_beyond_wording(question))[:12]
         if (task.task_in_id or not given) and not column_name(name).startswith(f"{column_name(task_name)}_"):
             name = f"{task_name}-{name}"
         if given and name in lines and task.bad_rows == "stop":

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import Literal
 
@@ -118,11 +118,8 @@ def options_in_cell(cell: object, separator: str | None) -> list[str]:
         cell = cell.get("text") or list(cell.values())
     if not isinstance(cell, list):
         options = split_options(text := text_of(cell))
-        return (
-            options.choices
-            if options and not options.stem
-            else list_of(text, separator or ("|" if "|" in text else "\n"))
-        )
+        separator = separator or ("|" if "|" in text else "\n")
+        return options.choices if options and not options.stem else list_of(text, separator)
     listed = [text_of(entry.get("text") if isinstance(entry, dict) else entry) for entry in cell]
     while listed and not listed[-1]:
         listed.pop()
@@ -207,7 +204,7 @@ def gold_readings(golds: Sequence[Gold], forms: Sequence[AnswerForm] = USUAL_FOR
 
     The form that fits nine rows in ten decides. Failing that, each row must leave no doubt by itself.
     """
-    readers = {"text": _by_text, "letter": _by_label, "index0": _from_zero, "index1": _from_one}
+    readers = {"text": _by_text, "letter": _by_label} | {f"index{n}": partial(_by_number, n) for n in (0, 1)}
     every = {form: [read(gold.answer, gold.choices) for gold in golds] for form, read in readers.items()}
     every["number"] = every["index0" if every["index0"].count(None) < every["index1"].count(None) else "index1"]
     misses = {form: every[form].count(None) for form in forms}
@@ -224,19 +221,13 @@ def gold_readings(golds: Sequence[Gold], forms: Sequence[AnswerForm] = USUAL_FOR
             continue
         if meant:
             either = " or ".join(f"{OPTION_LABELS[at % 26]} ({gold.choices[at]!r:.40})" for at in sorted(meant))
-            cure = (
-                "Write it as (A), (B), ..."
-                if "number" in forms
-                else f"Set `answer_format` to {' or '.join(meant.values())}."
-            )
+            named = " or ".join(meant.values())
+            cure = "Write it as (A), (B), ..." if "number" in forms else f"Set `answer_format` to {named}."
             problem = f"could mean option {either}. {cure}"
         else:
-            kinds = (
-                "the text, letter or number"
-                if len(forms) > 2
-                else f"the {' or '.join(_FORM_NAMES.get(form, form) for form in forms)}"
-            )
-            problem = f"is not {kinds} of one of the options {list(gold.choices)!r:.300}."
+            names = (_FORM_NAMES.get(form, form) for form in forms)
+            kinds = "text, letter or number" if len(forms) > 2 else " or ".join(names)
+            problem = f"is not the {kinds} of one of the options {list(gold.choices)!r:.300}."
         positions.append(gold.row.error(f"the answer {gold.answer!r:.100} {problem}"))
     return positions
 
@@ -266,9 +257,6 @@ def _by_label(answer: str, choices: Sequence[str]) -> int | None:
     return None
 
 
-def _from_zero(answer: str, choices: Sequence[str]) -> int | None:
-    return int(answer) if re.fullmatch(r"[0-9]{1,2}", answer) and int(answer) < len(choices) else None
-
-
-def _from_one(answer: str, choices: Sequence[str]) -> int | None:
-    return int(answer) - 1 if re.fullmatch(r"[0-9]{1,2}", answer) and 0 < int(answer) <= len(choices) else None
+def _by_number(first: int, answer: str, choices: Sequence[str]) -> int | None:
+    position = int(answer) - first if re.fullmatch(r"[0-9]{1,2}", answer) else -1
+    return position if 0 <= position < len(choices) else None

@@ -24,8 +24,6 @@ def in_writing(items: Sequence[Item], source: Source, benchmark: Benchmark, shot
         if not (given := len(source.examples.get(task, ()))):
             raise BadInput(f"There are no worked examples for {task}. Add its `dev` file, or build with --shots 0.")
         source.notes += [f"{task} has {given} worked examples, not {shots}."] if given < shots else []
-    if not (shots or benchmark.request_answer_form):
-        return list(items)
     return [_as_text(item, source.examples.get(item.task, []), shots, benchmark.request_answer_form) for item in items]
 
 

@@ -25,11 +25,8 @@ _UNSENT_OPTIONS = "Options are sent only after a `prompt`. Without one, they hav
 def read_benchmark(benchmark: Benchmark, request: Request | None = None) -> Source:
     """Every item of the tasks that were asked for. No audio or image is fetched yet."""
     request, source = request or Request(), Source()
-    source.add(
-        _run(benchmark.loader, benchmark, source, benchmark, request)
-        if benchmark.loader
-        else read_tasks(benchmark, request)
-    )
+    loader = benchmark.loader
+    source.add(_run(loader, benchmark, source, benchmark, request) if loader else read_tasks(benchmark, request))
     if not source.items and not (request.tasks and source.versions):
         patterns = " or ".join(pattern for task in benchmark.tasks[:1] for pattern in task.patterns)
         why = f"Expected {patterns}." if patterns and not source.notes else " ".join(source.notes)

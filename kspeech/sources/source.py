@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kspeech.bench import LeftOut, Licence, Manifest
-from kspeech.files.tables import column_name
+from kspeech.files.tables import column_name, unused_note
 from kspeech.records import Item
 from kspeech.sources.data_set import Media, read_media
 from kspeech.sources.images import Picture
@@ -83,8 +83,7 @@ class Source:
         return ((name, data) for name, data in found if data)
 
     def note_unused(self, meant: Mapping[str, str], table: str) -> None:
-        named = ", ".join(f"`{name}` (meant as `{right}`?)" for name, right in meant.items())
-        self.notes += [f"{table}: not used: {named}."] if meant else []
+        self.notes += [unused_note(meant, table)] if meant else []
 
     def leave_out(self, item_id: str, stage: str, reason: str, detail: str | None = None, language: Any = "ko") -> None:
         entry = LeftOut(id=item_id, stage=stage, reason=reason, language=language)
@@ -108,12 +107,9 @@ class Source:
             (ours.extend if isinstance(ours, list) else ours.update)(theirs)
 
 
-class UniqueIds:
+class UniqueIds(Counter[str]):
     """Gives an id back, with `~2`, `~3` after it when it has been seen before."""
 
-    def __init__(self) -> None:
-        self._seen: Counter[str] = Counter()
-
     def __call__(self, name: str) -> str:
-        self._seen[name] += 1
-        return name if self._seen[name] == 1 else f"{name}~{self._seen[name]}"
+        self[name] += 1
+        return name if self[name] == 1 else f"{name}~{self[name]}"

@@ -26,22 +26,18 @@ class ContinuousBatcher[T: Finishable]:
 
     def finish(self, turn: T) -> None:
         self._waiting.append(turn)
-        while self._wait_to_step(turn):
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: not self._stepping or turn.done)
+                if turn.done:
+                    return
+                self._stepping = True
             try:
                 self._step(self._waiting)
             finally:
                 with self._changed:
                     self._stepping = False
                     self._changed.notify_all()
-
-    def _wait_to_step(self, turn: T) -> bool:
-        """False when the turn is done."""
-        with self._changed:
-            self._changed.wait_for(lambda: not self._stepping or turn.done)
-            if turn.done:
-                return False
-            self._stepping = True
-            return True
 
 
 def gathered[T: Finishable](waiting: deque[T]) -> list[T]:

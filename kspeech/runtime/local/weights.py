@@ -8,18 +8,18 @@ from pathlib import Path
 from typing import Any
 
 import filelock
+import huggingface_hub
 
 from kspeech.errors import BadInput, ModelUnavailable
 from kspeech.files import is_file, is_folder
 from kspeech.files.tables import read_json
 from kspeech.progress import say
-from kspeech.runtime.cache import FileFacts, cache_folder, content_key, file_digest
+from kspeech.runtime.cache import cache_folder, content_key, file_digests
 
 _TENSORS = "model*.safetensors"
 MODEL_FILES = ("*.json", "*.txt", "*.jinja", "*.model", _TENSORS)
 _NOT_WEIGHTS = (".", "__pycache__", "optimizer")
 """How such names begin. A trainer's optimizer state is several times the size of the model."""
-_SLOW_TO_READ_BYTES = 2**31
 
 
 def version_of(path: Path, patterns: Sequence[str] = ("**/*",)) -> str:
@@ -27,19 +27,11 @@ def version_of(path: Path, patterns: Sequence[str] = ("**/*",)) -> str:
     found = {file for pattern in patterns for file in path.glob(pattern)}
     names = sorted(file.relative_to(path).parts for file in found) if is_folder(path) else [()]
     kept = [name for name in names if not any(part.startswith(_NOT_WEIGHTS) for part in name)]
-    known = FileFacts("digests", _digest)
+    files = {name: file for name in kept if is_file(file := path.joinpath(*name))}
     try:
-        digests = [(name, known.of(file).decode()) for name in kept if is_file(file := path.joinpath(*name))]
+        return content_key(list(zip(files, file_digests(files.values()), strict=True)))
     except OSError as error:
         raise BadInput(f"cannot be read: {error.strerror}.", error.filename or path) from error
-    known.save()
-    return content_key(digests)
-
-
-def _digest(path: Path) -> bytes:
-    if path.stat().st_size > _SLOW_TO_READ_BYTES:
-        say(f"Reading {path} to identify the weights. This is repeated only when the file changes.")
-    return file_digest(path).encode()
 
 
 class Weights:
@@ -74,8 +66,6 @@ class Weights:
         """Downloads whatever is missing."""
         if self._own_folder:
             return self._own_folder
-        import huggingface_hub
-
         files = list(self._files)
         fetch = partial(huggingface_hub.snapshot_download, self.name, revision=self.version, allow_patterns=files)
         # Offline, the client can tell that files are missing only after it has once listed the repository.
@@ -115,8 +105,6 @@ class Weights:
     def _config_path(self) -> Path:
         if self._own_folder:
             return self._own_folder / "config.json"
-        import huggingface_hub
-
         with self._from_hub():
             known = huggingface_hub.try_to_load_from_cache(self.name, "config.json", revision=self._revision)
             if isinstance(known, str):
@@ -125,12 +113,10 @@ class Weights:
 
     @contextmanager
     def _from_hub(self) -> Iterator[None]:
-        from huggingface_hub import constants, errors
-
-        constants.HF_HUB_DISABLE_TELEMETRY = True
+        huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY = True
         try:
             yield
-        except errors.HFValidationError as error:
+        except huggingface_hub.errors.HFValidationError as error:
             raise BadInput(f"The model {self.name!r} is neither a folder nor a hub id.") from error
         except Exception as error:  # The client lets its HTTP library's own errors through.
             raise ModelUnavailable(

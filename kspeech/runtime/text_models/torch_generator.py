@@ -44,12 +44,7 @@ class TorchGenerator:
         while not all(turn.done for turn in turns):
             positions = (mask.cumsum(1) - 1).clamp(min=0)[:, -tokens.shape[1] :]
             output = self._model(
-                tokens,
-                attention_mask=mask,
-                position_ids=positions,
-                cache=memory,
-                use_cache=True,
-                logits_to_keep=1,
+                tokens, attention_mask=mask, position_ids=positions, cache=memory, use_cache=True, logits_to_keep=1
             )
             memory, tokens = output.cache, _choose(turns, output.logits[:, -1])
             mask = torch.nn.functional.pad(mask, (0, 1), value=1)

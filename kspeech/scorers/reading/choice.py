@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from kspeech.records import OPTION_LABELS
@@ -109,11 +109,8 @@ def _mentions(text: str, options: Options, question: str, is_yes_no: bool, cut_o
 
 def _pieces(text: str, options: Options, labels_only: bool, asks_how_often: bool) -> Iterator[_Piece]:
     """Where a label and an option's text overlap, the longer one is meant."""
-    said = (
-        {}
-        if labels_only
-        else {span: (places, _is_a_stray_syllable(text, *span)) for span, places in options.said_in(text).items()}
-    )
+    spans = {} if labels_only else options.said_in(text)
+    said = {span: (places, _is_a_stray_syllable(text, *span)) for span, places in spans.items()}
     if options.values and not labels_only:
         for start, end, value in quantities_in(text):
             # 3/4 and 6/8 are one value and two options.
@@ -168,14 +165,12 @@ def _label_piece(label: Label, said: set[int], options: Options, labels_only: bo
 
 def _paired(text: str, pieces: list[_Piece], labels_only: bool) -> Iterator[_Piece]:
     """A label and the text beside it become one piece, which means nothing if the two disagree."""
-    position = 0
-    while position < len(pieces):
-        piece, following = pieces[position], pieces[position + 1] if position + 1 < len(pieces) else None
-        position += 1
-        if following and (pair := _pair(text, piece, following, labels_only)):
-            piece = pair
-            position += 1
-        yield piece
+    neighbours = zip_longest(pieces, pieces[1:])
+    for piece, following in neighbours:
+        pair = following and _pair(text, piece, following, labels_only)
+        yield pair or piece
+        if pair:
+            next(neighbours)
 
 
 def _pair(text: str, first: _Piece, second: _Piece, labels_only: bool) -> _Piece | None:
@@ -193,16 +188,11 @@ def _pair(text: str, first: _Piece, second: _Piece, labels_only: bool) -> _Piece
         return _Piece(first.start, end, agreed, agreed, agreed, True, first.weak and second.weak and not second.as_text)
     if first.meaning == second.meaning and first.meaning and not is_a_list:
         return first._replace(end=end, weak=first.weak and second.weak)
-    if (
-        first.weak
-        and between == " "
-        and not second.weak
-        and not (text[first.start].isdigit() and _ENDS_A_CLAUSE.match(text, second.end))
-    ):
+    is_numbered = text[first.start].isdigit() and _ENDS_A_CLAUSE.match(text, second.end)
+    if first.weak and between == " " and not second.weak and not is_numbered:
         return None
-    labels_a_text = not second.is_label and (
-        first.is_label or (bool(first.as_label) and between.startswith((".", ")")))
-    )
+    heads_a_text = first.is_label or (first.as_label and between.startswith((".", ")")))
+    labels_a_text = heads_a_text and not second.is_label
     labelled_after = not first.is_label and second.is_label and not second.weak and not re.search("[.,]", between)
     if not (labels_a_text or labelled_after) or (second.weak and not _ENDS_A_CLAUSE.match(text, second.end)):
         return None

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from kspeech.scorers.reading.cues import CORRECTION, NEIGHBOUR, Role, announced, is_settled, role_of
 
@@ -64,6 +64,10 @@ class Conclusion[Value: Hashable]:
         return next(iter(self.values)) if len(self.values) == 1 else None
 
 
+type Group = Mention[Any]
+"""One mention, or several that are joined."""
+
+
 def conclusion[Value: Hashable](
     text: str, mentions: Sequence[Mention[Value]], *, cut_off: bool = False, seeks_false: bool = False
 ) -> Conclusion[Value] | None:
@@ -100,7 +104,7 @@ def conclusion[Value: Hashable](
     return _implied(text, opening, standing, groups)
 
 
-def _is_the_closing_line[Value: Hashable](text: str, groups: list[Mention[Value]]) -> bool:
+def _is_the_closing_line(text: str, groups: list[Group]) -> bool:
     """An answer by itself after the working, and not the end of a list."""
     last = groups[-1]
     line = text.rfind("\n")
@@ -112,11 +116,11 @@ def _is_the_closing_line[Value: Hashable](text: str, groups: list[Mention[Value]
     )
 
 
-def _fills_a_line[Value: Hashable](text: str, group: Mention[Value]) -> bool:
+def _fills_a_line(text: str, group: Group) -> bool:
     return bool(_LINE_END.match(text, group.end) and _LINE_START.search(text, max(group.start - 8, 0), group.start))
 
 
-def _weighed[Value: Hashable](text: str, joined: list[Mention[Value]]) -> list[Mention[Value]]:
+def _weighed(text: str, joined: list[Group]) -> list[Group]:
     groups = list(_with_roles(text, joined))
     meant = [group for group in groups if not group.weak or group.listed or group.role & (_VERDICTS | Role.ALONE)]
     if len(meant) < len(groups):
@@ -125,9 +129,7 @@ def _weighed[Value: Hashable](text: str, joined: list[Mention[Value]]) -> list[M
     return [replace(group, role=_verdict_on_line(text, group.end)) if group.listed else group for group in groups]
 
 
-def _implied[Value: Hashable](
-    text: str, opening: list[Mention[Value]], standing: list[Mention[Value]], groups: list[Mention[Value]]
-) -> Conclusion[Value]:
+def _implied(text: str, opening: list[Group], standing: list[Group], groups: list[Group]) -> Conclusion[Any]:
     """What a reply settles on that calls nothing the answer."""
     ends = [end.end() for end in _SENTENCE_END.finditer(text)] or [0]
     last_words = [group for group in groups if group.start >= ends[-1]]
@@ -162,19 +164,17 @@ def _implied[Value: Hashable](
     return Conclusion(_agreed([group for group in main if Role.PREDICATE in group.role] or main), "mentioned")
 
 
-def _holds_a_mention[Value: Hashable](match: re.Match[str], groups: list[Mention[Value]]) -> bool:
+def _holds_a_mention(match: re.Match[str], groups: list[Group]) -> bool:
     before = bisect_left(groups, match.end(), key=lambda group: group.start)
     return before > 0 and groups[before - 1].end > match.start()
 
 
-def _agreed[Value: Hashable](groups: Iterable[Mention[Value]]) -> frozenset[Value]:
+def _agreed(groups: Iterable[Group]) -> frozenset[Any]:
     distinct = {group.values for group in groups}
     return distinct.pop() if len(distinct) == 1 else frozenset()
 
 
-def _last_word[Value: Hashable](
-    text: str, stated: list[Mention[Value]], groups: list[Mention[Value]]
-) -> frozenset[Value]:
+def _last_word(text: str, stated: list[Group], groups: list[Group]) -> frozenset[Any]:
     last = stated[-1]
     if rival := next((group for group in reversed(stated) if group.values != last.values), None):
         # A change of mind has a reason. Two answers side by side, or one to a further question, are not one.
@@ -192,11 +192,11 @@ def _last_word[Value: Hashable](
     return last.values
 
 
-def _is_put_forward[Value: Hashable](group: Mention[Value]) -> bool:
+def _is_put_forward(group: Group) -> bool:
     return bool(group.role & (Role.PREDICATE | Role.ALONE | Role.CALLED_TRUE)) or Role.FINAL | Role.CLOSED in group.role
 
 
-def _taken_back[Value: Hashable](text: str, answer: Mention[Value], groups: list[Mention[Value]]) -> bool:
+def _taken_back(text: str, answer: Group, groups: list[Group]) -> bool:
     if _LEFT_OPEN.match(text, answer.end):
         return True
     correction = CORRECTION.search(text, answer.end)
@@ -204,17 +204,15 @@ def _taken_back[Value: Hashable](text: str, answer: Mention[Value], groups: list
     return any(group.values == answer.values and group.role & (Role.RULED_OUT | Role.CALLED_FALSE) for group in later)
 
 
-def _stands[Value: Hashable](group: Mention[Value]) -> bool:
+def _stands(group: Group) -> bool:
     if group.role & _DISMISSED:
         return False
     if group.listed:
         return bool(group.role & (Role.STATED | Role.CALLED_TRUE))
-    if not group.weak or Role.ALONE in group.role or Role.CALLED_TRUE in group.role:
-        return True
-    return Role.STATED in group.role
+    return not group.weak or bool(group.role & (Role.ALONE | Role.CALLED_TRUE | Role.STATED))
 
 
-def _turned_round[Value: Hashable](groups: list[Mention[Value]]) -> list[Mention[Value]]:
+def _turned_round(groups: list[Group]) -> list[Group]:
     """Where the false statement is sought, calling one false chooses it. A lone "B is correct" still means B."""
     truth = Role.CALLED_TRUE | Role.CALLED_FALSE
     weighed = [group for group in groups if group.role & truth and Role.STATED not in group.role]
@@ -229,11 +227,7 @@ def _verdict_on_line(text: str, start: int) -> Role:
     line = text[start : start + 3 * _CONTEXT_CHARACTERS].partition("\n")[0] + "\n"
     remarks = [line[mark.end() :].lstrip() for mark in _REMARK_START.finditer(line)]
     # The last remark is the line's conclusion. A dash or a particle makes it read as if it followed the option.
-    contexts = (
-        context
-        for remark in reversed(remarks)
-        for context in (f" {remark}", f" - {remark}", f"이 {remark}", f"({remark}")
-    )
+    contexts = (lead + remark for remark in reversed(remarks) for lead in (" ", " - ", "이 ", "("))
     roles = (_verdict(context) for context in (line, *contexts))
     return next(filter(None, roles), Role.NONE)
 
@@ -243,7 +237,7 @@ def _verdict(after: str) -> Role:
     return role if role & (Role.STATED | Role.CALLED_TRUE | Role.CALLED_FALSE) or "오답" in after[:8] else Role.NONE
 
 
-def _contexts[Value: Hashable](text: str, mentions: Sequence[Mention[Value]]) -> Iterator[tuple[str, str]]:
+def _contexts(text: str, mentions: Sequence[Group]) -> Iterator[tuple[str, str]]:
     for position, mention in enumerate(mentions):
         left = mentions[position - 1].end if position else 0
         right = mentions[position + 1].start if position + 1 < len(mentions) else len(text)
@@ -254,29 +248,23 @@ def _contexts[Value: Hashable](text: str, mentions: Sequence[Mention[Value]]) ->
         yield before[-_CONTEXT_CHARACTERS:], after + ("\n" if right == len(text) else NEIGHBOUR)
 
 
-def _with_roles[Value: Hashable](text: str, groups: Sequence[Mention[Value]]) -> Iterator[Mention[Value]]:
+def _with_roles(text: str, groups: Sequence[Group]) -> Iterator[Group]:
     for group, (before, after) in zip(groups, _contexts(text, groups), strict=True):
         is_a_word = group.weak and not role_of(NEIGHBOUR, after) & (_VERDICTS | Role.CLOSED)
         yield replace(group, role=Role.NONE if is_a_word else role_of(before, after))
 
 
-def _joined[Value: Hashable](text: str, mentions: Sequence[Mention[Value]]) -> list[Mention[Value]]:
+def _joined(text: str, mentions: Sequence[Group]) -> list[Group]:
     """Mentions joined by "and" become one with all their values, and those joined by "or" one with none."""
-    groups: list[Mention[Value]] = []
+    groups: list[Group] = []
     contexts, between = list(_contexts(text, mentions)), ""
     for position, mention in enumerate(mentions):
         last = groups[-1] if groups else None
         previous, between = between, text[last.end : mention.start] if last else ""
         # "And" comes before the last member of a list.
         is_past_the_list = between == ", " and previous.endswith(" and ")
-        if (
-            not last
-            or last.listed
-            or mention.listed
-            or len(between) > _CONTEXT_CHARACTERS // 2
-            or is_past_the_list
-            or (between == " " and last.weak and not mention.weak)
-        ):
+        is_apart = len(between) > _CONTEXT_CHARACTERS // 2 or is_past_the_list
+        if not last or last.listed or mention.listed or is_apart or (between == " " and last.weak and not mention.weak):
             groups.append(mention)
         elif _OR.fullmatch(between):
             groups[-1] = _merged(last, mention, last.values if last.values == mention.values else frozenset())
@@ -290,19 +278,16 @@ def _joined[Value: Hashable](text: str, mentions: Sequence[Mention[Value]]) -> l
     return groups
 
 
-def _merged[Value: Hashable](first: Mention[Value], second: Mention[Value], values: frozenset[Value]) -> Mention[Value]:
+def _merged(first: Group, second: Group, values: frozenset[Any]) -> Group:
     return Mention(first.start, second.end, values, first.weak and second.weak)
 
 
-def _are_two_clauses[Value: Hashable](before: str, between: str, after: str, second: Mention[Value]) -> bool:
+def _are_two_clauses(before: str, between: str, after: str, second: Group) -> bool:
     """As in "the answer is B, A is wrong" or "not A, B", where the comma lists nothing."""
     left, right = role_of(before, NEIGHBOUR), role_of(NEIGHBOUR, after)
     if second.weak and not (Role.CLOSED in right or right & _VERDICTS or after.strip(" ,") == NEIGHBOUR):
         return True
     if Role.STATED in left and right & (Role.CALLED_FALSE | Role.RULED_OUT):
         return True
-    return (
-        Role.RULED_OUT in left
-        and between.strip() == ","
-        and not after.lstrip(" ,").startswith((NEIGHBOUR, "or ", "nor "))
-    )
+    goes_on = after.lstrip(" ,").startswith((NEIGHBOUR, "or ", "nor "))
+    return Role.RULED_OUT in left and between.strip() == "," and not goes_on

@@ -130,10 +130,7 @@ def _letter(match: re.Match[str], text: str, options: int) -> Label | None:
         return Label(start, end, position, "letter", weak=True)
     if re.match(r" ['\"]?[A-Za-z0-9]", text[end : end + 3]):
         is_word = letter in "aiI" or (letter == "A" and _SENTENCE_START.search(before))
-        if (
-            is_word
-            and not (text.startswith(" is ", end) if letter in "iI" else _VERB_OR_LINK.match(text, end))
-            and not re.match(r" [B-E]\b", text[end : end + 3])
-        ):
+        has_verb = text.startswith(" is ", end) if letter in "iI" else _VERB_OR_LINK.match(text, end)
+        if is_word and not has_verb and not re.match(r" [B-E]\b", text[end : end + 3]):
             return None
     return Label(start, end, position, "letter", weak=letter.islower() or position >= options)

@@ -77,9 +77,7 @@ class Options:
         return {place for place, own in enumerate(self.values) if own == value}
 
 
-@lru_cache(maxsize=4096)
-def options_of(choices: tuple[str, ...]) -> Options:
-    return Options(choices)
+options_of = lru_cache(maxsize=4096)(Options)
 
 
 def quantities_in(text: str) -> Iterator[tuple[int, int, Fraction]]:

@@ -18,7 +18,6 @@ _PIECE = re.compile(
 )
 _SENTENCE_BREAK = re.compile(r"(?:[가-힣\d]|(?<![\w.])[A-E])[.!?]\s")
 _PRONOUN_ONE = re.compile(r"\b(?:no|the|this|that|which|each|any|correct|right|best|other|least) one\Z", re.IGNORECASE)
-_ONLY_WORDS = re.compile("[A-Za-z가-힣 ]+")
 _AGAIN = re.compile(r"[Oo]nce [ma]|한 ?번 더")
 # English writes these as words of their own: Seoul City, King Sejong.
 _KIND_OF_NAME = re.compile("특별시|광역시|시|대왕|왕조|산맥|강|섬")
@@ -41,11 +40,8 @@ def numerals(text: str) -> Sequence[Number]:
 def find_phrases(text: str, phrases: Collection[str]) -> list[Found]:
     """Every whole occurrence, in order. One that lies inside a longer one is left out."""
     as_written = _Squashed(text)
-    keys = ((phrase, _written_key(phrase)) for phrase in phrases)
+    keys = ((phrase, _Squashed(phrase).key) for phrase in phrases)
     found = {match for phrase, key in keys if key in as_written.key for match in as_written.find(key, phrase)}
-    # Reading numbers is the slow part, so ask the shorter side first whether it has any.
-    if len(text) < sum(map(len, phrases)) and not numerals(text):
-        return list(_outermost(found))
     if counting := [(phrase, key) for phrase in phrases if (key := _value_key(phrase))]:
         by_value = _Squashed(text, numerals(text))
         found.update(match for phrase, key in counting for match in by_value.find(key, phrase))
@@ -55,12 +51,6 @@ def find_phrases(text: str, phrases: Collection[str]) -> list[Found]:
 
 def is_the_pronoun_one(text: str, start: int, end: int) -> bool:
     return end - start == 3 and bool(_PRONOUN_ONE.search(text, max(start - 10, 0), end))
-
-
-def _written_key(phrase: str) -> str:
-    if _ONLY_WORDS.fullmatch(phrase):
-        return phrase.lower().replace(" ", "")
-    return "".join(map(_piece_key, _PIECE.finditer(phrase)))
 
 
 @lru_cache(maxsize=65536)
@@ -133,12 +123,9 @@ def _piece_key(match: re.Match[str]) -> str:
     piece = match[0]
     if match.lastgroup:
         return f"{_OPENS}{piece.replace(',', '')}{_CLOSES}"
-    return piece.lower() if piece.isascii() or _ONLY_WORDS.fullmatch(piece) else "".join(map(_folded_letter, piece))
-
-
-@lru_cache(maxsize=16384)
-def _folded_letter(letter: str) -> str:
-    return letter if is_syllable(letter) else unicodedata.normalize("NFD", letter)[0].lower()
+    return "".join(
+        letter if is_syllable(letter) else unicodedata.normalize("NFD", letter)[0].lower() for letter in piece
+    )
 
 
 def _starts_a_word(text: str, start: int) -> bool:

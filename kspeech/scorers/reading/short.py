@@ -20,6 +20,7 @@ _NAME = re.compile(
     r"""|[가-힣 '"]{1,20}(?:입니다|이에요|예요|(?<![다요]))\.?"""
 )
 _FEW_LAST_WORDS = re.compile(r"(?:[^\s.]+ ){0,2}[^\s.]+\.?\Z")
+_ALSO_WORDS = ("us", "it", "who", "in", "or", "as", "at", "no")
 _CONTEXT_CHARACTERS = 40
 
 
@@ -76,11 +77,7 @@ def _is_a_common_word(text: str, found: Found) -> bool:
         return False
     if len(said) == 1 and said.isalpha():
         return bool(_ARTICLE_A.match(text, found.start)) or text[found.start - 1 : found.start] == "'"
-    return (
-        found.phrase.isupper()
-        and said.lower() in ("us", "it", "who", "in", "or", "as", "at", "no")
-        and not said.isupper()
-    )
+    return found.phrase.isupper() and not said.isupper() and said.lower() in _ALSO_WORDS
 
 
 def _alias_without_its_unit(text: str, aliases: list[str]) -> str | None:

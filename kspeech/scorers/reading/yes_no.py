@@ -37,6 +37,7 @@ _NOT_AN_ANSWER = re.compile(
     re.IGNORECASE,
 )
 _SUBJECT = r"(?:it|you|he|she|they|we|there|the|that)\b"
+_RUNS_ON = re.compile(rf"(?:yes|아니[요오]|아뇨) \w|no {_SUBJECT}|네 [가-힣]+(?:니다|요)\b", re.IGNORECASE)
 _QUOTES = "\"'"
 _NEGATION = re.compile(
     r"\b(?:not|never|cannot|none|nothing|nobody|(?<!or )(?<!with )no(?= (?!doubt|or\b)\w))\b|n't\b"
@@ -112,11 +113,7 @@ def _mentions(text: str) -> Iterator[Mention[bool]]:
             continue
         ends_a_sentence = _PLAIN_WORD.match(text, start) and re.match(r"[.!]|입니다|\Z", text[end : end + 3])
         quoted = start > 0 and text[start - 1] in _QUOTES and text[end : end + 1] == text[start - 1]
-        runs_on = start == 0 and re.match(
-            rf"(?:yes|아니[요오]|아뇨) \w|no {_SUBJECT}|네 [가-힣]+(?:니다|요)\b",
-            text[:12],
-            re.I,
-        )
+        runs_on = start == 0 and _RUNS_ON.match(text[:12])
         yield Mention(start, end, frozenset({bool(match["yes"])}), weak=not (quoted or runs_on or ends_a_sentence))
 
 

@@ -56,22 +56,17 @@ def _files(data: Data) -> dict[str, list[str]]:
 
 
 def _as_choice(row: Row) -> dict[str, Any]:
-    return dict(zip(("prompt", "choices"), _taken_apart(row, row.values["query"]), strict=True))
-
-
-def _taken_apart(row: Row, query: str) -> tuple[str, list[str]]:
     """The query is a finished prompt. Its own (A) to (E) are what the answer refers to."""
-    listed = without_labels(list_of(row.values.get("options"), "|"))
+    query, listed = row.values["query"], without_labels(list_of(row.values.get("options"), "|"))
     options = split_options(query, len(listed) or None) or split_options(query)
     if options is None or "(A)" not in query[len(options.stem) :]:
         if len(listed) < 2:
             raise row.error(f"found the options neither in `options` nor in the query {query!r:.300}.")
-        return _without_marks(_OPTIONS_HEADING.sub("", query)), listed
+        return {"prompt": _without_marks(_OPTIONS_HEADING.sub("", query)), "choices": listed}
     whole_last = len(listed) == len(options.choices) and options.after and listed[-1].endswith(options.after)
     stem = _OPTIONS_HEADING.sub("", options.stem).strip()
-    return (
-        (_without_marks(stem), listed) if whole_last else (_without_marks(f"{stem}\n{options.after}"), options.choices)
-    )
+    prompt, choices = (stem, listed) if whole_last else (f"{stem}\n{options.after}", options.choices)
+    return {"prompt": _without_marks(prompt), "choices": choices}
 
 
 def _without_marks(text: str) -> str:

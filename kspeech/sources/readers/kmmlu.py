@@ -30,10 +30,8 @@ def read(data: Data) -> Iterator[Row]:
     for subject in tracked(wanted, "Reading KMMLU", len(wanted)):
         rows = data.rows(("question", "answer", *"abcd"), ("category", "human_accuracy"), subjects[subject])
         for number, row in enumerate(rows, 1):
-            item_id, (question, *choices) = (
-                f"{subject}-{number:04d}",
-                (text_of(row.values[each]) for each in ("question", *"abcd")),
-            )
+            item_id = f"{subject}-{number:04d}"
+            question, *choices = (text_of(row.values[each]) for each in ("question", *"abcd"))
             fields: dict[str, Any] = {"id": item_id, "task": subject}
             if not question or not all(choices) or len(set(choices)) < 2:
                 fields[LEFT_OUT] = "the data set has lost its question or options"

@@ -48,17 +48,11 @@ def _fields(row: Row, data_set: DataSet) -> dict[str, Any]:
         return fields | {"scorer": "reference", "skip": "the data set has no answer for it"}
     options = split_options(question) if task == "single_choice" else None
     if options and options.stem and not options.after and (right := _right_option(answer, options.choices)) is not None:
-        return fields | {
-            "scorer": "choice",
-            "prompt": options.stem,
-            "choices": options.choices,
-            "answers": [options.choices[right]],
-        }
+        choices = options.choices
+        return fields | {"scorer": "choice", "prompt": options.stem, "choices": choices, "answers": [choices[right]]}
     scorer = _scorer(task, answer)
-    return fields | {
-        "scorer": scorer,
-        "answers": (list_of(answer) if scorer in ("selection", "short") else []) or [answer],
-    }
+    answers = list_of(answer) if scorer in ("selection", "short") else []
+    return fields | {"scorer": scorer, "answers": answers or [answer]}
 
 
 def _right_option(answer: str, choices: Sequence[str]) -> int | None:

@@ -49,6 +49,7 @@ def mmau(data: Data) -> Iterator[Row]:
             continue
         if not (kind := column_name(text_of(values.get("sub_category")))):
             data.source.notes.append("MMAU items without a sub-category are counted in the `content` family.")
+        clip = clips.get(PurePosixPath(text_of(values.get("audio_id"))).name)
         yield converted(
             row,
             _require_speech,
@@ -56,9 +57,7 @@ def mmau(data: Data) -> Iterator[Row]:
             family="speaker" if kind in _MMAU_SPEAKER else "content",
             prompt=values.get("instruction") or values.get("question"),
             choices=without_labels(list_of(values["choices"], "|")),
-            audio=values.get("context")
-            or values.get("audio")
-            or clips.get(PurePosixPath(text_of(values.get("audio_id"))).name),
+            audio=values.get("context") or values.get("audio") or clip,
             groups={group: text_of(values[group]) for group in ("difficulty", "dataset") if values.get(group)},
         )
 

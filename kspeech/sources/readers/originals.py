@@ -16,12 +16,12 @@ from kspeech.sources.options import text_of
 from kspeech.sources.readers.voicebench import BBH_SUBTASKS, bbh_row, constraints_in
 
 # How each kind of BBH question opens, for a file that was renamed.
-_BBH_OPENINGS = (
-    "Which sentence has the correct adjective",
-    "If you follow these",
-    "Is the following sentence.*plausible",
-    "Question: .*tell the truth",
-)
+_BBH_OPENINGS = {
+    "hyperbaton": "Which sentence has the correct adjective",
+    "navigate": "If you follow these",
+    "sports_understanding": "Is the following sentence.*plausible",
+    "web_of_lies": "Question: .*tell the truth",
+}
 
 
 @cache
@@ -59,9 +59,7 @@ def read_bbh(path: Path) -> tuple[list[Row], str]:
     examples = [{column_name(key): value for key, value in example.items()} for example in examples]
     first = text_of(examples[0].get("input")) if examples else ""
     named = [kind for kind in BBH_SUBTASKS if kind in column_name(path.stem)]
-    opened = [
-        kind for kind, start in zip(BBH_SUBTASKS, _BBH_OPENINGS, strict=True) if re.match(start, first, re.DOTALL)
-    ]
+    opened = [kind for kind, start in _BBH_OPENINGS.items() if re.match(start, first, re.DOTALL)]
     rows = [
         bbh_row(NumberedRow(path, place + 1, example | {"id": f"bbh_{kind}_{place}"}), example.get("target"))
         for kind in (named or opened)[:1]

@@ -11,6 +11,7 @@ from typing import Any
 from kspeech.files import read_text
 from kspeech.files.tables import JSON_SUFFIXES, Row, column_name, mistaken_names, read_rows
 from kspeech.records import gender_of
+from kspeech.scorers import scorer_named
 from kspeech.sources.benchmark import Task
 from kspeech.sources.data import rows_below_any
 from kspeech.sources.data_set import DataSet
@@ -89,11 +90,7 @@ def own_items(rows: list[Row], terms: Task, data_set: DataSet, subsets: Mapping[
 def _refuse_unclear_indices(rows: list[Row], fields: list[Row]) -> None:
     """People number options from 1, and programs often from 0. A JSON file has to show which it does."""
     given = ((row, row.values.get("answer"), each.values["choices"]) for row, each in zip(rows, fields, strict=True))
-    indexed = [
-        (row, answer, choices)
-        for row, answer, choices in given
-        if choices and type(answer) is int and not _labelled(row)
-    ]
+    indexed = [(row, at, choices) for row, at, choices in given if choices and type(at) is int and not _labelled(row)]
     inner = all(0 < answer < len(choices) for _, answer, choices in indexed)
     if indexed and inner and not all(str(answer) in choices for _, answer, choices in indexed):
         problem = f"the answer {indexed[0][1]} could count the options from 0 or from 1."
@@ -134,7 +131,7 @@ def _renamed(row: Row) -> Row:
         if len(given) > 1:
             raise row.error(f"both `{given[0]}` and `{given[1]}` could be the {name}. Name the right one `{name}`.")
         values[name] = values[given[0]]
-    return type(row)(row.path, row.line, values)
+    return replace(row, values=values)
 
 
 def _fields(row: Row, subsets: Mapping[str, Task], task: str | None) -> dict[str, Any]:
@@ -162,7 +159,7 @@ def _fields(row: Row, subsets: Mapping[str, Task], task: str | None) -> dict[str
             answers = [f"({headed.index(answers[0].zfill(2)) + 1})"]
     family = column_name(text_of(values.get("family"))).replace("_", "-") or subset.get("family", "")
     scorer = _scorer(row, text, choices, answers, bool(constraints), family)
-    family, passage = family or _FAMILIES[scorer], text_of(values.get("passage"))
+    family, passage, kind = family or _FAMILIES[scorer], text_of(values.get("passage")), scorer_named(scorer).answers
     if not text:
         raise row.error("the question is empty.")
     return {
@@ -173,8 +170,8 @@ def _fields(row: Row, subsets: Mapping[str, Task], task: str | None) -> dict[str
         "scorer": scorer,
         "audio": values.get("audio"),
         "transcript": f"{passage}\n{text}",
-        "choices": choices if scorer == "choice" else [],
-        "answers": [] if scorer in ("rating", "ifeval", "refusal") else answers,
+        "choices": choices if kind == "option" else [],
+        "answers": answers if kind else [],
         "constraints": constraints,
         "reasoning": subset.get("reasoning"),
         "groups": {name: text_of(values[name]) for name in ("subtask", "category") if text_of(values.get(name))},

@@ -3,11 +3,12 @@
 import io
 import threading
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
 
+from PIL import Image
 from pydantic import BaseModel
 
 from kspeech.errors import BadInput, needs_extra
@@ -15,9 +16,6 @@ from kspeech.files.tables import read_rows
 from kspeech.runtime.cache import Cache, content_key
 from kspeech.sources.images import MAX_PIXELS, ImageLost
 from kspeech.sources.local import LocalDataSet
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 _ZOOM = 2
 """KoNET's boxes are in pixels of pages drawn at twice 72 dpi."""
@@ -67,7 +65,8 @@ class Papers:
         self._page = lru_cache(maxsize=4)(_page)
 
     def has(self, item_id: str, boxes: Sequence[Box]) -> bool:
-        return bool(self._pages_of(boxes) or self._ready_made(item_id))
+        ready_made = item_id not in _BADLY_CUT and f"{item_id}.png".lower() in self._files
+        return ready_made or bool(self._pages_of(boxes))
 
     def question(self, item_id: str, boxes: Sequence[Box]) -> bytes:
         """A PNG of the item's boxes, one below the other."""
@@ -83,24 +82,19 @@ class Papers:
             self._cache.put(key, data := _stacked(parts))
         return data
 
-    def _ready_made(self, item_id: str) -> bool:
-        return item_id not in _BADLY_CUT and f"{item_id}.png".lower() in self._files
-
     def _pages_of(self, boxes: Sequence[Box]) -> list[tuple[LocalDataSet, str]]:
         names = ((f"{box.paper}.pdf".lower(), f"{box.paper}_{box.page}.png".lower()) for box in boxes)
         found = [self._files.get(pdf) or self._files.get(png) for pdf, png in names]
         return [file for file in found if file] if all(found) else []
 
-    def _cut(self, path: Path, box: Box) -> Image:
+    def _cut(self, path: Path, box: Box) -> Image.Image:
         page = self._page(path, box.page)
         if box.edges[2] > page.width + _SLACK or box.edges[3] > page.height + _SLACK:
             raise ImageLost(f"the pages of {path.name} are smaller than those that KoNET's boxes were drawn on")
         return page.crop((*box.edges[:2], min(box.edges[2], page.width), min(box.edges[3], page.height)))
 
 
-def _page(path: Path, number: int) -> Image:
-    from PIL import Image
-
+def _page(path: Path, number: int) -> Image.Image:
     if path.suffix.lower() == ".pdf":
         return _drawn(path, number)
     try:
@@ -110,7 +104,7 @@ def _page(path: Path, number: int) -> Image:
         raise BadInput(f"cannot be read as an image: {error}.", path) from error
 
 
-def _drawn(path: Path, number: int) -> Image:
+def _drawn(path: Path, number: int) -> Image.Image:
     with needs_extra("ocr", "Reading exam PDFs"):
         import pypdfium2
 
@@ -118,21 +112,17 @@ def _drawn(path: Path, number: int) -> Image:
         document = pypdfium2.PdfDocument(path)
     except pypdfium2.PdfiumError as error:
         raise BadInput(f"cannot be read as a PDF: {error}", path) from error
-    try:
+    with closing(document):
         if number >= len(document):
             raise ImageLost(f"{path.name} has fewer pages than KoNET's copy")
         width, height = document[number].get_size()
         if width * height * _ZOOM**2 > MAX_PIXELS:
             raise BadInput(f"page {number + 1} is over the limit of {MAX_PIXELS:,} pixels.", path)
-        image: Image = document[number].render(scale=_ZOOM).to_pil().convert("RGB")
+        image: Image.Image = document[number].render(scale=_ZOOM).to_pil().convert("RGB")
         return image
-    finally:
-        document.close()
 
 
-def _stacked(parts: Sequence[Image]) -> bytes:
-    from PIL import Image
-
+def _stacked(parts: Sequence[Image.Image]) -> bytes:
     sheet = Image.new("RGB", (max(part.width for part in parts), sum(part.height for part in parts)), "white")
     top = 0
     for part in parts:

@@ -74,9 +74,8 @@ def _add_constraints(korean: Source, folder: Path | None) -> None:
         korean.stated["review"] = bench.manifest and bench.manifest.review
     for place, item in enumerate(korean.items):
         if found := known.get((item.id, item.transcript)):
-            korean.items[place] = item.model_copy(
-                update={"constraints": found.constraints, "provenance": found.provenance}
-            )
+            recovered = {"constraints": found.constraints, "provenance": found.provenance}
+            korean.items[place] = item.model_copy(update=recovered)
         elif item.task == "ifeval":
             korean.items[place] = item.model_copy(update={"skip": item.skip or _NO_CONSTRAINTS})
     if skipped := sum(item.skip == _NO_CONSTRAINTS for item in korean.items):

@@ -15,10 +15,6 @@ def read(data: Data) -> Iterator[dict[str, Any]]:
         for number, twins in enumerate(task.pop("pairs"), 1):
             pair = f"{task['task']}-{number}"
             for language, fields in twins.items():
-                known = {
-                    "id": f"{pair}-{language}",
-                    "language": language,
-                    "pair": pair,
-                    "transcript": fields.pop("say"),
-                }
-                yield task | known | {"prompt": _CHOICE_PROMPT[language] if "choices" in fields else None} | fields
+                known = {"id": f"{pair}-{language}", "language": language, "pair": pair}
+                prompt = _CHOICE_PROMPT[language] if "choices" in fields else None
+                yield task | known | {"transcript": fields.pop("say"), "prompt": prompt} | fields

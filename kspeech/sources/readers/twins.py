@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from kspeech.records import REDESIGNED, Item
+from kspeech.scorers import scorer_named
 
 type Link = tuple[Item, Item]
 
@@ -36,9 +37,9 @@ def find_twins(korean: Sequence[Item], english: Sequence[Item]) -> list[Link]:
 def _gold(item: Item) -> object:
     if item.skip:
         return None
-    if item.scorer == "choice":
+    if (kind := scorer_named(item.scorer).answers) == "option":
         return len(item.choices), item.choices.index(item.answers[0])
-    return item.answers[0] if item.scorer == "yes_no" else None
+    return item.answers[0] if kind == "yes-no" else None
 
 
 def _agreeing(links: Sequence[Link]) -> list[Link]:

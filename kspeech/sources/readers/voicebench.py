@@ -51,13 +51,10 @@ def open_audio_bench(data: Data) -> Iterator[Row]:
     column = str(data.task.columns["answers"])
     for row in data.rows(["audio_filename"]):
         name = text_of(row.values["audio_filename"])
-        answers = list_of(row.values.get("answer_normalized_value")) + list_of(
-            row.values.get(column), data.task.separator
-        )
+        aliases = list_of(row.values.get(column), data.task.separator)
+        answers = {column: list_of(row.values.get("answer_normalized_value")) + aliases} if column in row.values else {}
         clip = data.data_set.find(f"audios/{name}", row.path)
-        yield converted(
-            row, id=PurePosixPath(name).stem, audio=clip, **({column: answers} if column in row.values else {})
-        )
+        yield converted(row, id=PurePosixPath(name).stem, audio=clip, **answers)
 
 
 def ifeval(data: Data) -> Iterator[Row]:
