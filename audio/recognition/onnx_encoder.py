@@ -72,12 +72,8 @@ def choose_stand_ins(folder: Path, bands: int) -> None:
 def _distances_in_silence(folder: Path, bands: int) -> NDArray[np.float32]:
     everywhere = np.arange(_POSITIONS)
     features = np.full((1, bands, 2 * _POSITIONS), _USUAL_PADDING_LEVEL, np.float32)
-    feed: Tensors = {
-        "features": features,
-        "rows": everywhere,
-        "positions": everywhere,
-        "bias": np.zeros(_POSITIONS, np.float32),
-    }
+    bias = np.zeros(_POSITIONS, np.float32)
+    feed: Tensors = {"features": features, "rows": everywhere, "positions": everywhere, "bias": bias}
     similarity = np.zeros((_POSITIONS, _POSITIONS), np.float32)
     for name, tensor in _run(open_session(folder / "encoder.onnx"), "inner", feed).items():
         rows = np.moveaxis(tensor, 2 if "keys" in name else 1, 0).reshape(_POSITIONS, -1)

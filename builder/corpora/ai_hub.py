@@ -99,9 +99,8 @@ def _call(subcorpus: Subcorpus, folder: Folder, name: str, label: Label) -> None
         session = re.split(r"[/\\]", f"{stem_of(name)}/{turn['audioPath']}")[-2]
         audio = folder.find_audio(turn["audioPath"], name)
         if not text or not audio or audio.parent.name.lower() != session.lower():
-            subcorpus.skip(
-                f"{session}-{stem_of(turn['audioPath'])}", f"the {'audio' if text else 'text'} file is missing"
-            )
+            missing = "audio" if text else "text"
+            subcorpus.skip(f"{session}-{stem_of(turn['audioPath'])}", f"the {missing} file is missing")
             continue
         person = people.get(str(turn.get("speaker")), {})
         subcorpus.add(

@@ -55,9 +55,5 @@ def listed(folder: Folder, table: str) -> Iterator[tuple[Row, str, Path | None, 
         if not name:
             raise row.error("`file_name` is empty.")
         relative = name.removeprefix(home)
-        file = folder.find(relative, table) or _without_extension(folder, relative, table)
+        file = next(filter(None, (folder.find(relative + suffix, table) for suffix in ("", *AUDIO_SUFFIXES))), None)
         yield row, name, file, str(row.values[column] or "")
-
-
-def _without_extension(folder: Folder, name: str, table: str) -> Path | None:
-    return next(filter(None, (folder.find(name + suffix, table) for suffix in AUDIO_SUFFIXES)), None)

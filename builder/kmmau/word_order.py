@@ -58,9 +58,8 @@ class _Picker:
             (self._draw(said) for _ in range(_DRAWS)), key=lambda drawn: max(map(abs, self._luck_with(drawn)))
         )
         luck = self._luck_with(options)
-        if max(map(abs, luck)) > _MOST_LUCK + _LUCK_PER_ITEM * len(self._asked):
-            return False
-        if not self._given.clips.usable(utterance):
+        too_lucky = max(map(abs, luck)) > _MOST_LUCK + _LUCK_PER_ITEM * len(self._asked)
+        if too_lucky or not self._given.clips.usable(utterance):
             return False
         self.options, self._luck = options, luck
         self._asked.add(utterance.text)

@@ -39,7 +39,7 @@ class ColumnMap:
         """A cell that is not empty wins over the task's own value."""
         fields = dict(self._constants)
         if self._templates:
-            values = {"file": _stem(row.path), "row": number} | row.values
+            values = {"file": re.sub(r"-\d+-of-\d+.*", "", row.path.stem), "row": number} | row.values
             fields |= {name: _filled(template, values) for name, template in self._templates.items()}
         for name, columns in self._columns.items():
             value: Any
@@ -129,11 +129,6 @@ def _kinds() -> dict[str, str]:
 
 def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value in (None, "") else [value]
-
-
-@lru_cache(64)
-def _stem(path: Path) -> str:
-    return re.sub(r"-\d+-of-\d+.*", "", path.stem)
 
 
 def _placeholders(template: object) -> Iterator[str]:

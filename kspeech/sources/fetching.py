@@ -1,6 +1,5 @@
 """A source's audio and images, fetched for the items that are wanted, and the bench that `eval` makes of them."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -121,8 +120,7 @@ def _in_place(source: Source, items: Sequence[Item], folder: Path) -> list[Item]
     def relative(media: Media | Picture) -> str:
         if isinstance(media, Picture) or media.column or not isinstance(media.data_set, LocalDataSet):
             raise BadInput("it is not a local file.")
-        path = file_inside(folder, str(media.data_set.path(media.file).absolute()))
-        return str(path).removeprefix(f"{folder}{os.sep}")
+        return str(file_inside(folder, str(media.data_set.path(media.file).absolute())).relative_to(folder))
 
     try:
         audio = {item.id: relative(source.media[item.id]) for item in items if item.id in source.media}

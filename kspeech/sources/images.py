@@ -108,7 +108,8 @@ def _get(url: Url) -> urllib3.BaseHTTPResponse:
     host, port = str(url.host).strip("[]"), url.port or (443 if url.scheme == "https" else 80)
     addresses = [str(found[4][0]) for found in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
     public = all(map(is_public, addresses))
-    if not public and not {host, f"{url.host}:{port}"} & _named_hosts():
+    allowed = os.environ.get(HOSTS_VARIABLE, "").lower().replace(",", " ").split()
+    if not public and {host, f"{url.host}:{port}"}.isdisjoint(allowed):
         raise ImageLost(f"{url.netloc} is a private address (to allow it, list it in {HOSTS_VARIABLE})")
     headers = {"Host": str(url.netloc), "User-Agent": "kspeech"}
     proxy = urllib.request.getproxies().get(str(url.scheme))
@@ -131,10 +132,6 @@ def is_public(address: str) -> bool:
         translated = ipaddress.IPv4Address(ip.packed[-4:]) if ip in _NAT64 else None
         ip = ip.ipv4_mapped or ip.sixtofour or translated or ip
     return ip.is_global and not ip.is_multicast and not ip.is_reserved
-
-
-def _named_hosts() -> set[str]:
-    return set(os.environ.get(HOSTS_VARIABLE, "").lower().replace(",", " ").split())
 
 
 def _body(response: urllib3.BaseHTTPResponse, deadline: float) -> bytes:

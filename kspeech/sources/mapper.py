@@ -73,7 +73,13 @@ def map_rows(task: Task, rows: Sequence[Row], data_set: DataSet) -> Source:
                 source.unrecorded.add(item.id)
             if images := question.media.get("images"):
                 source.images[item.id] = images
-    _report(source, [each.problem for each in questions if each.problem and not each.left_out], len(questions), task)
+    problems = [each.problem for each in questions if each.problem and not each.left_out]
+    # Many such rows show a form that was not understood, in which the other rows may be misread.
+    is_many = len(problems) == len(questions) or len(problems) > max(1, len(questions) / 10)
+    if problems and is_many and task.bad_rows == "leave_out":
+        raise problems[0]
+    if problems:
+        source.notes.append(f"{len(problems)} of {len(questions)} rows cannot be used. The first: {problems[0]}")
     return source
 
 
@@ -257,11 +263,3 @@ def _item(question: _Question, task: Task, source: Source) -> Item | None:
             raise question.problem from None
     source.leave_out(fields["id"], "source", UNUSABLE, str(question.problem), task.language)
     return None
-
-
-def _report(source: Source, problems: Sequence[BadInput], rows: int, task: Task) -> None:
-    # Many such rows show a form that was not understood, in which the other rows may be misread.
-    if task.bad_rows == "leave_out" and problems and (len(problems) == rows or len(problems) > max(1, rows / 10)):
-        raise problems[0]
-    if problems:
-        source.notes.append(f"{len(problems)} of {rows} rows cannot be used. The first: {problems[0]}")

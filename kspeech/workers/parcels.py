@@ -4,6 +4,7 @@ import io
 import pickle
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,26 +13,20 @@ from kspeech.errors import KspeechError
 
 def packed(job: object) -> bytes:
     """With the content of every file that the job names."""
-    files: dict[Path, bytes | None] = {}
+    files: dict[Path, bytes] = {}
 
     class Packer(pickle.Pickler):
         def persistent_id(self, value: object) -> str | None:
             if not isinstance(value, Path):
                 return None
             if (path := value.resolve()) not in files:
-                files[path] = _content(path)
+                # Where it cannot be read, the job finds the file missing, and fails as it would have here.
+                with suppress(OSError):
+                    files[path] = path.read_bytes()
             return str(path)
 
     Packer(buffer := io.BytesIO()).dump(job)
     return pickle.dumps((buffer.getvalue(), files))
-
-
-def _content(path: Path) -> bytes | None:
-    try:
-        return path.read_bytes()
-    except OSError:
-        # The job finds the file missing, and fails as it would have here.
-        return None
 
 
 def carried_out(parcel: bytes, work: Callable[[Any], object]) -> bytes:

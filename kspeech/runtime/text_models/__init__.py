@@ -13,8 +13,8 @@ __all__ = ["Completion", "Request", "TextModel", "open_text_model"]
 
 ENGINES = {
     "served": "kspeech.runtime.text_models.served:ServedTextModel",
-    "onnx": "kspeech.runtime.text_models.local:OnnxTextModel",
-    "transformers": "kspeech.runtime.text_models.local:TransformersTextModel",
+    "onnx": "kspeech.runtime.text_models.local:LocalTextModel",
+    "transformers": "kspeech.runtime.text_models.local:LocalTextModel",
 }
 
 

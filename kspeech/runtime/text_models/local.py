@@ -5,7 +5,7 @@ import threading
 import time
 from collections import deque
 from functools import cached_property
-from typing import ClassVar, Protocol
+from typing import Protocol
 
 from pydantic import PositiveInt
 
@@ -18,6 +18,7 @@ from kspeech.runtime.text_models.completion import Completion
 from kspeech.runtime.text_models.prompts import Prompter, Turn
 from kspeech.settings import Engine, Settings
 
+_GENERATORS = {"onnx": "onnx_generator:OnnxGenerator", "transformers": "torch_generator:TorchGenerator"}
 _METHOD_VERSION = 1
 """Raise it with any change that alters replies."""
 
@@ -37,9 +38,6 @@ class Generator(Protocol):
 
 
 class LocalTextModel:
-    generator: ClassVar[str]
-    """`module:Class` of the Generator, imported at the first call."""
-
     def __init__(self, engine: Engine, device: Device) -> None:
         options = engine.options_as(LocalOptions)
         self.name, self.concurrency = engine.model, options.batch_size
@@ -66,13 +64,6 @@ class LocalTextModel:
     @cached_property
     def _loaded(self) -> tuple[ContinuousBatcher[Turn], Prompter]:
         with needs_extra("gpu" if self._device == "cuda" else "cpu", "A local text model"):
-            generator: Generator = pkgutil.resolve_name(self.generator)(self._weights, self._device, self.concurrency)
+            open_generator = pkgutil.resolve_name(f"{__package__}.{_GENERATORS[self._engine]}")
+            generator: Generator = open_generator(self._weights, self._device, self.concurrency)
             return ContinuousBatcher(generator.step), Prompter(self._weights, generator.context)
-
-
-class OnnxTextModel(LocalTextModel):
-    generator = "kspeech.runtime.text_models.onnx_generator:OnnxGenerator"
-
-
-class TransformersTextModel(LocalTextModel):
-    generator = "kspeech.runtime.text_models.torch_generator:TorchGenerator"

@@ -16,13 +16,9 @@ _JAMO = frozenset((*INITIALS, *VOWELS, *FINALS[1:]))
 _SPELLED_OUT = "ㄳㄱㅅ ㄵㄴㅈ ㄶㄴㅎ ㄺㄹㄱ ㄻㄹㅁ ㄼㄹㅂ ㄽㄹㅅ ㄾㄹㅌ ㄿㄹㅍ ㅀㄹㅎ ㅄㅂㅅ"
 _CLUSTERS = {parts[0]: parts[1:] for parts in _SPELLED_OUT.split()}
 _WORD = re.compile(r"\w+(?:['’.,-]\w+)*")
+"""In Korean these are 어절: a word with its particles."""
 _CAPITAL_WORD = re.compile(r"[A-Za-z]+(?:['’-][A-Za-z]+)*")
 _VERB_ENDING = re.compile(r"[하되]|[한할함합해했된될됨됩돼됐]|적(?:[인이]|으로)")
-
-
-def words_of(text: str) -> list[str]:
-    """In Korean these are 어절: a word with its particles."""
-    return _WORD.findall(text)
 
 
 def _occurrences(keyword: str, reply: str) -> Iterator[re.Match[str]]:
@@ -77,7 +73,7 @@ def _known_language(code: str) -> str:
 
 
 def response_language(reply: str, language: Annotated[str, AnyCase, AfterValidator(_known_language)]) -> bool:
-    words = [word for word in words_of(reply) if any(map(str.isalpha, word))]
+    words = [word for word in _WORD.findall(reply) if any(map(str.isalpha, word))]
     is_korean = 2 * sum(any(map(is_syllable, word)) for word in words) > len(words)
     if not words or is_korean or language == "ko":
         return is_korean and language == "ko"
@@ -109,4 +105,4 @@ def no_comma(reply: str) -> bool:
 
 
 def word_count(reply: str, num_words: Count, relation: Relation) -> bool:
-    return compares(len(words_of(reply)), relation, num_words)
+    return compares(len(_WORD.findall(reply)), relation, num_words)

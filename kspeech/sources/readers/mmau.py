@@ -8,6 +8,7 @@ from typing import Any
 from kspeech.files.tables import Row, column_name
 from kspeech.sources.data import Data, converted
 from kspeech.sources.data_set import Media
+from kspeech.sources.mapper import PROBLEM
 from kspeech.sources.options import list_of, parsed_literal, text_of, without_labels
 
 # These turn on how people sound. MMAU's other speech questions turn on what is said.
@@ -45,14 +46,15 @@ def mmau(data: Data) -> Iterator[Row]:
         row = converted(row, _other_attributes)
         values = row.values
         # Its `task` is the domain: speech, sound or music.
-        if text_of(values.get("task")).lower() in ("sound", "music"):
+        if (domain := text_of(values.get("task")).lower()) in ("sound", "music"):
             continue
+        if domain != "speech":
+            values[PROBLEM] = row.error(f"the task {domain!r} is not one of MMAU's: speech, sound, music.")
         if not (kind := column_name(text_of(values.get("sub_category")))):
             data.source.notes.append("MMAU items without a sub-category are counted in the `content` family.")
         clip = clips.get(PurePosixPath(text_of(values.get("audio_id"))).name)
         yield converted(
             row,
-            _require_speech,
             task=f"mmau_{kind or 'speech'}",
             family="speaker" if kind in _MMAU_SPEAKER else "content",
             prompt=values.get("instruction") or values.get("question"),
@@ -68,9 +70,3 @@ def _other_attributes(row: Row) -> dict[str, Any]:
     if not isinstance(attributes, dict):
         raise row.error("`other_attributes` is not a JSON object.")
     return {column_name(key): value for key, value in attributes.items()}
-
-
-def _require_speech(row: Row) -> dict[str, Any]:
-    if (domain := text_of(row.values.get("task")).lower()) != "speech":
-        raise row.error(f"the task {domain!r} is not one of MMAU's: speech, sound, music.")
-    return {}

@@ -7,6 +7,7 @@ from typing import Any
 from kspeech.files.tables import Row
 from kspeech.records import REDESIGNED, Constraint
 from kspeech.sources.data import Data, converted
+from kspeech.sources.mapper import PROBLEM
 from kspeech.sources.options import list_of, parsed_literal, text_of, yes_or_no
 
 HYPERBATON = "hyperbaton"
@@ -25,16 +26,12 @@ def bbh(data: Data) -> Iterator[Row]:
 
 def bbh_row(row: Row, answer: object) -> Row:
     """BBH's four kinds share a task. The id tells the kind, and the answer whether it has options."""
-
-    def kind(row: Row) -> dict[str, Any]:
-        name = text_of(row.values["id"])
-        subtask = next((kind for kind in BBH_SUBTASKS if kind in name.replace("-", "_")), None)
-        if subtask is None:
-            raise row.error(f"the id {name!r} names none of BBH's {', '.join(BBH_SUBTASKS)}.")
-        has_options = subtask == HYPERBATON and not yes_or_no(text_of(answer))
-        return {"groups": {"subtask": subtask}, "scorer": "choice" if has_options else "yes_no"}
-
-    return converted(row, kind, scorer="yes_no")
+    name = text_of(row.values["id"])
+    if not (subtask := next((kind for kind in BBH_SUBTASKS if kind in name.replace("-", "_")), None)):
+        problem = row.error(f"the id {name!r} names none of BBH's {', '.join(BBH_SUBTASKS)}.")
+        return converted(row, scorer="yes_no", **{PROBLEM: problem})
+    has_options = subtask == HYPERBATON and not yes_or_no(text_of(answer))
+    return converted(row, groups={"subtask": subtask}, scorer="choice" if has_options else "yes_no")
 
 
 def korean_aliases(data: Data) -> Iterator[Row]:
