@@ -37,10 +37,8 @@ class _Writer:
         rows, positions = (graph.input(name, np.int64, ["heard"]) for name in ("rows", "positions"))
         bias = graph.input("bias", np.float32, ["heard"])
         for stride in (1, 2):
-            convolved = op(
-                "Conv", x, *self._weight_and_bias(f"model.encoder.conv{stride}"), pads=[1, 1], strides=[stride]
-            )
-            x = op("Gelu", convolved)
+            kernel = self._weight_and_bias(f"model.encoder.conv{stride}")
+            x = op("Gelu", op("Conv", x, *kernel, pads=[1, 1], strides=[stride]))
         x = op("Gather", op("Transpose", op("Squeeze", x, [0])), rows)
         x = op("Add", x, op("Gather", self._tensors.floats("model.encoder.embed_positions.weight"), positions))
         for index in range(self._config["encoder_layers"]):

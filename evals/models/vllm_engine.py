@@ -71,9 +71,7 @@ class VllmModel(InProcessModel):
 
     def _sampling(self, request: Request) -> Any:
         try:
-            return self._vllm.SamplingParams(
-                **{"temperature": 0, **self._entry.decoding}, max_tokens=request.max_tokens
-            )
+            return self._vllm.SamplingParams(**{"temperature": 0} | self._entry.decoding, max_tokens=request.max_tokens)
         except (TypeError, ValueError, self._vllm.exceptions.VLLMClientError) as error:
             raise BadInput(f"The `decoding` of model '{self._entry.name}' is not valid: {error}") from error
 

@@ -68,8 +68,7 @@ def _all_links(samples: Sequence[Sample], sizes: Indices) -> tuple[Indices, Indi
     starts = np.cumsum(sizes) - sizes
     rows = np.concatenate([sample.links.rows + start for sample, start in zip(samples, starts, strict=True)])
     clusters = np.concatenate([sample.links.clusters for sample in samples])
-    codes = np.sort(clusters * sizes.sum() + rows)
-    clusters, rows = np.divmod(codes[np.diff(codes, prepend=-1) > 0], sizes.sum())
+    clusters, rows = np.divmod(np.unique(clusters * sizes.sum() + rows), sizes.sum())
     return rows, clusters
 
 

@@ -184,8 +184,7 @@ def _text(string: Element) -> str:
 
 
 def _tidied(text: str) -> str:
-    if "_x" in text:
-        text = _ESCAPES.sub(lambda run: bytes.fromhex(re.sub("[_x]", "", run[0])).decode("utf-16be", "replace"), text)
+    text = _ESCAPES.sub(lambda run: bytes.fromhex(re.sub("[_x]", "", run[0])).decode("utf-16be", "replace"), text)
     return composed(text.replace("\r\n", "\n").replace("\r", "\n").strip())
 
 

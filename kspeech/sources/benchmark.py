@@ -36,10 +36,6 @@ _PUBLISHED_FILE = "published-"
 _ALLOWS_SHARING = re.compile(r"(?:CC0|CC-BY(?!.*-ND)|CC-PD|Apache|MIT|BSD|ODC-By|ODbL|PDDL|CDLA|Unlicense)\b.*")
 
 
-def _listed(value: object) -> object:
-    return value if isinstance(value, list) else [value]
-
-
 def _spdx_id(name: str) -> str:
     try:
         return name if name == NO_LICENCE else canonicalize_license_expression(name.strip().replace(" ", "-"))
@@ -57,7 +53,7 @@ def _hub_id_or_path(name: str) -> str:
     return name
 
 
-OneOrMore = BeforeValidator(_listed)
+OneOrMore = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 type Columns = str | list[str] | dict[str, str] | None
 
 
