@@ -14,6 +14,7 @@ import platformdirs
 
 from kspeech.progress import say
 
+_opening = threading.Lock()
 _SLOW_TO_READ_BYTES = 2**31
 _SETTLED_SECONDS = 2
 """Some file systems keep times so coarsely that a file can change again within this without showing it."""
@@ -105,10 +106,12 @@ class Cache:
         self._lock = threading.Lock()
         path = (folder or cache_folder()) / f"{name}.sqlite" if name else ""
         self._db = sqlite3.connect(path, timeout=60, check_same_thread=False)
-        self._db.executescript(
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
-            "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value BLOB NOT NULL)"
-        )
+        # SQLite refuses, without waiting, one of two connections that switch a new file to WAL together.
+        with _opening:
+            self._db.executescript(
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
+                "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value BLOB NOT NULL)"
+            )
 
     def get(self, key: str) -> bytes | None:
         with self._lock:

@@ -4,6 +4,7 @@ import pytest
 
 from kspeech.errors import BadInput, CallFailed, ModelUnavailable
 from kspeech.runtime import server as client
+from kspeech.runtime.cache import Cache
 from kspeech.runtime.calls import in_parallel
 from kspeech.runtime.server import Server
 from kspeech.runtime.text_models.endpoint import ChatEndpoint
@@ -112,3 +113,15 @@ def test_work_stops_when_everything_fails(first_failure):
     with pytest.raises(ModelUnavailable, match="in a row failed: no"):
         list(in_parallel(fail_when(lambda job: job >= first_failure), jobs, 1))
     assert next(jobs) < first_failure + 60
+
+
+def test_threads_can_open_a_new_cache_together():
+    together = threading.Barrier(8)
+
+    def store(name):
+        together.wait()
+        Cache(name).put("key", b"value")
+
+    for name in map(str, range(20)):
+        list(in_parallel(store, [name] * 8, 8))
+        assert Cache(name).get("key") == b"value"
