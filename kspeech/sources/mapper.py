@@ -73,7 +73,13 @@ def map_rows(task: Task, rows: Sequence[Row], data_set: DataSet) -> Source:
                 source.unrecorded.add(item.id)
             if images := question.media.get("images"):
                 source.images[item.id] = images
-    _report(source, [each.problem for each in questions if each.problem and not each.left_out], len(questions), task)
+    problems = [each.problem for each in questions if each.problem and not each.left_out]
+    # Many such rows show a form that was not understood, in which the other rows may be misread.
+    is_many = len(problems) == len(questions) or len(problems) > max(1, len(questions) / 10)
+    if problems and is_many and task.bad_rows == "leave_out":
+        raise problems[0]
+    if problems:
+        source.notes.append(f"{len(problems)} of {len(questions)} rows cannot be used. The first: {problems[0]}")
     return source
 
 
@@ -160,11 +166,7 @@ def _take_apart(question: _Question, task: Task) -> None:
     if len(text) > MAX_QUESTION_CHARACTERS:
         raise row.error(f"the question is over the limit of {MAX_QUESTION_CHARACTERS:,} characters.")
     # A reader may know of an answer without its question.
-    unasked = (
-        task.reader
-        and not {"prompt", "transcript"} & row.values.keys()
-        and not task.columns.keys() & {"prompt", "transcript"}
-    )
+    unasked = task.reader and {"prompt", "transcript"}.isdisjoint([*row.values, *task.columns])
     if not (text or unasked or any(question.media.values())):
         raise row.error("the question is empty: there is no prompt, transcript, audio or image.")
     if not text and fields.get("choices") and task.columns.get("prompt"):
@@ -209,11 +211,8 @@ def _name(questions: Sequence[_Question], task: Task) -> None:
     unique, lines = UniqueIds(), dict[object, int]()
     for question in questions:
         fields = question.fields
-        name, task_name = text_of(fields.get("id")), text_of(fields.get("task"))
-        given, name = (
-            bool(name),
-            name or content_key(" ".join(question.wording.split()), *_beyond_wording(question))[:12],
-        )
+        given, task_name = text_of(fields.get("id")), text_of(fields.get("task"))
+        name = given or content_key(" ".join(question.wording.split()), *_beyond_wording(question))[:12]
         if (task.task_in_id or not given) and not column_name(name).startswith(f"{column_name(task_name)}_"):
             name = f"{task_name}-{name}"
         if given and name in lines and task.bad_rows == "stop":
@@ -264,11 +263,3 @@ def _item(question: _Question, task: Task, source: Source) -> Item | None:
             raise question.problem from None
     source.leave_out(fields["id"], "source", UNUSABLE, str(question.problem), task.language)
     return None
-
-
-def _report(source: Source, problems: Sequence[BadInput], rows: int, task: Task) -> None:
-    # Many such rows show a form that was not understood, in which the other rows may be misread.
-    if task.bad_rows == "leave_out" and problems and (len(problems) == rows or len(problems) > max(1, rows / 10)):
-        raise problems[0]
-    if problems:
-        source.notes.append(f"{len(problems)} of {rows} rows cannot be used. The first: {problems[0]}")
