@@ -11,6 +11,7 @@ import yaml
 from kspeech.agents.drafting import DraftOptions, agent_models, open_drafter
 from kspeech.agents.drafts import Draft
 from kspeech.agents.nodes.adapt import blank_draft
+from kspeech.agents.nodes.meaning import unchecked_notes
 from kspeech.agents.nodes.tags import with_approved_tags
 from kspeech.agents.proposals import apply_readings, propose_rules
 from kspeech.agents.store import Entry, Store
@@ -90,11 +91,12 @@ def draft_twins(
         made.waiting += len(drafts.waiting) + store.undecided("rule")
         made.items, rejected = without_rejected(store, made.items)
         made.left_out = drafts.left_out + made.left_out + rejected
+        unchecked = unchecked_notes(map(store.as_of, drafts.accepted.values()))
         made.items = with_approved_tags(folder, made.items)
         store.release_audio([item.audio for item in made.items if item.audio])
         had_own_rules = store.setting(OWN) is not None
     made.models = agent_models(item for item in made.items if item.language == "ko") | made.models
-    made.rulebooks, made.notes = rulebook.versions, _notes(made.items)
+    made.rulebooks, made.notes = rulebook.versions, _notes(made.items) + unchecked
     if had_own_rules:
         made.rules = rulebook.own.stated
         made.notes += _notes_on_rules(rulebook, blanks, drafts.accepted)
@@ -104,6 +106,8 @@ def draft_twins(
 
 def _keep_rules(store: Store, rules: OwnRules | None) -> None:
     if rules is not None:
+        if not rules.stated:
+            say("The --rules file is empty, so this bench has no rules of your own.", style="yellow")
         store.remember(OWN, rules.stated)
     elif store.setting(OWN):
         say("This bench keeps its rules from an earlier --rules. To remove them, give an empty file.")
