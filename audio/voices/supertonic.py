@@ -32,6 +32,8 @@ _REVISIONS = {
 _GRAPHS = [f"onnx/{name}.onnx" for name in ("duration_predictor", "text_encoder", "vector_estimator", "vocoder")]
 _CONFIG, _INDEXER = "onnx/tts.json", "onnx/unicode_indexer.json"
 _PIECE_CHARACTERS: dict[Language, int] = {"ko": 120, "en": 300}
+_DROPPED = re.compile(r"#|(?<![A-Za-z]{2})/|/(?![A-Za-z]{2})")
+"""Between two words, as in "and/or", a slash is rightly read as a space."""
 _STEPS = 8
 _USUAL_SPEED = 1.05
 _SPEEDS = (0.7, 1.15)
@@ -74,7 +76,7 @@ class Supertonic:
         with self._loading:
             shared, styles = self._loaded
         # The package drops the first kind without a word, and has no sound for the second.
-        if unsaid := [*dict.fromkeys(re.findall("[#/]", text)), *shared.text_processor.validate_text(plain)[1]]:
+        if unsaid := [*dict.fromkeys(_DROPPED.findall(text)), *shared.text_processor.validate_text(plain)[1]]:
             raise Unsayable(f"the voice cannot say: {', '.join(unsaid[:8])}. Write it as it is spoken.")
         # The package draws from NumPy's global generator, which other threads use too.
         model = copy.copy(shared)

@@ -46,12 +46,8 @@ def measure_clustering(samples: Sequence[Sample], spreads: Floats) -> Clustering
     scale = np.abs(weights) * spreads / sizes
     loads = np.bincount(cells.cluster, scale[cells.sample] * cells.count).astype(float)
     neighbours = np.bincount(cells.sample, cells.count * (loads[cells.cluster] - scale[cells.sample]), len(samples))
-    return Clustering(
-        _excess(samples, weights, cells),
-        neighbours / (scale * sizes),
-        lone_exposure,
-        _freedom(cells, scale, loads),
-    )
+    exposure = neighbours / (scale * sizes)
+    return Clustering(_excess(samples, weights, cells), exposure, lone_exposure, _freedom(cells, scale, loads))
 
 
 class _Cells:
@@ -72,8 +68,7 @@ def _all_links(samples: Sequence[Sample], sizes: Indices) -> tuple[Indices, Indi
     starts = np.cumsum(sizes) - sizes
     rows = np.concatenate([sample.links.rows + start for sample, start in zip(samples, starts, strict=True)])
     clusters = np.concatenate([sample.links.clusters for sample in samples])
-    codes = np.sort(clusters * sizes.sum() + rows)
-    clusters, rows = np.divmod(codes[np.diff(codes, prepend=-1) > 0], sizes.sum())
+    clusters, rows = np.divmod(np.unique(clusters * sizes.sum() + rows), sizes.sum())
     return rows, clusters
 
 

@@ -50,6 +50,10 @@ def test_a_character_that_would_go_unsaid_is_named(folder, character):
         say(opened(folder), f"하나 {character} 둘")
 
 
+def test_a_slash_between_two_words_is_a_space(folder):
+    assert np.array_equal(say(opened(folder), "Tea and/or milk", "en"), say(opened(folder), "Tea and or milk", "en"))
+
+
 def test_a_faster_take_stays_below_the_speed_at_which_words_are_skipped(folder):
     lengths = [len(say(opened(folder), speed=speed)) for speed in (1, 1.2, 2)]
     assert lengths[0] > lengths[1] == lengths[2]
