@@ -82,7 +82,8 @@ def embed(draft: Draft, context: Context) -> Draft:
 def back_translate(draft: Draft, context: Context) -> Draft:
     """The translator sees the Korean alone, so that it cannot mend a fault from the source."""
     korean = _parts(draft.fields["question"], lines_of(draft.fields.get("choices", "")), _aliases(draft, "answers"))
-    sizes = {name: {"minItems": len(part), "maxItems": len(part)} for name, part in korean.items()} | {"question": {}}
+    sizes = {name: {"minItems": len(part), "maxItems": len(part)} for name, part in korean.items()}
+    sizes["question"] = {}
     user = as_data(**korean)
     reply = context.agent.ask(BackTranslation, BACK_TRANSLATOR, user, max_tokens=80 + 2 * len(user), fields=sizes)
     if len(reply.choices) < len(korean.get("choices", ())) or ("answers" in korean and not reply.answers):
