@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import combinations
 from types import MappingProxyType
 from typing import NamedTuple
@@ -12,10 +12,10 @@ from kspeech.records import Language, composed
 from kspeech.spoken.notation import plain_notation
 from kspeech.text.korean.hangul import is_syllable
 from kspeech.text.korean.particles import refitted_particle, with_particle
-from kspeech.text.korean.pronunciation import pronounced
+from kspeech.text.korean.pronunciation import pronunciations
 
 _NOT_SPOKEN = re.compile(r"[\W_]+")
-_STRAY_SPACE = re.compile(r" (?=[ ,.?!)]|$)|(?<=\() ", re.MULTILINE)
+_STRAY_SPACE = re.compile(r" (?:(?=[ ,.?!)]|$)|(?<=\( ))", re.MULTILINE)
 
 
 class SpokenForm(NamedTuple):
@@ -30,12 +30,17 @@ def spoken_form(text: str, language: Language, *, readings: Mapping[str, str] = 
     if readings:
         text = _with_readings(text, readings)
     flags: list[str] = []
+    spoken = _STRAY_SPACE.sub("", _reader(language)(plain_notation(text), flags)).lstrip(" ")
+    return SpokenForm(spoken, tuple(dict.fromkeys(flags)))
+
+
+@cache
+def _reader(language: Language) -> Callable[[str, list[str]], str]:
     if language == "ko":
         from kspeech.spoken.korean import read_aloud
     else:
         from kspeech.spoken.english import read_aloud
-    spoken = _STRAY_SPACE.sub("", read_aloud(plain_notation(text), flags)).lstrip(" ")
-    return SpokenForm(spoken, tuple(dict.fromkeys(flags)))
+    return read_aloud
 
 
 def letters_of(spoken: str) -> str:
@@ -46,9 +51,11 @@ def letters_of(spoken: str) -> str:
 def sound_alike(options: Sequence[str], language: Language) -> list[tuple[str, str]]:
     """The pairs of options that a listener cannot tell apart, such as 같이 and 가치, or `3` and `Three`."""
     by_sound = defaultdict(list)
-    for option in options:
-        by_sound[pronounced(letters_of(spoken_form(option, language).text))].append(option)
-    return [pair for alike in by_sound.values() for pair in combinations(alike, 2)]
+    for position, option in enumerate(options):
+        for sound in pronunciations(letters_of(spoken_form(option, language).text)):
+            by_sound[sound].append(position)
+    pairs = {pair for alike in by_sound.values() for pair in combinations(alike, 2)}
+    return [(options[first], options[second]) for first, second in sorted(pairs)]
 
 
 def _with_readings(text: str, readings: Mapping[str, str]) -> str:
