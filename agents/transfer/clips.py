@@ -4,7 +4,6 @@ import threading
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import batched
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from kspeech.agents.drafts import SEPARATOR, SHAPE, Draft, DraftClip, gate
@@ -13,7 +12,7 @@ from kspeech.agents.transfer.fields import twins
 from kspeech.errors import BadInput, CallFailed
 from kspeech.files import write_bytes
 from kspeech.records import Item, Language, Record
-from kspeech.runtime.cache import content_key, file_digest
+from kspeech.runtime.cache import content_key, file_digest, file_digests
 from kspeech.settings import Profile, load_profile
 
 if TYPE_CHECKING:
@@ -60,7 +59,7 @@ class Preview:
         with self._lock:
             if self._loaded is None or self._loaded[0] != (options, returns):
                 self._loaded = (options, returns), options.renderer(load_profile(options.profile), returns)
-            [(items, failures)] = _rendered([draft], self._loaded[1], options, store.folder)
+            [(items, failures)] = _rendered([draft], self._loaded[1], options, store)
         for failure in failures.values():
             raise failure
         store.show_clips(draft.version, [clip_of(item) for item in items if item.rendering])
@@ -84,9 +83,7 @@ def render_accepted(
         store.remember("voice", {"models": renderer.models, "licence": renderer.licence.model_dump()})
         for names in batched((name for name in due if returns[name] == count), _DRAFTS_AT_ONCE):
             drafts = [store.as_of(accepted[name]) for name in names]
-            for draft, (items, failures) in zip(
-                drafts, _rendered(drafts, renderer, options, store.folder), strict=True
-            ):
+            for draft, (items, failures) in zip(drafts, _rendered(drafts, renderer, options, store), strict=True):
                 if broken := [failure for failure in failures.values() if not isinstance(failure, Unsayable)]:
                     failed[draft.id] = broken[0]
                     continue
@@ -99,12 +96,12 @@ def render_accepted(
 
 
 def _rendered(
-    drafts: Sequence[Draft], renderer: Renderer, options: RenderOptions, folder: Path
+    drafts: Sequence[Draft], renderer: Renderer, options: RenderOptions, store: Store
 ) -> Iterator[tuple[list[Item], dict[Language, CallFailed]]]:
     """Each draft's twins, whose clips stay in the review folder until they enter the bench, and why one has none."""
     from kspeech.audio.render import Script, render_all, with_clip
 
-    pairs, scripts = [twins(draft) for draft in drafts], {}
+    folder, pairs, scripts = store.folder, [twins(draft) for draft in drafts], {}
     for draft, pair in zip(drafts, pairs, strict=True):
         recording = folder / recording_of(draft.id)
         for item in pair[: 2 if options.english_audio == "render" else 1]:
@@ -117,6 +114,7 @@ def _rendered(
                 attributes=item.attributes,
                 reference=recording if recording.exists() else None,
                 reference_text=draft.source_item.transcript,
+                sent_back=_takes_sent_back(store, clip_draft_id(draft.id, item.language)),
             )
     rendered = render_all(renderer, scripts)
     clips = rendered.passed | rendered.rejected
@@ -187,6 +185,12 @@ def clip_of(item: Item) -> DraftClip:
 
 def clip_draft_id(draft_id: str, language: str) -> str:
     return f"clip:{language}:{draft_id}"
+
+
+def _takes_sent_back(store: Store, name: str) -> set[str]:
+    returned = (store.version(decision.version) for decision in store.in_force("send-back", draft_id=name))
+    paths = [store.folder / clip.path for draft in returned for clip in draft.clips]
+    return set(filter(None, file_digests(paths))) if paths else set()
 
 
 def _returns(store: Store) -> Counter[str]:

@@ -1,6 +1,6 @@
 """What the render step takes and gives."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +31,8 @@ class Script:
     reference_language: Language = "en"
     voice: str | None = None
     """One of `Renderer.voices`, by name. Retries keep it."""
+    sent_back: Collection[str] = ()
+    """Digests of failed takes that a listener has refused. Any other take is preferred to these."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from kspeech.audio.render.takes import Take, TakeRequest
 from kspeech.audio.voices import Delivery, Voice
 from kspeech.errors import CallFailed
 from kspeech.records import Attributes
+from kspeech.runtime.cache import file_digest
 
 MOST_TAKES = 4
 _SPEEDS = (1.0, 0.93, 1.05, 0.86)
@@ -34,7 +35,11 @@ class Line:
 
     def best(self, voice: Voice | None) -> Take | None:
         own = (take for take in self.takes if voice in (None, take.request.delivery.voice))
-        return min(own, key=lambda take: take.badness, default=None)
+        return min(own, key=lambda take: (self._was_sent_back(take), take.badness), default=None)
+
+    def _was_sent_back(self, take: Take) -> bool:
+        # Two speeds that are close can give the very same sound.
+        return bool(self.script.sent_back) and file_digest(take.path) in self.script.sent_back
 
     def passed(self, voice: Voice) -> bool:
         return bool((take := self.best(voice)) and take.check.passed)

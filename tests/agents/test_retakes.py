@@ -14,7 +14,8 @@ speak = ScriptedVoice.speak
 
 def by_speed_alone(self, text, language, delivery):
     sound = speak(self, text, language, replace(delivery, seed=0))
-    return replace(sound, samples=np.resize(sound.samples, round(len(sound.samples) / delivery.speed)))
+    # As a model that counts in frames does, it gives one sound for speeds that are close.
+    return replace(sound, samples=np.resize(sound.samples, round(len(sound.samples) / round(25 * delivery.speed) * 25)))
 
 
 @pytest.mark.parametrize("language", ["ko", "en"])
