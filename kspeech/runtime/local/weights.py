@@ -9,6 +9,8 @@ from typing import Any
 
 import filelock
 import huggingface_hub
+import huggingface_hub.constants
+import huggingface_hub.errors
 
 from kspeech.errors import BadInput, ModelUnavailable
 from kspeech.files import is_file, is_folder
