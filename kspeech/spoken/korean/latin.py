@@ -1,6 +1,7 @@
 """Latin and Greek letters: words, acronyms, model names and chemical formulas."""
 
 import re
+import threading
 import unicodedata
 from functools import cache, lru_cache
 from typing import Any
@@ -53,8 +54,17 @@ def _spelled(letters: str) -> str:
     return "".join(_LETTERS.get(letter, letter) for letter in letters.lower().replace("'", ""))
 
 
-@cache
+_LOADING = threading.Lock()
+
+
 def _english_dictionary() -> Any:
+    # Threads that import this package's data folders together can deadlock.
+    with _LOADING:
+        return _loaded_dictionary()
+
+
+@cache
+def _loaded_dictionary() -> Any:
     from ko_speech_tools.g2p.cmudict import CMUDict
 
     return CMUDict()
