@@ -20,7 +20,7 @@ from kspeech.text.replies import without_thinking
 
 _WORK: dict[Question, str] = {
     "rating": "Rating",
-    "reference": "JudgeOptions answers",
+    "reference": "Judging answers",
     "reading": "Reading unparsed replies",
     "error_kind": "Labelling errors",
 }

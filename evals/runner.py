@@ -18,7 +18,7 @@ from kspeech.runtime.text_models import Completion, Request
 @dataclass(frozen=True)
 class Asked:
     replies: list[Reply]
-    """One for each run_item, in order."""
+    """One for each row of the run, in order."""
     received: int
     """How many replies are new."""
     stopped: ModelUnavailable | None
