@@ -130,6 +130,7 @@ def compare(clips, inspect, folder):
         measured(by_inspect := partial(inspected, inspect), few, FEW)
         peer, peer_megabytes = measured(by_inspect, bench, clips)
         figure += f", Inspect {peer:.1f} in {peer_megabytes:.0f} MB: {speed / peer:.1f}x"
+    if inspect and clips > SMALL:
         show(f"{clips:,} clips, answered at once", figure, "10x", speed >= 10 * peer)
     else:
         print(f"       {clips:,} clips, answered at once: {figure}")

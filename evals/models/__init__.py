@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 from kspeech.errors import BadInput
-from kspeech.evals.models.custom import entry_for_class, stated_by_class
 from kspeech.evals.models.interface import ModelEntry, ModelOptions, SpeechModel
 from kspeech.evals.models.remote import RemoteModel
 from kspeech.settings import bundled_names, config_path, look_up, read_config, validated
@@ -22,6 +21,9 @@ BACKENDS = {
 def read_entry(name: str | Path) -> ModelEntry:
     values = read_config("models", name)
     if values.get("backend") == "python":
+        # It loads the hub's client, which a served model has no use for.
+        from kspeech.evals.models.custom import stated_by_class
+
         values = stated_by_class(str(values.get("model") or "")) | values
     return validated(ModelEntry, values, config_path("models", name))
 
@@ -35,6 +37,8 @@ def find_entry(name: str, *, served: bool) -> ModelEntry:
     elif served:
         return ModelEntry(name=name, backend="served", model=name, vision=True)
     elif ":" in name:
+        from kspeech.evals.models.custom import entry_for_class
+
         return entry_for_class(name)
     else:
         return read_entry(name)
