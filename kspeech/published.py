@@ -8,7 +8,7 @@ from kspeech.files import write_records, write_text
 from kspeech.sources.benchmark import PUBLISHED_PREFIX, find_benchmark
 from kspeech.sources.fetching import as_bench
 from kspeech.sources.reading import read_benchmark
-from kspeech.sources.source import Request, Source
+from kspeech.sources.source import ReadOptions, Source
 
 
 def open_published(
@@ -25,7 +25,7 @@ def open_published(
     `kspeech build --bench kifeval` made, by default `./benches/kifeval` if it is there.
     """
     benchmark = find_benchmark(PUBLISHED_PREFIX + name)
-    request = Request(Path(copies) if copies else None, limit=limit, options={"constraints": constraints})
+    request = ReadOptions(Path(copies) if copies else None, limit=limit, options={"constraints": constraints})
     source = read_benchmark(benchmark, request)
     bench = as_bench(source, benchmark, limit, seed)
     write_records(bench.folder / ITEMS_FILE, bench.items)
@@ -38,4 +38,4 @@ def read_sources(bench: str, source: str | Path | None, tasks: Sequence[str] = (
 
     `source` is `hub`, a local copy of the hub's sets, original files, the user's own table, or None for samples.
     """
-    return read_benchmark(find_benchmark(bench), Request(source, tasks))
+    return read_benchmark(find_benchmark(bench), ReadOptions(source, tasks))

@@ -12,7 +12,7 @@ from kspeech.sources.fetching import with_audio, with_images
 from kspeech.sources.labels import with_labels
 from kspeech.sources.prompts import in_writing
 from kspeech.sources.reading import read_benchmark
-from kspeech.sources.source import Request
+from kspeech.sources.source import ReadOptions
 
 _RECORDED_OPTIONS = ("spoken", "chain_of_thought", "ocr", "shots")
 
@@ -26,7 +26,7 @@ def read(work: Work) -> None:
     ocr = Ocr() if request.ocr or (speaking and in_images) else None
     if request.source is None and "source" in benchmark.build_options and benchmark.repos and not benchmark.steps:
         say(f"No --source was given and exams have no bundled samples, so {min(benchmark.repos)} is read from the hub.")
-    work.source = source = read_benchmark(benchmark, Request(request.source, request.tasks, request.limit, options))
+    work.source = source = read_benchmark(benchmark, ReadOptions(request.source, request.tasks, request.limit, options))
     if source.sample:
         say("Building from the bundled samples, which a model wrote.")
     work.items = source.items

@@ -25,7 +25,7 @@ from kspeech.sources.hub import HubDataSet, hub_id
 from kspeech.sources.local import LocalDataSet
 from kspeech.sources.readers.published import RECOVERED_CONSTRAINTS
 from kspeech.sources.reading import read_benchmark
-from kspeech.sources.source import Request
+from kspeech.sources.source import ReadOptions
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,7 @@ def _from_benchmark(name: str, limit: int | None, seed: int, copies: Path | None
     if _needs_build(benchmark):
         steps = f" Its steps are: {', '.join(benchmark.steps)}." if benchmark.steps else ""
         raise BadInput(f"{benchmark.name} has to be built first: `kspeech build --bench {name}`.{steps}")
-    source = read_benchmark(benchmark, Request(copies, limit=limit))
+    source = read_benchmark(benchmark, ReadOptions(copies, limit=limit))
     return Sampled(as_bench(source, benchmark, limit, seed), len(source.items))
 
 

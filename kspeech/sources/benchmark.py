@@ -132,7 +132,7 @@ class Benchmark(_Keys):
     step_code: dict[StepName, str] = Field(default_factory=dict)
     """Functions that take the place of the usual steps in `builder/pipeline.py`."""
     build_options: list[BuildOption] = Field(default_factory=list)
-    """Those of `kspeech build` that only some benchmarks take. Readers find them in the `Request`."""
+    """Those of `kspeech build` that only some benchmarks take. Readers find them in the `ReadOptions`."""
     loader: str | None = None
     """Reads the whole benchmark in place of `reading.read_tasks`, with the same arguments."""
     averaging: list[Averaging] = Field(default_factory=list)

@@ -16,7 +16,7 @@ from kspeech.sources.data_set import TABLES, DataSet
 from kspeech.sources.hub import HubDataSet, hub_id
 from kspeech.sources.local import LocalDataSet, folder_named_after
 from kspeech.sources.mapper import PROBLEM
-from kspeech.sources.source import Request, Source
+from kspeech.sources.source import ReadOptions, Source
 
 _USUAL_SPLITS = ("train", "dev", "validation", "valid", "val", "test")
 
@@ -26,7 +26,7 @@ class Data:
     """What a reader is given. It yields rows, as `Row`s or dictionaries, which then go through the column map."""
 
     task: Task
-    request: Request
+    request: ReadOptions
     data_set: DataSet
     files: list[str]
     """The task's tables."""
@@ -86,7 +86,7 @@ def converted(row: Row, convert: Callable[[Row], Mapping[str, Any]] | None = Non
     return replace(row, values={**row.values, **columns, **further})
 
 
-def open_data(task: Task, benchmark: Benchmark, request: Request) -> DataSet | None:
+def open_data(task: Task, benchmark: Benchmark, request: ReadOptions) -> DataSet | None:
     """None where a folder of local copies has none of this data set."""
     hub, folder = hub_id(task.data), benchmark.path.parent
     if task.data and not hub:

@@ -16,15 +16,15 @@ from kspeech.sources.data import Data, open_data, tables_of
 from kspeech.sources.data_set import TABLES, NumberedRow
 from kspeech.sources.hub import hub_id
 from kspeech.sources.mapper import map_rows
-from kspeech.sources.source import Request, Source
+from kspeech.sources.source import ReadOptions, Source
 
 _PROMPT_BY_NAME = "The column `prompt` is sent beside the audio. If it is what is said, map it to `transcript`."
 _UNSENT_OPTIONS = "Options are sent only after a `prompt`. Without one, they have to be in the clip."
 
 
-def read_benchmark(benchmark: Benchmark, request: Request | None = None) -> Source:
+def read_benchmark(benchmark: Benchmark, request: ReadOptions | None = None) -> Source:
     """Every item of the tasks that were asked for. No audio or image is fetched yet."""
-    request, source = request or Request(), Source()
+    request, source = request or ReadOptions(), Source()
     loader = benchmark.loader
     source.add(_run(loader, benchmark, source, benchmark, request) if loader else read_tasks(benchmark, request))
     if not source.items and not (request.tasks and source.versions):
@@ -41,7 +41,7 @@ def read_benchmark(benchmark: Benchmark, request: Request | None = None) -> Sour
     return source
 
 
-def read_tasks(benchmark: Benchmark, request: Request, tasks: Iterable[Task] | None = None) -> Source:
+def read_tasks(benchmark: Benchmark, request: ReadOptions, tasks: Iterable[Task] | None = None) -> Source:
     """The items of these tasks, by default all of the benchmark's."""
     listed, ids = list(benchmark.tasks if tasks is None else tasks), set[str]()
     source = Source(versions={task.name: task.version for task in listed if task.name and not request.wants(task.name)})
@@ -58,7 +58,7 @@ def read_tasks(benchmark: Benchmark, request: Request, tasks: Iterable[Task] | N
     return source
 
 
-def _read_task(task: Task, benchmark: Benchmark, request: Request) -> Source:
+def _read_task(task: Task, benchmark: Benchmark, request: ReadOptions) -> Source:
     hub, data_set = hub_id(task.data), open_data(task, benchmark, request)
     is_copy = request.copy and (hub or not task.data)
     files = tables_of(task, data_set, alone=not is_copy or len(benchmark.tasks) == 1) if data_set else []

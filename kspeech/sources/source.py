@@ -14,7 +14,7 @@ from kspeech.sources.images import Picture
 
 
 @dataclass(frozen=True)
-class Request:
+class ReadOptions:
     source: str | Path | None = None
     """In place of the data on the hub: `hub@REVISION`, a local copy, or a folder of copies."""
     tasks: Sequence[str] = ()

@@ -10,7 +10,7 @@ from kspeech.records import Item
 from kspeech.sources.benchmark import Benchmark
 from kspeech.sources.readers.twins import find_twins
 from kspeech.sources.reading import read_tasks
-from kspeech.sources.source import Request, Source
+from kspeech.sources.source import ReadOptions, Source
 
 RECOVERED_CONSTRAINTS = "kifeval"
 """The benchmark, and the usual folder, that gives the published Korean IFEval its constraints."""
@@ -18,7 +18,7 @@ RECOVERED_CONSTRAINTS = "kifeval"
 _NO_CONSTRAINTS = f"the release has no constraints; `kspeech build --bench {RECOVERED_CONSTRAINTS}` recovers them"
 
 
-def spoken_qa(benchmark: Benchmark, request: Request) -> Source:
+def spoken_qa(benchmark: Benchmark, request: ReadOptions) -> Source:
     korean, english = _sides(benchmark, request)
     by_task: dict[str, tuple[list[Item], list[Item]]] = defaultdict(lambda: ([], []))
     for item in (*korean.items, *english.items):
@@ -33,25 +33,25 @@ def spoken_qa(benchmark: Benchmark, request: Request) -> Source:
     return source
 
 
-def different_tests(benchmark: Benchmark, request: Request) -> Source:
+def different_tests(benchmark: Benchmark, request: ReadOptions) -> Source:
     source = _joined(*_sides(benchmark, request), benchmark, request)
     source.stated["basis"] = {item.task: "different-tests" for item in source.items}
     return source
 
 
-def without_constraints(benchmark: Benchmark, request: Request) -> Source:
+def without_constraints(benchmark: Benchmark, request: ReadOptions) -> Source:
     """The published Korean IFEval items, for their constraints to be recovered."""
     source = read_tasks(benchmark, request)
     source.leave_out_skipped()
     return source
 
 
-def _sides(benchmark: Benchmark, request: Request) -> tuple[Source, Source]:
+def _sides(benchmark: Benchmark, request: ReadOptions) -> tuple[Source, Source]:
     korean, english = ([task for task in benchmark.tasks if task.language == language] for language in ("ko", "en"))
     return read_tasks(benchmark, request, korean), read_tasks(benchmark, request, english)
 
 
-def _joined(korean: Source, english: Source, benchmark: Benchmark, request: Request) -> Source:
+def _joined(korean: Source, english: Source, benchmark: Benchmark, request: ReadOptions) -> Source:
     lacking = [f"{name} {task}" for name, side in (("Korean", korean), ("English", english)) for task in side.lacking]
     # Korean items keep their published ids, which some English ones share.
     korean.add(english, "en-")

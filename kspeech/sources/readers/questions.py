@@ -15,7 +15,7 @@ from kspeech.sources.mapper import map_rows
 from kspeech.sources.readers.originals import is_bbh, original_task, originals, prepared, read_bbh
 from kspeech.sources.readers.own import has_questions, own_items, own_rows
 from kspeech.sources.reading import read_tasks
-from kspeech.sources.source import Request, Source
+from kspeech.sources.source import ReadOptions, Source
 
 _SAMPLES = Task(
     source="kspeech samples",
@@ -26,7 +26,7 @@ _SAMPLES = Task(
 _OWN_TERMS = Licence(source="own items", name="the user's own terms")
 
 
-def english_sources(benchmark: Benchmark, request: Request) -> Source:
+def english_sources(benchmark: Benchmark, request: ReadOptions) -> Source:
     """The user's own table may name tasks that the benchmark does not have."""
     subsets = _english_tasks(benchmark)
     if request.source is None:
@@ -66,7 +66,7 @@ def _english_tasks(*benchmarks: Benchmark) -> dict[str, Task]:
     }
 
 
-def _check_tasks(bench: str, request: Request, subsets: Sequence[str], found: Sequence[str]) -> None:
+def _check_tasks(bench: str, request: ReadOptions, subsets: Sequence[str], found: Sequence[str]) -> None:
     for task in request.tasks:
         if task not in (*subsets, *found):
             raise unknown_name(f"{bench} task", task, {*subsets, *found})
